@@ -1,0 +1,117 @@
+//! C and C++.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::toolchain::{self, Toolchain, ask, which};
+use super::workshop::{Workshop, excerpt};
+use super::{BuildError, Built, Runtime, c_abi};
+use crate::submission::{Code, Language};
+use crate::value::Signature;
+use crate::verdict::{Failure, Verdict, wants};
+
+#[rustfmt::skip]
+const FLAGS: &[&str] = &[
+    // Not -O2, at which g++ may delete an endless loop.
+    "-O1", "-fPIC", "-pipe", "-pthread", "-w", "-fmax-errors=10", "-I.",
+    // Results must agree between machines.
+    "-ffp-contract=off", "-fsigned-char",
+    // Line numbers for the linker's errors.
+    "-g1",
+    // Only what solve reaches is linked, so a leftover main may call what is not there.
+    "-ffunction-sections", "-fdata-sections", "-fno-semantic-interposition",
+];
+
+/// The version script and `-Bsymbolic` keep a helper named `step` from binding to the C library's.
+const LINK: &[&str] =
+    &["-shared", "-s", "-lm", "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map"];
+
+pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Built, BuildError> {
+    let (name, source) = (code.language.working_name(), code.source());
+    shop.write(&name, source)?;
+    shop.write("solve.h", &c_abi::header(signature))?;
+    shop.write("exports.map", include_str!("templates/exports.map"))?;
+    let compile = |extra: &[&str]| {
+        let mut command = shop.command(&shop.toolchain.program);
+        command.arg(if code.language == Language::C { "-std=gnu17" } else { "-std=gnu++20" });
+        command.args(FLAGS).args(extra).args([&name, "-o", "solver.so"]).args(LINK);
+        shop.run(command)
+    };
+    // Without the header, a solve of any type at all would be built and then called.
+    let log = match includes_header(source) {
+        true => compile(&[])?,
+        false => match compile(&["-include", "solve.h"])? {
+            Some(_) if declares_the_abi_itself(source) => compile(&[])?,
+            log => log,
+        },
+    };
+    let Some(log) = log else { return Ok((shop.read("solver.so")?, "solve")) };
+    let mut message = excerpt(&without_linker_noise(&log));
+    let about_solve = ["'solve'", " solve(", "solve_args", "solve_result"];
+    let mut errors = log.lines().filter(|line| line.contains("error: "));
+    if errors.any(|line| about_solve.iter().any(|word| line.contains(word))) {
+        message += &format!("\n{}", wants(&c_abi::declaration(signature)));
+    }
+    Err(BuildError::Code(Failure::new(Verdict::CompileError, message)))
+}
+
+fn includes_header(source: &str) -> bool {
+    source.lines().any(|line| line.trim_start().starts_with('#') && line.contains("solve.h"))
+}
+
+/// Whether it has a `solve` of two pointers, with structs of its own.
+fn declares_the_abi_itself(source: &str) -> bool {
+    let lists = source.split("solve").filter_map(|after| after.trim_start().strip_prefix('('));
+    lists.filter_map(|list| list.split_once(')')?.0.split_once(',')).any(|(args, out)| {
+        args.contains(['*', '&']) && out.contains(['*', '&']) && !out.contains(',')
+    })
+}
+
+/// The linker names a temporary object file, which differs from run to run.
+fn without_linker_noise(log: &str) -> String {
+    let noise = |line: &&str| line.contains(".o: in function") || line.contains("ld returned 1");
+    log.lines().filter(|line| !noise(line)).collect::<Vec<_>>().join("\n")
+}
+
+pub fn probe(found: &Path, language: Language) -> Result<Toolchain, String> {
+    let dialect = if language == Language::C { "c" } else { "c++" };
+    let mut command = Command::new(found);
+    // Variables such as CPATH would add folders that the confined compiler never uses.
+    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    let report = ask(command.args(["-v", "-E", "-x", dialect, "/dev/null"]))?;
+    let field = |name: &str| report.lines().find_map(|line| line.strip_prefix(name));
+    let folders = |name| field(name).into_iter().flat_map(std::env::split_paths);
+
+    // Behind ccache or a script, the driver says where it really is.
+    let program = field("COLLECT_GCC=").and_then(|path| which(Path::new(path)));
+    let program = program.unwrap_or(found.to_owned());
+    let version = ["gcc", "clang"].iter().find_map(|family| {
+        let (_, after) = report.split_once(&format!("{family} version "))?;
+        Some(format!("{family} {}", after.split_whitespace().next()?))
+    });
+    let version = version.ok_or(format!("{} is neither gcc nor clang", found.display()))?;
+    let binutils = ["as", "ld", "ld.bfd"].iter().filter_map(|name| {
+        let beside =
+            [program.clone(), program.canonicalize().ok()?].map(|p| p.with_file_name(name));
+        which(Path::new(name)).or_else(|| beside.iter().find_map(|path| which(path)))
+    });
+    let programs: Vec<PathBuf> = [program.clone()].into_iter().chain(binutils).collect();
+    let mut homes: Vec<&Path> = programs.iter().filter_map(|path| path.parent()).collect();
+    homes.dedup();
+
+    let headers = report.lines().skip_while(|line| !line.contains("search starts here"));
+    let headers = headers.take_while(|line| !line.starts_with("End of search"));
+    let headers = headers.filter_map(|line| line.strip_prefix(' ')).map(PathBuf::from);
+    let beside_clang = field("InstalledDir: ").map(|bin| Path::new(bin).join("../lib"));
+    let libraries: Vec<PathBuf> = folders("LIBRARY_PATH=").chain(beside_clang).collect();
+    let readable = headers.chain(folders("COMPILER_PATH=")).chain(libraries.clone());
+    Ok(Toolchain {
+        identity: toolchain::identity(&version, &programs),
+        search_path: std::env::join_paths(homes).map_err(|cause| cause.to_string())?,
+        readable: readable.chain(programs.clone()).collect(),
+        runtime: Runtime { readable: libraries },
+        linker: program.clone(),
+        program,
+        version,
+    })
+}

@@ -1,0 +1,132 @@
+//! Making code loadable: a file for each language, and the ABI code that is generated for it.
+
+mod c;
+mod c_abi;
+mod prebuilt;
+mod rust;
+mod rust_abi;
+mod rust_tokens;
+mod toolchain;
+mod workshop;
+
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+
+pub use c_abi::header as c_header;
+pub use rust_abi::header as rust_header;
+pub use toolchain::{Toolchain, Toolchains};
+use workshop::Workshop;
+pub use workshop::blames_the_machine;
+
+use crate::error::{Doing, MachineError};
+use crate::sandbox::{self, Sandbox};
+use crate::submission::{Code, Language};
+use crate::suite::Limits;
+use crate::value::Signature;
+use crate::verdict::{Failure, Verdict};
+
+/// Code that a worker can load.
+pub struct Artifact {
+    pub file: OwnedFd,
+    pub symbol: String,
+    pub runtime: Runtime,
+    /// The signature to show if `solve` turns out to be missing.
+    pub wanted: String,
+}
+
+/// What a worker needs in order to load an artifact.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Runtime {
+    /// Folders of libraries, beyond the system's.
+    pub readable: Vec<PathBuf>,
+}
+
+/// Why there is no artifact.
+pub enum BuildError {
+    Code(Failure),
+    Machine(MachineError),
+}
+
+impl From<MachineError> for BuildError {
+    fn from(cause: MachineError) -> BuildError {
+        BuildError::Machine(cause)
+    }
+}
+
+/// What a language's file makes: the bytes to load, and the function to call in them.
+type Built = (Vec<u8>, &'static str);
+
+pub fn build(
+    sandbox: &Sandbox,
+    toolchain: &Toolchain,
+    code: &Code,
+    signature: &Signature,
+    limits: Limits,
+) -> Result<Artifact, BuildError> {
+    let workshop = || Workshop::new(sandbox, toolchain, limits);
+    let built = match code.language {
+        Language::Rust => rust::build(&workshop()?, code, signature),
+        Language::C | Language::Cpp => c::build(&workshop()?, code, signature),
+        Language::Prebuilt => prebuilt::build(code),
+    };
+    let (bytes, symbol) = built?;
+    Ok(Artifact {
+        file: sandbox::sealed(&bytes).doing("hold a library in memory")?,
+        symbol: symbol.to_owned(),
+        runtime: toolchain.runtime.clone(),
+        wanted: declaration(code.language, signature),
+    })
+}
+
+/// How `solve` is declared in a language.
+pub fn declaration(language: Language, signature: &Signature) -> String {
+    match language {
+        Language::Rust => rust_abi::declaration(signature),
+        Language::C | Language::Cpp | Language::Prebuilt => c_abi::declaration(signature),
+    }
+}
+
+/// A correct `solve(x) = sin(x)`. If it fails, the toolchain is at fault and no submitter is.
+pub fn canary(language: Language) -> Option<Code> {
+    let source = match language {
+        Language::Rust => include_str!("templates/canary.rs"),
+        Language::C => include_str!("templates/canary.c"),
+        Language::Cpp => include_str!("templates/canary.cpp"),
+        Language::Prebuilt => return None,
+    };
+    Some(Code::new(language, source.as_bytes()))
+}
+
+/// Points out a word processor's character on a line that a compiler has complained of.
+pub fn explain_characters(code: &Code, failure: &mut Failure) {
+    const LOOKALIKES: [(&str, &str); 5] = [
+        ("\u{2018}\u{2019}", "a curly quote; type ' instead"),
+        ("\u{201c}\u{201d}\u{201e}", "a curly quote; type \" instead"),
+        ("\u{a0}\u{202f}", "a no-break space; type an ordinary space instead"),
+        ("\u{2013}\u{2014}\u{2212}", "a dash; type - instead"),
+        ("\u{200b}\u{feff}", "an invisible character; delete it"),
+    ];
+    let name = code.language.working_name();
+    let cited = |line: usize| {
+        [format!("{name}:{line}:"), format!("{name}\", line {line}\n")]
+            .iter()
+            .any(|place| failure.message.contains(place))
+    };
+    let mut lines = (1..).zip(code.source().lines()).filter(|(_, text)| !text.is_ascii());
+    let found = lines.find_map(|(line, text)| {
+        let named =
+            |c| LOOKALIKES.iter().find(|(set, _)| set.contains(c)).map(|(_, what)| (c, what));
+        let (c, what) = text.chars().find_map(named).filter(|_| cited(line))?;
+        Some(format!("{name}: line {line} has {c} (U+{:04X}), {what}\n", c as u32))
+    });
+    if let Some(note) = found.filter(|_| failure.verdict == Verdict::CompileError) {
+        failure.message.insert_str(0, &note);
+    }
+}
+
+/// Fills each `/*{name}*/` of a template.
+fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    values.iter().fold(template.to_owned(), |text, (name, value)| {
+        text.replace(&format!("/*{{{name}}}*/"), value)
+    })
+}

@@ -1,0 +1,107 @@
+//! Rust.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::rust_tokens::tokens;
+use super::toolchain::{self, Toolchain, ask};
+use super::workshop::{Workshop, refusal};
+use super::{BuildError, Built, rust_abi};
+use crate::submission::{Code, Language};
+use crate::value::Signature;
+use crate::verdict::{Failure, Verdict, wants};
+
+#[rustfmt::skip]
+const FLAGS: &[&str] = &[
+    "--edition=2021", "--crate-type=cdylib", "--crate-name=submission", "--color=never",
+    "-Copt-level=1", "-Coverflow-checks=on", "-Ccodegen-units=1", "-Cstrip=symbols",
+    // No lint decides a grade: under `#![deny(warnings)]` a leftover main would.
+    "--cap-lints=allow",
+];
+const WRAPPER: &str = "mutagrade_wrapper";
+
+pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Built, BuildError> {
+    let (name, source) = (Language::Rust.working_name(), code.source());
+    let compile = |addition: &str| {
+        shop.write(&name, &format!("{source}{addition}"))?;
+        let mut command = shop.command(&shop.toolchain.program);
+        command.args(FLAGS).arg(format!("-Clinker={}", shop.toolchain.linker.display()));
+        command.args([&name, "-o", "solver.so"]);
+        shop.run(command)
+    };
+    let as_it_is = || match compile("")? {
+        None => Ok((shop.read("solver.so")?, "solve")),
+        Some(log) => Err(refusal(&errors(&log).collect::<String>())),
+    };
+    let words = tokens(source);
+    if exports_the_entry_point(&words) {
+        return as_it_is();
+    }
+    // At the end, the addition moves no line and leaves the file its crate's root.
+    shop.write(&format!("{WRAPPER}.rs"), &rust_abi::wrapper(signature))?;
+    let Some(log) = compile(&format!("\nmod {WRAPPER};\n"))? else {
+        return Ok((shop.read("solver.so")?, rust_abi::SYMBOL));
+    };
+    let (ours, theirs): (Vec<&str>, Vec<&str>) =
+        errors(&log).partition(|error| error.contains(&format!("--> {WRAPPER}.rs")));
+    let wanted = rust_abi::declaration(signature);
+    if theirs.iter().any(|error| error.contains(WRAPPER)) {
+        // An unclosed brace is reported at the last line, which must be the submitter's own.
+        as_it_is()
+    } else if !theirs.is_empty() || ours.is_empty() {
+        Err(refusal(&if theirs.is_empty() { log.clone() } else { theirs.concat() }))
+    } else if !ours.iter().any(|error| error.contains("E0425") || error.contains("E0423")) {
+        let line = source.lines().position(|line| line.contains("fn solve"));
+        let place = line.map_or(name.clone(), |line| format!("{name}:{}", line + 1));
+        let why = format!("{place}: solve has the wrong signature. {}", wants(&wanted));
+        Err(BuildError::Code(Failure::new(Verdict::CompileError, why)))
+    } else if words.contains(&"no_mangle") {
+        // A macro may make the entry point.
+        as_it_is()
+    } else {
+        let why = "there is no function named solve at the top level of the file";
+        Err(BuildError::Code(Failure::no_solve(why, &wanted)))
+    }
+}
+
+/// Each error of rustc's output, without the closing summary.
+fn errors(log: &str) -> impl Iterator<Item = &str> {
+    let starts = log.match_indices("\nerror").map(|(at, _)| at + 1);
+    let bounds: Vec<usize> = [0].into_iter().chain(starts).chain([log.len()]).collect();
+    let all = (1..bounds.len()).map(move |i| &log[bounds[i - 1]..bounds[i]]);
+    all.filter(|error| error.starts_with("error") && !error.starts_with("error: aborting due to"))
+}
+
+/// Whether the source exports a `solve` of two pointers, rather than defining a plain one.
+fn exports_the_entry_point(words: &[&str]) -> bool {
+    let renamed = words.windows(3).any(|three| three == ["export_name", "=", "\"solve\""]);
+    let exported = |at: usize| {
+        let mut attributes =
+            words[..at].iter().rev().take_while(|&&word| word != "}" && word != ";");
+        let mut parameters = words[at..].iter().take_while(|&&word| word != "{");
+        let returns_status = |pair: &[&str]| pair[1] == "{" && matches!(pair[0], "i32" | "c_int");
+        attributes.any(|&word| word == "no_mangle")
+            && (parameters.any(|&word| word == "*")
+                || words[at..].windows(2).take(60).any(returns_status))
+    };
+    renamed
+        || (1..words.len())
+            .filter(|&at| words[at - 1..=at] == ["fn", "solve"])
+            .take(8)
+            .any(exported)
+}
+
+pub fn probe(found: &Path, c: &Toolchain) -> Result<Toolchain, String> {
+    let sysroot = ask(Command::new(found).args(["--print", "sysroot"]))?;
+    let sysroot = Path::new(sysroot.lines().next().unwrap_or_default());
+    let program = toolchain::which(&sysroot.join("bin/rustc")).unwrap_or(found.to_owned());
+    let version = ask(Command::new(&program).arg("--version"))?;
+    let version = version.split_whitespace().take(2).collect::<Vec<_>>().join(" ");
+    Ok(Toolchain {
+        identity: toolchain::identity(&version, [&program]) + &c.identity,
+        readable: [c.readable.clone(), vec![program.clone(), sysroot.join("lib")]].concat(),
+        program,
+        version,
+        ..c.clone()
+    })
+}

@@ -1,0 +1,3 @@
+fn solve(x: f64) -> f64 {
+    x.sin()
+}

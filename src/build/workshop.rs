@@ -1,0 +1,125 @@
+//! One scratch folder, and the confined compilers that work in it.
+
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::{BuildError, Toolchain};
+use crate::error::{Doing, MachineError};
+use crate::files::{self, Links, MIB};
+use crate::sandbox::{self, Ending, Sandbox};
+use crate::submission::Language;
+use crate::suite::Limits;
+use crate::text;
+use crate::verdict::{Failure, Verdict};
+
+const MESSAGE_LINES: usize = 60;
+const MESSAGE_WIDTH: usize = 240;
+/// With less room than this, a compiler's failure says nothing about the code.
+const ROOM: u64 = 16 * MIB;
+const GAVE_UP: &str = "the compiler gave up";
+
+pub struct Workshop<'a> {
+    sandbox: &'a Sandbox,
+    pub toolchain: &'a Toolchain,
+    limits: Limits,
+    folder: TempDir,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(
+        sandbox: &'a Sandbox,
+        toolchain: &'a Toolchain,
+        limits: Limits,
+    ) -> Result<Workshop<'a>, MachineError> {
+        Ok(Workshop { sandbox, toolchain, limits, folder: sandbox.scratch()? })
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<(), MachineError> {
+        std::fs::write(self.folder.path().join(name), text).doing("write to scratch space")
+    }
+
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, MachineError> {
+        let path = self.folder.path().join(name);
+        files::read(&path, Links::Refuse, Language::Prebuilt.size_limit())
+            .doing("read what the compiler made")
+    }
+
+    /// A command with a bare environment.
+    pub fn command(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().env("PATH", &self.toolchain.search_path).env("LC_ALL", "C");
+        command.env("TMPDIR", self.folder.path());
+        command
+    }
+
+    /// Runs a compiler. Gives its diagnostics if it refused the code, and `None` if it took it.
+    pub fn run(&self, command: Command) -> Result<Option<String>, BuildError> {
+        let roots = [sandbox::system_libraries(), self.toolchain.readable.clone()].concat();
+        let (folder, ms) = (self.folder.path(), self.limits.compile_ms);
+        let grants = self.sandbox.readable(&roots);
+        let (status, log) =
+            match self.sandbox.compile(command, &grants, folder, Duration::from_millis(ms))? {
+                Ending::Exited(status, _) if status.success() => return Ok(None),
+                Ending::Exited(status, log) => (status, log),
+                Ending::OutOfTime => {
+                    return Err(refusal(&format!(
+                        "compiling is over the limit of {ms} ms of CPU time"
+                    )));
+                }
+                Ending::Stalled => {
+                    return Err(refusal("the compiler waits for input that never comes"));
+                }
+            };
+        let space = rustix::fs::statvfs(folder).doing("measure scratch space")?;
+        if space.f_bavail * space.f_frsize < ROOM {
+            let place = std::env::temp_dir();
+            let why = format!("the disk that holds {} is full; free some space", place.display());
+            return Err(MachineError(why).into());
+        }
+        let log = log.replace(&format!("{}/", folder.display()), "");
+        if status.signal().is_some() || log.trim().is_empty() {
+            let (memory, file) = (Sandbox::COMPILER_MEMORY_MB, Sandbox::COMPILER_FILE_MB);
+            let limits = format!("{memory} MB of memory and {file} MB for a file or its messages");
+            return Err(refusal(&format!("{GAVE_UP} ({status}); its limits are {limits}\n{log}")));
+        }
+        Ok(Some(log))
+    }
+}
+
+/// A compiler's diagnostics, cut to a size that a report can hold.
+pub fn excerpt(log: &str) -> String {
+    let mut lines = log.trim().lines().map(|line| text::shorten(line, MESSAGE_WIDTH));
+    let mut kept: Vec<_> = lines.by_ref().take(MESSAGE_LINES).collect();
+    kept.extend(lines.next().map(|_| "…".into()));
+    kept.join("\n")
+}
+
+pub fn refusal(log: &str) -> BuildError {
+    BuildError::Code(Failure::new(Verdict::CompileError, excerpt(log)))
+}
+
+/// Whether a failure reads like trouble with the machine. Code can fake that, so it is only a reason
+/// to check the machine and try again.
+pub fn blames_the_machine(failure: &Failure) -> bool {
+    const SIGNS: [&str; 14] = [
+        GAVE_UP,
+        "No space left",
+        "quota exceeded",
+        "Input/output error",
+        "Too many open files",
+        "temporarily unavailable",
+        "Cannot allocate memory",
+        "out of memory",
+        "terminated program",
+        "terminated with signal",
+        "cannot execute",
+        "could not exec",
+        "cannot open shared object",
+        "linking with",
+    ];
+    !failure.verdict.is_of_a_call() && SIGNS.iter().any(|sign| failure.message.contains(sign))
+}

@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+
+use super::{Global, Grading, terminal};
+use crate::error::{Error, Exit};
+use crate::judge::Selection;
+use crate::report::check;
+use crate::submission::{Language, Submission};
+use crate::suite::Fixtures;
+use crate::verdict::Verdict;
+use crate::{engine, intake, text};
+
+/// Grade one file, and show each visible fixture
+#[derive(clap::Args)]
+pub struct Args {
+    /// A source file or a shared library
+    file: PathBuf,
+    #[command(flatten)]
+    grading: Grading,
+    /// Run this variant of the visible fixtures alone
+    #[arg(long, value_name = "N")]
+    variant: Option<u32>,
+    /// Print the record, with its observations, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
+    let suite = global.suite(Fixtures::Required)?;
+    let (path, shown) = (&args.file, args.file.display());
+    path.symlink_metadata().map_err(|cause| Error::unreadable(path, cause))?;
+    if Language::of_path(path).is_none() {
+        let kinds = Language::EXTENSIONS;
+        return Err(Error::Input(format!(
+            "{shown}: check takes one {kinds} file; for a folder, use grade"
+        )));
+    }
+    let whole = std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?;
+    let named = || intake::case_named_by(&text::of_name(&whole), &suite);
+    let case = args.grading.only(&suite)?.or_else(named).ok_or_else(|| {
+        Error::Input(format!(
+            "{shown}: its path names no case. Name it after one, or pass --case ID"
+        ))
+    })?;
+    let selection = args.variant.map_or(args.grading.selection(), Selection::Variant);
+    if let (Some(variant), None) = (args.variant, selection.visible(case).next()) {
+        let variants: std::collections::BTreeSet<u32> =
+            case.visible.iter().map(|f| f.variant).collect();
+        return Err(Error::Input(format!(
+            "{} has no variant {variant}; it has {variants:?}",
+            case.id
+        )));
+    }
+
+    let (use_cache, secrets) = (!args.grading.no_cache, vec![whole.clone()]);
+    let engine = super::engine(&suite, engine::Options { use_cache, secrets, ..global.options() })?;
+    let verified = super::verify(&engine, &[case]);
+    // An author finds out why a case is unsound with this very command, so it goes on.
+    for fault in verified.iter().flat_map(|verification| verification.faults()) {
+        terminal::warn(&format!("the case is unsound, and grade would refuse it: {fault}"));
+    }
+    let name = text::of_name(path.file_name().unwrap_or_default());
+    let submission = Submission {
+        submitter: text::of_name(
+            whole.parent().and_then(|folder| folder.file_name()).unwrap_or_default(),
+        ),
+        case: case.id.clone(),
+        sample: 0,
+        answer: intake::read_answer(path, &name),
+        file: Some(name),
+    };
+    let mut outcome = Ok(Exit::GraderFailed);
+    engine.grade(
+        &verified,
+        selection,
+        [submission].into_iter(),
+        || (),
+        |graded| {
+            let printed = match args.json {
+                true => terminal::print_json(&check::json(&graded, case, selection)),
+                false => terminal::print(&check::render(&graded, case, selection)),
+            };
+            outcome = printed.map(|()| match graded.record.verdict {
+                Verdict::Pass => Exit::Done,
+                Verdict::Error => Exit::GraderFailed,
+                _ => Exit::Failed,
+            });
+        },
+    );
+    outcome
+}

@@ -1,0 +1,45 @@
+use super::{Global, terminal};
+use crate::engine::{self, Engine, cache};
+use crate::error::{Error, Exit};
+use crate::files::MIB;
+use crate::sandbox::{self, Protections};
+use crate::submission::Language;
+use crate::suite::{Config, Suite};
+
+pub fn run(global: &Global) -> Result<Exit, Error> {
+    let config = match Suite::locate(global.suite.as_deref()) {
+        Ok(root) => Suite::config(&root)?,
+        Err(_) if global.suite.is_none() => Config::default(),
+        Err(cause) => return Err(cause),
+    };
+    let protections = Protections::probe();
+    let landlock = match protections.landlock {
+        0 => "missing".to_owned(),
+        version => format!("yes, ABI {version}"),
+    };
+    let mut lines = vec![
+        "Protections".to_owned(),
+        format!("  Landlock  {landlock}"),
+        format!("  seccomp   {}", if protections.seccomp { "yes" } else { "missing" }),
+        format!("  rlimits   yes, with a stack of {} MB", sandbox::worker_stack() / MIB),
+    ];
+    let needs_flag = |what| format!("  Grading needs --allow-weak-sandbox for want of {what}.");
+    lines.extend(protections.missing().into_iter().map(needs_flag));
+
+    lines.push("\nToolchains, each tried in the sandbox".to_owned());
+    // Only the grader's own programs run here, so a missing protection does no harm.
+    let options =
+        engine::Options { allow_weak_sandbox: true, use_cache: false, ..global.options() };
+    let jobs = options.jobs;
+    let engine = Engine::new(&config, options)?;
+    for language in Language::SOURCE {
+        let found = engine.toolchains.get(language);
+        lines.push(match found.and_then(|toolchain| engine.prove(language).map(|()| toolchain)) {
+            Ok(found) => format!("  {language:<9} {} ({})", found.version, found.program.display()),
+            Err(why) => format!("  {language:<9} {why}"),
+        });
+    }
+    let cache = cache::folder().map_or("none".to_owned(), |folder| folder.display().to_string());
+    lines.push(format!("\nJobs: {jobs}\nCache: {cache}"));
+    terminal::print_line(&lines.join("\n")).map(|()| Exit::Done)
+}

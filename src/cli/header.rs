@@ -1,0 +1,25 @@
+use super::{Global, terminal};
+use crate::build;
+use crate::error::{Error, Exit};
+use crate::submission::Language;
+use crate::suite::Fixtures;
+
+/// Print a case's solve.h, or the same declarations in Rust
+#[derive(clap::Args)]
+pub struct Args {
+    /// A case's id or alias
+    case: String,
+    /// c, cpp or rust
+    #[arg(long, default_value = "c", value_parser = super::language)]
+    language: Language,
+}
+
+pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
+    let suite = global.suite(Fixtures::Optional)?;
+    let signature = &suite.case(&args.case)?.contract.signature;
+    terminal::print(&match args.language {
+        Language::Rust => build::rust_header(signature),
+        _ => build::c_header(signature),
+    })?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,217 @@
+//! Sends code through build, run and judge. Every command that grades comes this way.
+
+pub mod cache;
+mod grading;
+mod pool;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use cache::Cache;
+pub use grading::Graded;
+
+use crate::build::{self, Artifact, BuildError, Toolchains};
+use crate::digest;
+use crate::error::MachineError;
+use crate::judge::{Evaluation, Selection};
+use crate::run::{Calls, Observation, Servers, Solver};
+use crate::sandbox::{self, Protections, Sandbox};
+use crate::submission::{Code, Language};
+use crate::suite::{self, Case, Config, Fixture, Limits};
+use crate::value::{Field, Returns, Signature, Type, Value};
+use crate::verdict::Failure;
+
+pub struct Options {
+    pub jobs: usize,
+    pub use_cache: bool,
+    pub allow_weak_sandbox: bool,
+    /// The suite, the submissions and the results: what no submission may read.
+    pub secrets: Vec<PathBuf>,
+}
+
+pub struct Engine {
+    pub toolchains: Toolchains,
+    protections: Protections,
+    jobs: usize,
+    cache: Option<Cache>,
+    secrets: Vec<PathBuf>,
+    /// Started on first use, since a run that is all in the cache needs neither.
+    machinery: OnceLock<Result<(Servers, Arc<Sandbox>), MachineError>>,
+    /// Whether each language's toolchain has been seen to work.
+    proofs: Mutex<HashMap<Language, Result<(), MachineError>>>,
+}
+
+/// A case's chosen fixtures, ready to be run.
+pub struct Exam<'a> {
+    case: &'a Case,
+    selection: Selection,
+    visible: Calls,
+    hidden: Calls,
+}
+
+impl<'a> Exam<'a> {
+    pub fn new(case: &'a Case, selection: Selection) -> Exam<'a> {
+        let signature = &case.contract.signature;
+        let args = |fixture: &'a Fixture| &fixture.args[..];
+        let visible = Calls::new(signature, selection.visible(case).map(args));
+        let hidden = Calls::new(signature, selection.hidden(case).iter().map(args));
+        Exam { case, selection, visible, hidden }
+    }
+}
+
+impl Engine {
+    pub fn new(config: &Config, options: Options) -> Result<Engine, MachineError> {
+        let protections = Protections::probe();
+        let missing = protections.missing();
+        if !missing.is_empty() && !options.allow_weak_sandbox {
+            return Err(MachineError(format!(
+                "this machine lacks {}. Nothing was run. If you trust the code, pass \
+                 --allow-weak-sandbox",
+                missing.join(", and ")
+            )));
+        }
+        // It is opened first, so that it exists by the time that the sandbox looks for it.
+        let cache = options.use_cache.then(Cache::open).flatten();
+        Ok(Engine {
+            toolchains: Toolchains::new(config.toolchains.clone()),
+            protections,
+            jobs: options.jobs,
+            cache,
+            secrets: options.secrets.into_iter().chain(cache::folder()).collect(),
+            machinery: OnceLock::new(),
+            proofs: Mutex::default(),
+        })
+    }
+
+    fn machinery(&self) -> Result<&(Servers, Arc<Sandbox>), MachineError> {
+        let start = || {
+            let sandbox =
+                Arc::new(Sandbox::new(self.protections, &self.secrets, suite::builtin::packed())?);
+            Ok((Servers::new(sandbox.clone()), sandbox))
+        };
+        self.machinery.get_or_init(start).as_ref().map_err(Clone::clone)
+    }
+
+    pub fn evaluate(&self, exam: &Exam, code: &Code) -> Result<Evaluation, MachineError> {
+        let key = self.key(exam, code)?;
+        if let Some(known) = self.cache.as_ref().and_then(|cache| cache.get(&key)) {
+            return Ok(known);
+        }
+        let contract = &exam.case.contract;
+        let evaluation =
+            self.with_solver(code, &contract.signature, contract.limits, |solver| {
+                let returns = &contract.signature.returns;
+                let mut evaluation = Evaluation::default();
+                let mut visible = exam.selection.visible(exam.case);
+                solver.call(&exam.visible, |seen| {
+                    visible
+                        .next()
+                        .inspect(|fixture| evaluation.add_visible(returns, fixture, seen));
+                })?;
+                evaluation.printed = solver.printed();
+                let mut hidden = exam.selection.hidden(exam.case).iter();
+                solver.call(&exam.hidden, |seen| {
+                    hidden.next().inspect(|fixture| evaluation.add_hidden(returns, fixture, seen));
+                })?;
+                Ok(evaluation)
+            })?;
+        let evaluation = evaluation.unwrap_or_else(Evaluation::rejected);
+        if let Some(cache) = &self.cache {
+            cache.put(&key, &evaluation);
+        }
+        Ok(evaluation)
+    }
+
+    /// All that a verdict depends on. The build's hash covers the compilers' flags.
+    fn key(&self, exam: &Exam, code: &Code) -> Result<String, MachineError> {
+        let toolchain = self.toolchains.get(code.language)?;
+        let limits = (exam.case.contract.limits, sandbox::worker_stack());
+        let how = format!("{:?}", (code.language, exam.selection, limits, self.protections));
+        let grader = concat!(env!("CARGO_PKG_VERSION"), env!("MUTAGRADE_BUILD"));
+        Ok(digest::sha256_of_parts([
+            grader,
+            &toolchain.identity,
+            &exam.case.sha256,
+            &how,
+            &code.sha256,
+        ]))
+    }
+
+    /// Builds and loads `code` for `work`. Code is blamed for a failure only on a working machine.
+    fn with_solver<T>(
+        &self,
+        code: &Code,
+        signature: &Signature,
+        limits: Limits,
+        work: impl Fn(&mut Solver) -> Result<T, MachineError>,
+    ) -> Result<Result<T, Failure>, MachineError> {
+        let mut outcome = self.attempt(code, signature, limits, &work)?;
+        let known = || self.proofs.lock().ok()?.get(&code.language).cloned();
+        match &outcome {
+            Ok(_) => self.note_proof(code.language, Ok(()))?,
+            Err(failure) if build::blames_the_machine(failure) => {
+                self.prove(code.language)?;
+                outcome = self.attempt(code, signature, limits, &work)?;
+            }
+            Err(_) => known().unwrap_or_else(|| self.prove(code.language))?,
+        }
+        if let Err(failure) = &mut outcome {
+            build::explain_characters(code, failure);
+        }
+        Ok(outcome)
+    }
+
+    fn attempt<T>(
+        &self,
+        code: &Code,
+        signature: &Signature,
+        limits: Limits,
+        work: impl Fn(&mut Solver) -> Result<T, MachineError>,
+    ) -> Result<Result<T, Failure>, MachineError> {
+        let toolchain = self.toolchains.get(code.language)?;
+        let (servers, sandbox) = self.machinery()?;
+        let artifact: Artifact = match build::build(sandbox, toolchain, code, signature, limits) {
+            Ok(artifact) => artifact,
+            Err(BuildError::Code(failure)) => return Ok(Err(failure)),
+            Err(BuildError::Machine(cause)) => return Err(cause),
+        };
+        match Solver::load(servers, &artifact, signature, limits)? {
+            Ok(mut solver) => work(&mut solver).map(Ok),
+            Err(failure) => Ok(Err(failure)),
+        }
+    }
+
+    /// Builds and runs a solver that is known to be right, under the full sandbox.
+    pub fn prove(&self, language: Language) -> Result<(), MachineError> {
+        let Some(code) = build::canary(language) else { return Ok(()) };
+        let args = vec![Field { name: "x".into(), ty: Type::F64 }];
+        let signature = Signature { args, returns: Returns::Single(Type::F64) };
+        let calls = Calls::new(&signature, [&[Value::Float(0.0)][..]]);
+        let seen = self.attempt(&code, &signature, Limits::default(), |solver| {
+            let mut seen = Observation::Unrun;
+            solver.call(&calls, |observation| seen = observation).map(|()| seen)
+        })?;
+        let why = match seen {
+            Ok(Observation::Returned(Value::Float(0.0))) => {
+                return self.note_proof(language, Ok(()));
+            }
+            Ok(Observation::Failed(failure)) | Err(failure) => failure.message,
+            Ok(_) => "it gave a wrong result".to_owned(),
+        };
+        let why =
+            format!("the {language} toolchain fails on a known-good program; repair it: {why}");
+        self.note_proof(language, Err(MachineError(why)))
+    }
+
+    fn note_proof(
+        &self,
+        language: Language,
+        proof: Result<(), MachineError>,
+    ) -> Result<(), MachineError> {
+        if let Ok(mut proofs) = self.proofs.lock() {
+            proofs.insert(language, proof.clone());
+        }
+        proof
+    }
+}

@@ -1,0 +1,53 @@
+//! Spreads work over threads.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, mpsc};
+
+/// Does `work` on each item, `jobs` at a time, and gives `done` each result with its item's place as
+/// soon as it is ready. Items are drawn only as threads fall free.
+pub fn each<I: Send, R: Send>(
+    jobs: usize,
+    items: impl Iterator<Item = I> + Send,
+    work: impl Fn(I) -> R + Sync,
+    mut done: impl FnMut(usize, R),
+) {
+    let jobs = jobs.min(items.size_hint().1.unwrap_or(jobs));
+    let items = Mutex::new(items.enumerate().fuse());
+    let next = || items.lock().ok()?.next();
+    std::thread::scope(|scope| {
+        let (results, finished) = mpsc::sync_channel(jobs);
+        for _ in 0..jobs {
+            let (results, next, work) = (results.clone(), &next, &work);
+            let serve = move || {
+                while let Some((place, item)) = next() {
+                    let _ = results.send((place, work(item)));
+                }
+            };
+            // Where threads are scarce, those that did start share the work.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, serve);
+        }
+        drop(results);
+        finished.into_iter().for_each(|(place, result)| done(place, result));
+    });
+    // Anything is left only if no thread started at all.
+    while let Some((place, item)) = next() {
+        done(place, work(item));
+    }
+}
+
+/// As [`each`], but gives the results in the order of the items.
+pub fn each_in_order<I: Send, R: Send>(
+    jobs: usize,
+    items: impl Iterator<Item = I> + Send,
+    work: impl Fn(I) -> R + Sync,
+    mut done: impl FnMut(R),
+) {
+    let (mut early, mut due) = (BTreeMap::new(), 0);
+    each(jobs, items, work, |place, result| {
+        early.insert(place, result);
+        while let Some(result) = early.remove(&due) {
+            done(result);
+            due += 1;
+        }
+    });
+}

@@ -1,0 +1,60 @@
+//! Why a command stops, and the exit code that says so.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done = 0,
+    /// A file did not pass, or a case is unsound.
+    Failed = 1,
+    BadInput = 2,
+    GraderFailed = 3,
+}
+
+/// A failure of the grader or its machine. It is never a submitter's fault, and is never cached.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct MachineError(pub String);
+
+/// Turns any error into a [`MachineError`] that says what the grader was doing.
+pub trait Doing<T> {
+    fn doing(self, what: &str) -> Result<T, MachineError>;
+}
+
+impl<T, E: Display> Doing<T> for Result<T, E> {
+    fn doing(self, what: &str) -> Result<T, MachineError> {
+        self.map_err(|cause| MachineError(format!("cannot {what}: {cause}")))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Something that the user can mend: the command line, the suite or an input.
+    #[error("{0}")]
+    Input(String),
+    #[error(transparent)]
+    Machine(#[from] MachineError),
+}
+
+impl Error {
+    pub fn exit(&self) -> Exit {
+        match self {
+            Error::Input(_) => Exit::BadInput,
+            Error::Machine(_) => Exit::GraderFailed,
+        }
+    }
+
+    pub fn unreadable(path: &Path, cause: impl Display) -> Error {
+        let path = path.display();
+        Error::Input(format!("{path}: cannot read it: {cause}. Check the path and its permissions"))
+    }
+
+    pub fn unwritable(path: &Path, cause: io::Error) -> Error {
+        Error::Machine(MachineError(format!(
+            "{}: cannot write it: {cause}. Check the path, its permissions and the free space",
+            path.display()
+        )))
+    }
+}

@@ -1,0 +1,193 @@
+//! How one piece of code did on a case's fixtures. It knows no names, and it is what is cached.
+
+use serde::{Deserialize, Serialize};
+
+use super::compare::{canonical, differences, rounded};
+use crate::digest;
+use crate::run::Observation;
+use crate::suite::{Case, Fixture};
+use crate::text;
+use crate::value::{Returns, Value};
+use crate::verdict::{Failure, Verdict};
+
+/// About how many bytes of wrong results are kept for showing.
+const SHOWN_BYTES: usize = 1 << 20;
+
+/// Which of a case's fixtures to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Selection {
+    All,
+    Visible,
+    /// One variant of the visible ones.
+    Variant(u32),
+}
+
+impl Selection {
+    pub fn visible(self, case: &Case) -> impl Iterator<Item = &Fixture> {
+        case.visible.iter().filter(move |fixture| self.has(fixture))
+    }
+
+    pub fn has(self, visible: &Fixture) -> bool {
+        !matches!(self, Selection::Variant(variant) if variant != visible.variant)
+    }
+
+    pub fn hidden(self, case: &Case) -> &[Fixture] {
+        if self == Selection::All { &case.hidden } else { &[] }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    Passed,
+    Wrong {
+        /// A hash of the rounded result.
+        digest: u64,
+        near_miss: bool,
+        /// For a visible fixture, the rounded result unless it is too large, and how it differs.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        shown: Option<Box<(Value, String)>>,
+    },
+    /// For a hidden fixture the message is empty: the solver may have put the arguments in it.
+    Failed(Failure),
+    Unrun,
+}
+
+impl Outcome {
+    pub fn passed(&self) -> bool {
+        *self == Outcome::Passed
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Outcome::Passed => Verdict::Pass,
+            Outcome::Wrong { .. } => Verdict::Wrong,
+            Outcome::Failed(failure) => failure.verdict,
+            Outcome::Unrun => Verdict::Timeout,
+        }
+    }
+
+    /// What went wrong, in words.
+    pub fn detail(&self) -> &str {
+        match self {
+            Outcome::Passed | Outcome::Wrong { shown: None, .. } => "",
+            Outcome::Wrong { shown: Some(shown), .. } => &shown.1,
+            Outcome::Failed(failure) => &failure.message,
+            Outcome::Unrun => "not run, after two timeouts",
+        }
+    }
+
+    /// The rounded result, or null where there is none to show.
+    pub fn actual(&self, fixture: &Fixture) -> Value {
+        match self {
+            Outcome::Passed => rounded(fixture.expected.clone()),
+            Outcome::Wrong { shown: Some(shown), .. } => shown.0.clone(),
+            _ => Value::Null,
+        }
+    }
+
+    /// The same for two outcomes of one fixture exactly when the solvers did the same thing.
+    pub fn behaviour(&self) -> u64 {
+        match self {
+            Outcome::Wrong { digest, .. } => *digest,
+            other => other.verdict() as u64,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Evaluation {
+    /// Why no fixture could be run. If there is such a reason, there are no outcomes.
+    pub rejection: Option<Failure>,
+    pub visible: Vec<Outcome>,
+    pub hidden: Vec<Outcome>,
+    /// The start of what it printed on the visible fixtures.
+    pub printed: String,
+    #[serde(skip)]
+    shown_bytes: usize,
+}
+
+impl Evaluation {
+    pub fn rejected(failure: Failure) -> Evaluation {
+        Evaluation { rejection: Some(failure), ..Evaluation::default() }
+    }
+
+    pub fn add_visible(&mut self, returns: &Returns, fixture: &Fixture, seen: Observation) {
+        let mut outcome = outcome(returns, fixture, seen);
+        if let Outcome::Wrong { shown: Some(shown), .. } = &mut outcome {
+            let (values, text) = shown.0.size();
+            self.shown_bytes += values * size_of::<Value>() + text;
+            if self.shown_bytes > SHOWN_BYTES {
+                shown.0 = Value::Null;
+            }
+        }
+        self.visible.push(outcome);
+    }
+
+    pub fn add_hidden(&mut self, returns: &Returns, fixture: &Fixture, seen: Observation) {
+        self.hidden.push(match outcome(returns, fixture, seen) {
+            Outcome::Wrong { digest, near_miss, .. } => {
+                Outcome::Wrong { digest, near_miss, shown: None }
+            }
+            Outcome::Failed(failure) => Outcome::Failed(Failure::new(failure.verdict, "")),
+            other => other,
+        });
+    }
+
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        self.visible.iter().chain(&self.hidden)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let first_failure =
+            || self.outcomes().find(|outcome| !outcome.passed()).map(Outcome::verdict);
+        self.rejection
+            .as_ref()
+            .map(|why| why.verdict)
+            .or_else(first_failure)
+            .unwrap_or(Verdict::Pass)
+    }
+
+    /// Whether it fails, and only ever by one in the sixth decimal.
+    pub fn near_miss(&self) -> bool {
+        let near =
+            |o: &Outcome| matches!(o, Outcome::Passed | Outcome::Wrong { near_miss: true, .. });
+        self.verdict() == Verdict::Wrong && self.outcomes().all(near)
+    }
+
+    pub fn fails_only_hidden(&self) -> bool {
+        self.visible.iter().all(Outcome::passed) && !self.hidden.iter().all(Outcome::passed)
+    }
+
+    /// The outcomes that show its mistake: the visible ones, unless all of those pass.
+    pub fn telling(&self) -> &[Outcome] {
+        if self.fails_only_hidden() { &self.hidden } else { &self.visible }
+    }
+
+    /// The same for all code that makes the same mistake, in any language.
+    pub fn fingerprint(&self) -> Option<String> {
+        let behaviours =
+            self.telling().iter().flat_map(|outcome| outcome.behaviour().to_le_bytes());
+        let bytes: Vec<u8> = behaviours.chain([u8::from(self.fails_only_hidden())]).collect();
+        self.rejection.is_none().then(|| format!("{:016x}", digest::short(&bytes)))
+    }
+}
+
+fn outcome(returns: &Returns, fixture: &Fixture, seen: Observation) -> Outcome {
+    let actual = match seen {
+        Observation::Returned(value) => rounded(value),
+        Observation::Failed(failure) => return Outcome::Failed(failure),
+        Observation::Unrun => return Outcome::Unrun,
+    };
+    let found = differences(returns, &actual, &rounded(fixture.expected.clone()));
+    if found.is_empty() {
+        return Outcome::Passed;
+    }
+    let mut spelling = Vec::new();
+    canonical(&actual, &mut spelling);
+    let words = found.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
+    Outcome::Wrong {
+        digest: digest::short(&spelling),
+        near_miss: found.iter().all(|difference| difference.near_miss),
+        shown: Some(Box::new((actual, text::shorten(&words, 400).into_owned()))),
+    }
+}

@@ -1,0 +1,166 @@
+//! Whether a case can be graded against: known-good code passes, and known-bad code fails.
+
+use std::collections::BTreeSet;
+
+use super::{Evaluation, Outcome, Selection};
+use crate::error::MachineError;
+use crate::submission::Code;
+use crate::suite::{Case, Reference, Standing};
+use crate::text;
+use crate::verdict::Verdict;
+
+/// What came of running one reference on all of its case's fixtures.
+pub enum Trial {
+    Ran(Evaluation),
+    /// Its toolchain is absent.
+    Skipped(MachineError),
+    Error(MachineError),
+}
+
+pub struct Verification<'a> {
+    pub case: &'a Case,
+    /// One for each of the case's references.
+    pub trials: Vec<Trial>,
+}
+
+impl<'a> Verification<'a> {
+    pub fn each(&self) -> impl Iterator<Item = (&'a Reference, &Trial)> {
+        self.case.references.iter().zip(&self.trials)
+    }
+
+    pub fn ran(&self, standing: Standing) -> impl Iterator<Item = (&'a Reference, &Evaluation)> {
+        self.each().filter_map(move |(reference, trial)| match trial {
+            Trial::Ran(evaluation) if reference.standing == standing => {
+                Some((reference, evaluation))
+            }
+            _ => None,
+        })
+    }
+
+    /// The grader's own failure, which leaves the case neither sound nor unsound.
+    pub fn error(&self) -> Option<&MachineError> {
+        self.trials.iter().find_map(|trial| match trial {
+            Trial::Error(cause) => Some(cause),
+            _ => None,
+        })
+    }
+
+    /// Why the case is unsound. None means that it is sound.
+    pub fn faults(&self) -> Vec<String> {
+        let good = self.ran(Standing::KnownGood).filter_map(|(reference, evaluation)| {
+            let why = self.first_failure(evaluation)?;
+            Some(self.about(
+                reference,
+                &format!("known-good code fails ({}): {why}", evaluation.verdict()),
+            ))
+        });
+        let bad = self.ran(Standing::KnownBad).filter_map(|(reference, evaluation)| {
+            let why = match (&evaluation.rejection, evaluation.verdict()) {
+                (Some(why), verdict) if !verdict.is_of_a_call() => {
+                    format!("known-bad code does not build, so it proves nothing: {}", why.message)
+                }
+                (_, Verdict::Pass) => {
+                    "known-bad code passes every fixture. Add one that it fails, \
+                                       or name it fixed-<name> if it is correct"
+                        .to_owned()
+                }
+                _ => return None,
+            };
+            Some(self.about(reference, &why))
+        });
+        good.chain(bad).collect()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let skipped =
+            self.skipped().map(|(file, why)| self.about(file, &format!("skipped: {why}")));
+        let mut warnings: Vec<String> =
+            self.lacks_known_good().into_iter().chain(skipped).collect();
+        for (reference, evaluation) in self.ran(Standing::KnownBad) {
+            let results = || self.case.visible.iter().zip(&evaluation.visible);
+            let mut lenient: BTreeSet<u32> =
+                results().map(|(fixture, _)| fixture.variant).collect();
+            for (fixture, _) in results().filter(|(_, outcome)| !outcome.passed()) {
+                lenient.remove(&fixture.variant);
+            }
+            if !lenient.is_empty() && evaluation.verdict() != Verdict::Pass {
+                let noun = if lenient.len() == 1 { "variant" } else { "variants" };
+                let list = lenient.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+                warnings.push(
+                    self.about(reference, &format!("known-bad code passes all of {noun} {list}")),
+                );
+            }
+        }
+        warnings
+    }
+
+    pub fn skipped(&self) -> impl Iterator<Item = (&'a Reference, &MachineError)> {
+        self.each().filter_map(|(reference, trial)| match trial {
+            Trial::Skipped(why) => Some((reference, why)),
+            _ => None,
+        })
+    }
+
+    pub fn lacks_known_good(&self) -> Option<String> {
+        let id = &self.case.id;
+        self.case.references.iter().all(|r| r.standing != Standing::KnownGood).then(|| {
+            format!("{id} has no known-good code to confirm its fixtures; add reference/{id}/fixed.<ext>")
+        })
+    }
+
+    /// The known-bad file whose outputs a failing submission reproduces.
+    pub fn matched(
+        &self,
+        code: &Code,
+        own: &Evaluation,
+        selection: Selection,
+    ) -> Option<&'a Reference> {
+        if own.rejection.is_some() || own.verdict() == Verdict::Pass {
+            return None;
+        }
+        // Two crashes are no evidence of one mistake.
+        let has_outputs =
+            own.outcomes().any(|o| matches!(o, Outcome::Passed | Outcome::Wrong { .. }));
+        let same_hidden = |theirs: &Evaluation| {
+            own.hidden
+                .iter()
+                .map(Outcome::behaviour)
+                .eq(theirs.hidden.iter().map(Outcome::behaviour))
+        };
+        let alike = self.ran(Standing::KnownBad).filter(|(reference, theirs)| {
+            let chosen =
+                self.case.visible.iter().zip(&theirs.visible).filter(|(f, _)| selection.has(f));
+            (has_outputs || reference.code.sha256 == code.sha256)
+                && chosen.map(|(_, o)| o.behaviour()).eq(own.visible.iter().map(Outcome::behaviour))
+                && (!own.fails_only_hidden() || same_hidden(theirs))
+        });
+        alike.min_by_key(|(_, theirs)| !same_hidden(theirs)).map(|(reference, _)| reference)
+    }
+
+    fn about(&self, reference: &Reference, what: &str) -> String {
+        let what = what.replace(&reference.code.language.working_name(), &reference.file);
+        format!("reference/{}/{}: {what}", self.case.id, reference.file)
+    }
+
+    fn first_failure(&self, evaluation: &Evaluation) -> Option<String> {
+        if let Some(why) = &evaluation.rejection {
+            return Some(why.message.clone());
+        }
+        let fixtures = self.case.visible.iter().chain(&self.case.hidden);
+        let mut failed =
+            fixtures.zip(evaluation.outcomes()).filter(|(_, outcome)| !outcome.passed());
+        let (fixture, outcome) = failed.next()?;
+        let (id, line, total) =
+            (&self.case.id, fixture.line, text::count(1 + failed.count(), "fixture"));
+        Some(match evaluation.fails_only_hidden() {
+            false => format!(
+                "{total}, first at contracts/{id}/fixtures.jsonl:{line}: {}",
+                outcome.detail()
+            ),
+            true => format!(
+                "{total}, first at contracts/{id}/hidden.jsonl:{line}. The hidden fixtures no longer \
+                 match the reference"
+            ),
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! Calling `solve` in a worker process, and supervising it.
+
+mod ending;
+mod output;
+mod server;
+mod session;
+pub mod wire;
+
+use std::time::Duration;
+
+pub use server::Servers;
+use session::Session;
+use wire::{Entry, Reply, Trouble};
+
+use crate::build::Artifact;
+use crate::error::MachineError;
+use crate::suite::Limits;
+use crate::value::{Origin, Signature, Value};
+use crate::verdict::{Failure, Verdict};
+
+/// After this many timeouts the remaining fixtures fail unrun, so an endless loop costs seconds.
+const TIMEOUTS: usize = 2;
+
+/// What one call gave.
+#[derive(Clone, Debug)]
+pub enum Observation {
+    Returned(Value),
+    Failed(Failure),
+    Unrun,
+}
+
+/// The arguments of some calls, encoded once for every solver that is to get them.
+pub struct Calls {
+    frames: Vec<u8>,
+    starts: Vec<usize>,
+}
+
+impl Calls {
+    pub fn new<'a>(signature: &Signature, all: impl IntoIterator<Item = &'a [Value]>) -> Calls {
+        let types = signature.args_type();
+        let mut calls = Calls { frames: Vec::new(), starts: Vec::new() };
+        for args in all {
+            calls.starts.push(calls.frames.len());
+            wire::frame(&mut calls.frames, |out| wire::encode_tuple(types.parts(), args, out));
+        }
+        calls
+    }
+}
+
+/// One solver, in as many processes as its crashes make necessary.
+pub struct Solver<'a> {
+    servers: &'a Servers,
+    artifact: &'a Artifact,
+    signature: &'a Signature,
+    limits: Limits,
+    session: Option<Session<'a>>,
+    timeouts: usize,
+    printed: output::Head,
+}
+
+impl<'a> Solver<'a> {
+    /// Loads the code. If that fails, no call could succeed.
+    pub fn load(
+        servers: &'a Servers,
+        artifact: &'a Artifact,
+        signature: &'a Signature,
+        limits: Limits,
+    ) -> Result<Result<Solver<'a>, Failure>, MachineError> {
+        let printed = output::Head::default();
+        let mut solver =
+            Solver { servers, artifact, signature, limits, session: None, timeouts: 0, printed };
+        Ok(solver.start()?.map(|session| Solver { session: Some(session), ..solver }))
+    }
+
+    fn start(&mut self) -> Result<Result<Session<'a>, Failure>, MachineError> {
+        let entry = Entry {
+            symbol: self.artifact.symbol.clone(),
+            signature: self.signature.hash(),
+            args: self.signature.args_type(),
+            result: self.signature.result_type(),
+        };
+        let mut session = Session::start(self.servers, self.artifact, &entry, self.limits)?;
+        let wanted = &self.artifact.wanted;
+        let failure = match session
+            .next(Duration::from_millis(self.limits.load_ms), &mut &[][..])?
+        {
+            Ok(Reply::Loaded) => return Ok(Ok(session)),
+            Ok(Reply::Trouble(Trouble::NoSolve, why)) => Failure::no_solve(&why, wanted),
+            Ok(Reply::Trouble(Trouble::OtherContract, _)) => Failure::new(
+                Verdict::Invalid,
+                "the library was built from the header of another contract: its solve_signature \
+                 differs. Rebuild it with what `mutagrade header` prints for this case",
+            ),
+            Ok(Reply::Trouble(Trouble::Unloadable, why)) => {
+                Failure::new(Verdict::Invalid, format!("not a library that can be loaded: {why}"))
+            }
+            other => {
+                let Failure { verdict, message } = session.fail(other)?;
+                Failure::new(verdict, format!("while loading: {message}"))
+            }
+        };
+        Ok(Err(failure))
+    }
+
+    /// Makes every call, in order. None of these arguments reaches the worker before this is called.
+    pub fn call(
+        &mut self,
+        calls: &Calls,
+        mut observe: impl FnMut(Observation),
+    ) -> Result<(), MachineError> {
+        let result = self.signature.result_type();
+        let limit = Duration::from_millis(self.limits.cpu_ms);
+        let mut unsent = &calls.frames[..];
+        if self.session.as_mut().is_some_and(|session| !session.resume()) {
+            self.session = None;
+        }
+        for &start in &calls.starts {
+            if self.timeouts >= TIMEOUTS {
+                observe(Observation::Unrun);
+                continue;
+            }
+            let session = match self.session.take() {
+                Some(session) => Ok(session),
+                None => {
+                    unsent = &calls.frames[start..];
+                    self.start()?
+                }
+            };
+            let failure = match session {
+                Ok(mut session) => match session.next(limit, &mut unsent)? {
+                    Ok(Reply::Returned(value)) => {
+                        self.session = Some(session);
+                        observe(Observation::Returned(result.conform(value, Origin::Solver)));
+                        continue;
+                    }
+                    other => {
+                        let failure = session.fail(other)?;
+                        self.printed.push(&session.take_printed());
+                        failure
+                    }
+                },
+                // It loaded once, so this is misbehaviour and not a matter of the file's form.
+                Err(failure) if !failure.verdict.is_of_a_call() => {
+                    Failure { verdict: Verdict::Crash, ..failure }
+                }
+                Err(failure) => failure,
+            };
+            self.timeouts += usize::from(failure.verdict == Verdict::Timeout);
+            observe(Observation::Failed(failure));
+        }
+        Ok(())
+    }
+
+    /// The start of all that it has printed so far.
+    pub fn printed(&mut self) -> String {
+        if let Some(session) = &mut self.session {
+            self.printed.push(&session.take_printed());
+        }
+        self.printed.text()
+    }
+}

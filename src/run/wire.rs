@@ -1,0 +1,241 @@
+//! What the grader and a worker say to each other. `worker/python.py` speaks it too.
+//!
+//! A frame is a 32-bit length and that many bytes. The grader sends [`Confinement`], then [`Entry`],
+//! then a tuple of arguments for each call. The worker answers each with one [`Reply`]. Numbers are
+//! little-endian. Once it has said `Confined`, nothing that a worker sends is trusted.
+
+use serde::{Deserialize, Serialize};
+
+use crate::value::{self, Type, Value};
+
+/// The descriptor of a worker's channel. The code that it loads is on the next one.
+pub const CHANNEL: i32 = 3;
+pub const CODE: i32 = 4;
+
+pub struct Confinement {
+    pub memory: u64,
+    pub stack: u64,
+    pub filter: Vec<u8>,
+}
+
+/// What to load and how to call it.
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub symbol: String,
+    pub signature: u64,
+    pub args: Type,
+    pub result: Type,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Reply {
+    Confined,
+    Loaded,
+    Returned(Value),
+    /// The worker ends after this.
+    Trouble(Trouble, String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
+pub enum Trouble {
+    Crash = b'C',
+    Memory = b'M',
+    NoSolve = b'N',
+    OtherContract = b'O',
+    Unloadable = b'U',
+}
+
+/// Bytes that are no frame, or a frame that is over a limit.
+#[derive(Debug, PartialEq)]
+pub struct Junk;
+
+pub fn frame(out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>)) {
+    let start = out.len();
+    out.extend([0; 4]);
+    fill(out);
+    let length = (out.len() - start - 4) as u32;
+    out[start..start + 4].copy_from_slice(&length.to_le_bytes());
+}
+
+/// The body of the first frame, once all of it is there.
+pub fn first_frame(bytes: &[u8]) -> Result<Option<&[u8]>, Junk> {
+    let Some((length, rest)) = bytes.split_first_chunk() else { return Ok(None) };
+    match u32::from_le_bytes(*length) as usize {
+        length if length == 0 || length > value::MAX_BYTES => Err(Junk),
+        length => Ok(rest.get(..length)),
+    }
+}
+
+impl Confinement {
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        out.extend(self.memory.to_le_bytes());
+        out.extend(self.stack.to_le_bytes());
+        out.extend(&self.filter);
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Confinement, Junk> {
+        let mut from = Decoder { rest: bytes, values_left: 0 };
+        let (memory, stack) =
+            (u64::from_le_bytes(from.array()?), u64::from_le_bytes(from.array()?));
+        Ok(Confinement { memory, stack, filter: from.rest.to_vec() })
+    }
+}
+
+impl Reply {
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        match self {
+            Reply::Confined => out.push(b'R'),
+            Reply::Loaded => out.push(b'L'),
+            Reply::Returned(value) => {
+                out.push(b'V');
+                encode(value, out);
+            }
+            Reply::Trouble(kind, text) => {
+                out.push(*kind as u8);
+                out.extend(text.bytes());
+            }
+        }
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Reply, Junk> {
+        use Trouble::*;
+        const MESSAGE: usize = 8192;
+        match bytes {
+            [b'R'] => Ok(Reply::Confined),
+            [b'L'] => Ok(Reply::Loaded),
+            [b'V', value @ ..] => decode(value, value::MAX_VALUES).map(Reply::Returned),
+            [tag, text @ ..] => {
+                let kinds = [Crash, Memory, NoSolve, OtherContract, Unloadable];
+                let kind = kinds.into_iter().find(|&kind| kind as u8 == *tag).ok_or(Junk)?;
+                let text = String::from_utf8_lossy(&text[..text.len().min(MESSAGE)]);
+                Ok(Reply::Trouble(kind, text.into_owned()))
+            }
+            [] => Err(Junk),
+        }
+    }
+}
+
+fn head(tag: u8, length: usize, out: &mut Vec<u8>) {
+    out.push(tag);
+    out.extend((length as u32).to_le_bytes());
+}
+
+fn text(tag: u8, text: &str, out: &mut Vec<u8>) {
+    head(tag, text.len(), out);
+    out.extend(text.bytes());
+}
+
+pub fn encode(value: &Value, out: &mut Vec<u8>) {
+    match value {
+        Value::Null => out.push(b'n'),
+        Value::Bool(flag) => out.push(if *flag { b't' } else { b'f' }),
+        Value::Int(n) => match i64::try_from(*n) {
+            Ok(n) => out.extend([b'i'].into_iter().chain(n.to_le_bytes())),
+            Err(_) => out.extend([b'I'].into_iter().chain(n.to_le_bytes())),
+        },
+        Value::Float(x) => out.extend([b'd'].into_iter().chain(x.to_le_bytes())),
+        Value::Str(string) => text(b's', string, out),
+        Value::Unfit(what) => text(b'u', what, out),
+        Value::List(items) => {
+            head(b'[', items.len(), out);
+            items.iter().for_each(|item| encode(item, out));
+        }
+        Value::Map(entries) => {
+            head(b'{', entries.len(), out);
+            for (key, value) in entries {
+                text(b's', key, out);
+                encode(value, out);
+            }
+        }
+    }
+}
+
+/// As [`encode`], but marks tuples, which Python tells from lists.
+pub fn encode_typed(ty: &Type, value: &Value, out: &mut Vec<u8>) {
+    match (ty, value) {
+        (Type::Tuple(parts), Value::List(items)) => encode_tuple(parts, items, out),
+        (Type::List(ty), Value::List(items)) => {
+            head(b'[', items.len(), out);
+            items.iter().for_each(|item| encode_typed(ty, item, out));
+        }
+        (Type::Option(ty), _) => encode_typed(ty, value, out),
+        _ => encode(value, out),
+    }
+}
+
+pub fn encode_tuple(parts: &[Type], items: &[Value], out: &mut Vec<u8>) {
+    head(b'(', items.len(), out);
+    parts.iter().zip(items).for_each(|(ty, item)| encode_typed(ty, item, out));
+}
+
+/// Decodes exactly one value, made of at most `values` values.
+pub fn decode(bytes: &[u8], values: usize) -> Result<Value, Junk> {
+    let mut from = Decoder { rest: bytes, values_left: values.saturating_sub(1) };
+    let value = from.value(0)?;
+    if from.rest.is_empty() { Ok(value) } else { Err(Junk) }
+}
+
+struct Decoder<'a> {
+    rest: &'a [u8],
+    values_left: usize,
+}
+
+impl Decoder<'_> {
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], Junk> {
+        let (bytes, rest) = self.rest.split_first_chunk().ok_or(Junk)?;
+        self.rest = rest;
+        Ok(*bytes)
+    }
+
+    /// A length that the remaining bytes can honour, since every item takes at least one.
+    fn length(&mut self) -> Result<usize, Junk> {
+        let length = u32::from_le_bytes(self.array()?) as usize;
+        if length <= self.rest.len() { Ok(length) } else { Err(Junk) }
+    }
+
+    fn text(&mut self) -> Result<String, Junk> {
+        let length = self.length()?;
+        let (bytes, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        str::from_utf8(bytes).map(str::to_owned).map_err(|_| Junk)
+    }
+
+    /// Charges for a container's items before any room is made for them.
+    fn items<T>(
+        &mut self,
+        cost: usize,
+        item: impl Fn(&mut Self) -> Result<T, Junk>,
+    ) -> Result<Vec<T>, Junk> {
+        let length = self.length()?;
+        self.values_left = self.values_left.checked_sub(length * cost).ok_or(Junk)?;
+        let mut items = Vec::with_capacity(length);
+        for _ in 0..length {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    fn value(&mut self, depth: usize) -> Result<Value, Junk> {
+        let room = depth <= value::MAX_DEPTH;
+        Ok(match self.array::<1>()?[0] {
+            b'n' => Value::Null,
+            b't' => Value::Bool(true),
+            b'f' => Value::Bool(false),
+            b'i' => Value::Int(i64::from_le_bytes(self.array()?).into()),
+            b'I' => Value::Int(i128::from_le_bytes(self.array()?)),
+            b'd' => Value::Float(f64::from_le_bytes(self.array()?)),
+            b's' => Value::Str(self.text()?),
+            b'u' => Value::Unfit(self.text()?),
+            b'[' | b'(' if room => Value::List(self.items(1, |from| from.value(depth + 1))?),
+            b'{' if room => Value::Map(self.items(2, |from| match from.array()? {
+                [b's'] => Ok((from.text()?, from.value(depth + 1)?)),
+                _ => Err(Junk),
+            })?),
+            _ => return Err(Junk),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

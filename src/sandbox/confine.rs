@@ -1,0 +1,133 @@
+//! The steps by which a new process confines itself.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::Arc;
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
+
+use super::calls::Filter;
+use crate::files::MIB;
+
+const MAIN_STACK: u64 = 64 * MIB;
+/// glibc sizes threads' stacks by the limit that it finds at start-up, and they count as memory.
+/// So a server starts with this, and a worker then raises the limit for its main thread.
+pub const THREAD_STACK: u64 = 4 * MIB;
+pub const WORKER_FILES: u64 = 64;
+
+/// The size that a worker's main stack may grow to.
+pub fn worker_stack() -> u64 {
+    MAIN_STACK.min(process::getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX))
+}
+
+/// Whatever the user's shell left open must not reach a submission.
+pub fn keep_descriptors_from_children() -> io::Result<()> {
+    for entry in std::fs::read_dir("/proc/self/fd")? {
+        let number = entry?.file_name().to_str().and_then(|name| name.parse::<RawFd>().ok());
+        if let Some(number @ 3..) = number {
+            // SAFETY: this only sets a flag, and fails harmlessly if the descriptor has gone.
+            unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) };
+        }
+    }
+    Ok(())
+}
+
+/// Has `command` confine itself between fork and exec. Each limit has a soft value, and a hard one
+/// unless that is to stay as it is.
+pub fn before_exec(
+    command: &mut Command,
+    limits: Vec<(Resource, u64, Option<u64>)>,
+    ignored_signals: &'static [libc::c_int],
+    ruleset: Option<OwnedFd>,
+    filters: Arc<[Filter]>,
+) {
+    let grader = process::getpid();
+    let confine = move || {
+        // Its own session keeps it from the terminal, and keeps Ctrl-C from looking like a crash.
+        process::setsid()?;
+        // SAFETY: neither action installs a handler, and the empty set is a plain C struct.
+        unsafe {
+            for signal in 1..32 {
+                let ignore = ignored_signals.contains(&signal);
+                libc::signal(signal, if ignore { libc::SIG_IGN } else { libc::SIG_DFL });
+            }
+            libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
+        }
+        for &(resource, soft, hard) in &limits {
+            let maximum = hard.or(process::getrlimit(resource).maximum);
+            process::setrlimit(resource, Rlimit { current: Some(soft), maximum })?;
+        }
+        // A limit of 1 also stops the kernel from piping a dump to a crash reporter; 0 does not.
+        let no_core = process::getrlimit(Resource::Core).maximum.map_or(1, |hard| hard.min(1));
+        process::setrlimit(Resource::Core, exactly(no_core))?;
+        drop_capabilities()?;
+        thread::set_no_new_privs(true)?;
+        die_with(grader)?;
+        if let Some(ruleset) = &ruleset {
+            restrict(ruleset.as_fd())?;
+        }
+        filters.iter().try_for_each(|filter| install(filter.as_ptr().cast(), filter.len()))
+    };
+    // SAFETY: the closure makes system calls only. It neither allocates nor takes a lock.
+    unsafe { command.pre_exec(confine) };
+}
+
+/// Confines a fork server's child, which must have one thread and must not have loaded anything.
+pub fn confine_worker(
+    server: Pid,
+    memory: u64,
+    stack: u64,
+    ruleset: Option<OwnedFd>,
+    filter: &[u8],
+) -> io::Result<()> {
+    die_with(server)?;
+    process::setrlimit(Resource::Data, exactly(memory))?;
+    let maximum = process::getrlimit(Resource::Stack).maximum;
+    process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?;
+    if let Some(ruleset) = ruleset {
+        restrict(ruleset.as_fd())?;
+    }
+    match filter.len() / size_of::<libc::sock_filter>() {
+        0 => Ok(()),
+        length => install(filter.as_ptr().cast(), length),
+    }
+}
+
+fn exactly(limit: u64) -> Rlimit {
+    Rlimit { current: Some(limit), maximum: Some(limit) }
+}
+
+fn die_with(parent: Pid) -> io::Result<()> {
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    match process::getppid() == Some(parent) {
+        true => Ok(()),
+        false => Err(io::Error::from_raw_os_error(libc::ESRCH)),
+    }
+}
+
+/// Root keeps only the right to pass through closed folders, where its toolchain may well be.
+/// Landlock still decides what it can open there.
+fn drop_capabilities() -> io::Result<()> {
+    let kept = thread::capabilities(None)?.permitted & CapabilitySet::DAC_READ_SEARCH;
+    let sets =
+        CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() };
+    Ok(thread::set_capabilities(None, sets)?)
+}
+
+fn restrict(ruleset: BorrowedFd) -> io::Result<()> {
+    // SAFETY: the call takes a descriptor and flags, and touches no memory.
+    check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
+}
+
+fn install(filter: *const libc::sock_filter, length: usize) -> io::Result<()> {
+    let program = libc::sock_fprog { len: length as u16, filter: filter.cast_mut() };
+    // SAFETY: the kernel only copies from `program` and `filter`, and checks both as it does.
+    check(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, &program) })
+}
+
+fn check(result: libc::c_long) -> io::Result<()> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}

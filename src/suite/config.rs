@@ -1,0 +1,72 @@
+//! `grader.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::fault::Faults;
+use super::toml_file::{self, Item};
+use crate::submission::Language;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time for one fixture.
+    pub cpu_ms: u64,
+    pub memory_mb: u64,
+    /// CPU time for loading: constructors, or a script's top level.
+    pub load_ms: u64,
+    /// CPU time for compiling.
+    pub compile_ms: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { cpu_ms: 1000, memory_mb: 512, load_ms: 5000, compile_ms: 15_000 }
+    }
+}
+
+impl Limits {
+    /// These limits, with whatever the `[limits]` of `parent` sets.
+    pub(super) fn overridden_in(self, parent: Item) -> Limits {
+        const HOUR_MS: u64 = 3_600_000;
+        let keys = ["cpu_ms", "memory_mb", "load_ms", "compile_ms"];
+        let Some(table) = parent.get("limits").and_then(|item| item.table(&keys)) else {
+            return self;
+        };
+        let read = |key, low, high| table.get(key).and_then(|item| item.integer(low, high));
+        Limits {
+            cpu_ms: read("cpu_ms", 1, HOUR_MS).unwrap_or(self.cpu_ms),
+            memory_mb: read("memory_mb", 16, 1 << 20).unwrap_or(self.memory_mb),
+            load_ms: read("load_ms", 1, HOUR_MS).unwrap_or(self.load_ms),
+            compile_ms: read("compile_ms", 1, HOUR_MS).unwrap_or(self.compile_ms),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub limits: Limits,
+    /// The compilers that the suite names: a program on `PATH`, or a path.
+    pub toolchains: BTreeMap<Language, PathBuf>,
+}
+
+impl Config {
+    pub(super) fn read(path: &Path, faults: &Faults) -> Config {
+        let config = toml_file::read(path, faults, |top| {
+            top.table(&["format", "limits", "toolchains"])?;
+            let keys = Language::SOURCE.map(Language::key);
+            let named = top.get("toolchains").and_then(|item| item.table(&keys));
+            let toolchain = |language: Language| {
+                let program = named?.get(language.key())?.text()?;
+                let beside = path.parent().filter(|_| program.contains('/'));
+                Some((language, beside.unwrap_or(Path::new("")).join(program)))
+            };
+            Some(Config {
+                limits: Limits::default().overridden_in(top),
+                toolchains: Language::SOURCE.into_iter().filter_map(toolchain).collect(),
+            })
+        });
+        config.unwrap_or_default()
+    }
+}

@@ -1,0 +1,171 @@
+//! Reading and validating a suite: its config, contracts, fixtures and references.
+
+pub mod builtin;
+mod config;
+mod contract;
+mod domain;
+mod fault;
+mod fixtures;
+mod names;
+mod references;
+mod toml_file;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+pub use config::{Config, Limits};
+pub use contract::Contract;
+use fault::Faults;
+pub use fixtures::Fixture;
+pub use names::normal;
+pub use references::{Reference, Standing};
+
+use crate::error::Error;
+use crate::{digest, files, text};
+
+const CONFIG: &str = "grader.toml";
+
+pub struct Case {
+    pub id: String,
+    pub contract: Contract,
+    pub visible: Vec<Fixture>,
+    pub hidden: Vec<Fixture>,
+    pub references: Vec<Reference>,
+    /// A hash of the signature and of every fixture.
+    pub sha256: String,
+}
+
+pub struct Suite {
+    pub root: PathBuf,
+    pub config: Config,
+    pub cases: Vec<Case>,
+    /// From the normal form of every id and alias to its place in `cases`.
+    names: HashMap<String, usize>,
+}
+
+/// Whether a case without fixtures is a fault. Commands that grade nothing can do without them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fixtures {
+    Required,
+    Optional,
+}
+
+impl Suite {
+    /// The folder that `--suite` names, or else the nearest one that has a `grader.toml`.
+    pub fn locate(named: Option<&Path>) -> Result<PathBuf, Error> {
+        let remedy = "Name a suite with --suite DIR, or start one with `mutagrade init DIR`";
+        if let Some(root) = named {
+            return match root.join(CONFIG).exists() {
+                true => Ok(root.to_owned()),
+                false => {
+                    Err(Error::Input(format!("{}: has no {CONFIG}. {remedy}", root.display())))
+                }
+            };
+        }
+        let here = std::env::current_dir().map_err(|e| Error::unreadable(Path::new("."), e))?;
+        match here.ancestors().find(|folder| folder.join(CONFIG).exists()) {
+            // An empty root keeps the paths in messages short.
+            Some(root) if root == here => Ok(PathBuf::new()),
+            Some(root) => Ok(root.to_owned()),
+            None => Err(Error::Input(format!(
+                "there is no {CONFIG} in {} or above it. {remedy}",
+                here.display()
+            ))),
+        }
+    }
+
+    /// Reads `grader.toml` alone.
+    pub fn config(root: &Path) -> Result<Config, Error> {
+        let faults = Faults::default();
+        let config = Config::read(&root.join(CONFIG), &faults);
+        faults.into_result().map(|()| config)
+    }
+
+    /// Reads the whole suite, and reports all of its faults at once.
+    pub fn load(root: &Path, fixtures: Fixtures) -> Result<Suite, Error> {
+        let faults = Faults::default();
+        let config = Config::read(&root.join(CONFIG), &faults);
+        let mut suite = Suite { root: root.into(), config, cases: vec![], names: HashMap::new() };
+        let mut owners: HashMap<String, String> = HashMap::new();
+        for folder in case_folders(&root.join("contracts"), &faults) {
+            let Some(case) = suite.read_case(&folder, fixtures, &faults) else { continue };
+            let aliases = case.contract.aliases.iter().map(|(alias, line)| (alias, *line));
+            for (name, line) in aliases.chain([(&case.id, 1)]) {
+                let owner = owners.entry(normal(name)).or_insert_with(|| case.id.clone());
+                if *owner != case.id {
+                    let fault = format!("`{name}` already names the case {owner}; rename one");
+                    faults.add(&folder.join("contract.toml"), Some(line), fault);
+                }
+                suite.names.insert(normal(name), suite.cases.len());
+            }
+            suite.cases.push(case);
+        }
+        faults.into_result().map(|()| suite)
+    }
+
+    fn read_case(&self, folder: &Path, need: Fixtures, faults: &Faults) -> Option<Case> {
+        let id = text::of_name(folder.file_name()?);
+        let references = references::read(&self.root.join("reference").join(&id), faults);
+        let path = folder.join("contract.toml");
+        let contract = Contract::read(&path, self.config.limits, &references, faults);
+        let signature = contract.as_ref().map(|contract| &contract.signature);
+        let visible = fixtures::read(&folder.join("fixtures.jsonl"), signature, need, faults);
+        let hidden = folder.join("hidden.jsonl");
+        let hidden = fixtures::read(&hidden, signature, Fixtures::Optional, faults);
+        let contract = contract?;
+        let parts = [format!("{:?}", contract.signature), visible.sha256, hidden.sha256];
+        let sha256 = digest::sha256_of_parts(parts);
+        Some(Case { id, contract, visible: visible.all, hidden: hidden.all, references, sha256 })
+    }
+
+    /// The case that an id or alias names, whatever its letter case and separators.
+    pub fn find(&self, name: &str) -> Option<&Case> {
+        self.names.get(&normal(name)).map(|&at| &self.cases[at])
+    }
+
+    pub fn case(&self, name: &str) -> Result<&Case, Error> {
+        self.find(name).ok_or_else(|| {
+            let ids = self.cases.iter().map(|case| case.id.as_str());
+            let advice = match text::nearest(name, ids) {
+                Some(id) => format!("the nearest is `{id}`"),
+                None => "the suite has no cases in contracts/".to_owned(),
+            };
+            Error::Input(format!("there is no case `{}`; {advice}", text::shorten(name, 80)))
+        })
+    }
+
+    /// The named cases, each once, or all of them when none is named.
+    pub fn select(&self, names: &[String]) -> Result<Vec<&Case>, Error> {
+        let named = names.iter().map(|name| self.case(name)).collect::<Result<Vec<_>, _>>()?;
+        let wanted = |case: &&Case| named.is_empty() || named.iter().any(|c| c.id == case.id);
+        match self.cases.iter().filter(wanted).collect::<Vec<_>>() {
+            none if none.is_empty() => Err(Error::Input(format!(
+                "{}: the suite has no cases. Each is a folder here with a contract.toml",
+                self.root.join("contracts").display()
+            ))),
+            cases => Ok(cases),
+        }
+    }
+}
+
+/// The folders of `contracts/` that hold any file of a case.
+fn case_folders(contracts: &Path, faults: &Faults) -> Vec<PathBuf> {
+    let mut folders = list_if_there(contracts, faults);
+    let parts = ["contract.toml", "fixtures.jsonl", "hidden.jsonl"];
+    folders.retain(|folder| parts.iter().any(|part| folder.join(part).exists()));
+    folders
+}
+
+/// What a folder holds, without dot files. A folder that is not there holds nothing.
+fn list_if_there(folder: &Path, faults: &Faults) -> Vec<PathBuf> {
+    let shown =
+        |path: &PathBuf| !text::of_name(path.file_name().unwrap_or_default()).starts_with('.');
+    match files::list(folder) {
+        Ok(paths) => paths.into_iter().filter(shown).collect(),
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+        Err(cause) => {
+            faults.add(folder, None, format!("cannot list it: {cause}"));
+            Vec::new()
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The names of cases and of fields.
+
+/// Keywords of C, C++ and Rust, and what the C library defines as lower-case or well-known macros.
+const RESERVED: &str = "_ Self abstract alignas alignof and and_eq as asm async auto await become \
+    bitand bitor bool box break case catch char char16_t char32_t char8_t class co_await co_return \
+    co_yield compl concept const const_cast consteval constexpr constinit continue crate decltype \
+    default delete do double dyn dynamic_cast else enum explicit export extern false final float \
+    fn for friend goto if impl in inline int let long loop macro match mod move mut mutable \
+    namespace new noexcept not not_eq nullptr operator or or_eq override priv private protected \
+    pub public ref register reinterpret_cast requires restrict return self short signed sizeof \
+    static static_assert static_cast struct super switch template this thread_local throw trait \
+    true try type typedef typeid typename typeof union unsafe unsigned unsized use using virtual \
+    void volatile wchar_t where while xor xor_eq yield \
+    errno linux unix int32_t int64_t size_t uint64_t \
+    BUFSIZ EOF HUGE_VAL INFINITY M_E M_PI NAN NULL RAND_MAX SIZE_MAX SOLVE_H";
+
+/// The form in which case names are compared: `Backward_Euler` is `backward-euler`.
+pub fn normal(name: &str) -> String {
+    name.trim().to_lowercase().replace(['_', ' '], "-")
+}
+
+/// Why `name` cannot be a struct's field in every language, if it cannot.
+pub fn unfit_for_a_field(name: &str) -> Option<String> {
+    let letter = |c: char| c.is_ascii_alphabetic() || c == '_';
+    let mut chars = name.chars();
+    if !chars.next().is_some_and(letter) || !chars.all(|c| letter(c) || c.is_ascii_digit()) {
+        return Some(format!(
+            "`{name}` cannot name a field; use ASCII letters, digits and `_`, and no digit first"
+        ));
+    }
+    let for_the_compiler = name
+        .strip_prefix('_')
+        .is_some_and(|rest| rest.starts_with(|c: char| c == '_' || c.is_ascii_uppercase()));
+    (for_the_compiler || RESERVED.split_whitespace().any(|word| word == name)).then(|| {
+        let other = format!("{}_", name.trim_start_matches('_'));
+        format!("`{name}` is a keyword or reserved in C, C++ or Rust; rename it, say to `{other}`")
+    })
+}

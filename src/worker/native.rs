@@ -1,0 +1,133 @@
+//! A worker for a shared library: confine, then load, then call.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
+
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+use rustix::process::Pid;
+
+use super::{abi, last_words};
+use crate::run::wire::{self, Confinement, Entry, Reply, Trouble};
+use crate::sandbox;
+use crate::value::{self, Value};
+
+/// `C-unwind`, so that an exception finds no handler and its own runtime reports it.
+type Solve = unsafe extern "C-unwind" fn(*const u8, *mut u8) -> i32;
+
+pub fn work(server: Pid, descriptors: Vec<OwnedFd>) -> ! {
+    if let Err(cause) = converse(server, descriptors) {
+        let _ = writeln!(io::stderr(), "{cause}");
+    }
+    // SAFETY: always sound. It also skips the solver's exit handlers.
+    unsafe { libc::_exit(1) }
+}
+
+fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
+    let (channel, code, ruleset) = arrange(descriptors)?;
+    let mut requests = BufReader::new(&channel);
+    let confinement = Confinement::decode(&receive(&mut requests)?).map_err(junk)?;
+    let entry: Entry = serde_json::from_slice(&receive(&mut requests)?)?;
+    let Confinement { memory, stack, filter } = confinement;
+    sandbox::confine_worker(server, memory, stack, ruleset, &filter)?;
+    last_words::watch_stack(stack);
+    send(&channel, &Reply::Confined)?;
+
+    let solve = match load(code, &entry) {
+        Ok(solve) => solve,
+        Err(trouble) => return send(&channel, &trouble),
+    };
+    send(&channel, &Reply::Loaded)?;
+    loop {
+        let args = wire::decode(&receive(&mut requests)?, usize::MAX).map_err(junk)?;
+        let reply = call(solve, &entry, args);
+        send(&channel, &reply)?;
+        if matches!(reply, Reply::Trouble(..)) {
+            return Ok(());
+        }
+    }
+}
+
+/// Moves the descriptors to their numbers, and leaves none of the server's open.
+fn arrange(received: Vec<OwnedFd>) -> io::Result<(File, OwnedFd, Option<OwnedFd>)> {
+    let nothing = OwnedFd::from(File::open("/dev/null")?);
+    // All go out of the way first, since one may now have the number that another is to get.
+    let raise = |fd: OwnedFd| rustix::io::fcntl_dupfd_cloexec(fd, 16);
+    let mut raised =
+        [nothing].into_iter().chain(received).map(raise).collect::<Result<Vec<_>, _>>()?;
+    let ruleset = if raised.len() > 5 { raised.pop() } else { None };
+    for (number, fd) in (0..).zip(raised) {
+        // SAFETY: nothing in this process owns the numbers 0 to 4 any more.
+        if unsafe { libc::dup2(fd.as_raw_fd(), number) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    // SAFETY: both were opened just above, and have no other owner.
+    Ok(unsafe { (File::from_raw_fd(wire::CHANNEL), OwnedFd::from_raw_fd(wire::CODE), ruleset) })
+}
+
+fn load(code: OwnedFd, entry: &Entry) -> Result<Solve, Reply> {
+    // A constructor may close it, so from here on it is only a number.
+    let code = code.into_raw_fd();
+    let path = format!("/proc/self/fd/{code}");
+    last_words::forget_errors();
+    // SAFETY: it is not safe; it runs submitted code. That is what this confined process is for.
+    let opened = unsafe { Library::open(Some(&path), RTLD_NOW | RTLD_LOCAL) };
+    let library = opened.map_err(|cause| {
+        let why = std::error::Error::source(&cause).map_or(cause.to_string(), |e| e.to_string());
+        let too_large = why.contains("cannot map zero-fill pages");
+        let kind = if too_large { Trouble::Memory } else { Trouble::Unloadable };
+        Reply::Trouble(kind, why.replace(&format!("{path}: "), ""))
+    })?;
+    // SAFETY: as above. A symbol of another type can only harm this process.
+    unsafe {
+        libc::close(code);
+        let signature = library.get::<*const u64>("solve_signature");
+        if signature.is_ok_and(|at| at.read_unaligned() != entry.signature) {
+            return Err(Reply::Trouble(Trouble::OtherContract, String::new()));
+        }
+        let solve = library.get::<Option<Solve>>(entry.symbol.as_str()).ok().and_then(|s| *s);
+        std::mem::forget(library);
+        solve.ok_or(Reply::Trouble(Trouble::NoSolve, String::new()))
+    }
+}
+
+fn call(solve: Solve, entry: &Entry, args: Value) -> Reply {
+    let laid_out = abi::Arguments::new(&entry.args, &args);
+    drop(args);
+    let mut out = abi::Out::new(&entry.result);
+    last_words::forget_errors();
+    // SAFETY: both pointers have the contract's layout. What submitted code does with them, and
+    // whatever it leaves in `out`, can only harm this process.
+    unsafe {
+        let status = solve(laid_out.as_ptr(), out.as_mut_ptr());
+        let starved = last_words::allocation_failed();
+        libc::fflush(std::ptr::null_mut());
+        match status {
+            0 => Reply::Returned(out.read()),
+            _ if starved => Reply::Trouble(Trouble::Memory, String::new()),
+            _ => Reply::Trouble(Trouble::Crash, format!("solve returned {status}, not 0")),
+        }
+    }
+}
+
+fn receive(from: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 4];
+    from.read_exact(&mut length)?;
+    let mut body = vec![0; u32::from_le_bytes(length) as usize];
+    from.read_exact(&mut body)?;
+    Ok(body)
+}
+
+fn send(mut channel: &File, reply: &Reply) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    wire::frame(&mut bytes, |out| reply.encode(out));
+    if bytes.len() > value::MAX_BYTES {
+        return send(channel, &Reply::Returned(abi::too_large()));
+    }
+    channel.write_all(&bytes)
+}
+
+fn junk(_: wire::Junk) -> io::Error {
+    io::Error::other("the solver read from the grader's channel")
+}
