@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::tokens::tokens;
 use super::toolchain::{self, Toolchain, ask, which};
 use super::workshop::{Workshop, excerpt};
 use super::{BuildError, Built, Runtime, c_abi};
@@ -38,10 +39,11 @@ pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Buil
         shop.run(command)
     };
     // Without the header, a solve of any type at all would be built and then called.
-    let log = match includes_header(source) {
+    let words = tokens(source, code.language);
+    let log = match includes_header(&words) {
         true => compile(&[])?,
         false => match compile(&["-include", "solve.h"])? {
-            Some(_) if declares_the_abi_itself(source) => compile(&[])?,
+            Some(_) if declares_the_abi_itself(&words) => compile(&[])?,
             log => log,
         },
     };
@@ -55,16 +57,20 @@ pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Buil
     Err(BuildError::Code(Failure::new(Verdict::CompileError, message)))
 }
 
-fn includes_header(source: &str) -> bool {
-    source.lines().any(|line| line.trim_start().starts_with('#') && line.contains("solve.h"))
+fn includes_header(words: &[&str]) -> bool {
+    words
+        .windows(3)
+        .any(|w| matches!(w, ["#", "include", "\"solve.h\""] | ["include", "<", "solve"]))
 }
 
 /// Whether it has a `solve` of two pointers, with structs of its own.
-fn declares_the_abi_itself(source: &str) -> bool {
-    let lists = source.split("solve").filter_map(|after| after.trim_start().strip_prefix('('));
-    lists.filter_map(|list| list.split_once(')')?.0.split_once(',')).any(|(args, out)| {
-        args.contains(['*', '&']) && out.contains(['*', '&']) && !out.contains(',')
-    })
+fn declares_the_abi_itself(words: &[&str]) -> bool {
+    let two_pointers = |at: usize| {
+        let list = words[at..].split(|&word| word == ")").next().unwrap_or_default();
+        let pointer = |parameter: &[&str]| parameter.contains(&"*") || parameter.contains(&"&");
+        list.split(|&word| word == ",").map(pointer).eq([true, true])
+    };
+    (1..words.len()).filter(|&at| words[at - 1..=at] == ["solve", "("]).take(8).any(two_pointers)
 }
 
 /// The linker names a temporary object file, which differs from run to run.

@@ -5,7 +5,7 @@ mod c_abi;
 mod prebuilt;
 mod rust;
 mod rust_abi;
-mod rust_tokens;
+mod tokens;
 mod toolchain;
 mod workshop;
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::rust_tokens::tokens;
+use super::tokens::tokens;
 use super::toolchain::{self, Toolchain, ask};
 use super::workshop::{Workshop, refusal};
 use super::{BuildError, Built, rust_abi};
@@ -33,7 +33,7 @@ pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Buil
         None => Ok((shop.read("solver.so")?, "solve")),
         Some(log) => Err(refusal(&errors(&log).collect::<String>())),
     };
-    let words = tokens(source);
+    let words = tokens(source, Language::Rust);
     if exports_the_entry_point(&words) {
         return as_it_is();
     }

@@ -23,6 +23,8 @@ use crate::verdict::{Failure, Verdict};
 
 /// How often a worker that says nothing is looked at.
 const TICK: Duration = Duration::from_millis(20);
+/// For page tables and relocated libraries, which the limit on allocation leaves out.
+const MEMORY_SLACK: u64 = 8 * MIB;
 const MAX_THREADS: usize = 256;
 /// A pipe's capacity, so that one read empties it.
 const CHUNK: usize = 64 << 10;
@@ -187,7 +189,7 @@ impl<'a> Session<'a> {
             self.slept += gap;
         }
         let (ms, sleep_limit) = (limit.as_millis(), 2 * limit + Duration::from_secs(1));
-        if usage.memory > self.limits.memory_mb * MIB + sandbox::worker_stack() {
+        if usage.memory > self.limits.memory_mb * MIB + MEMORY_SLACK {
             Some(self.out_of_memory())
         } else if usage.threads > MAX_THREADS {
             Some(Failure::new(

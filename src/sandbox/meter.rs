@@ -16,7 +16,8 @@ pub struct Usage {
     /// Some thread is running, or waiting for a processor or a disk. None of that is idling.
     pub busy: bool,
     pub threads: usize,
-    /// Private pages and page tables, in bytes. `RLIMIT_DATA` misses read-only ones.
+    /// Private pages and page tables beyond the main stack's allowance, in bytes. `RLIMIT_DATA`
+    /// misses pages that were made read-only, and those that were mapped over others.
     pub memory: u64,
 }
 
@@ -48,10 +49,11 @@ impl Meter {
             };
             let number = |name| field(name).and_then(|n| n.parse::<u64>().ok()).unwrap_or(0);
             let kilobytes: u64 = ["RssAnon:", "VmPTE:", "VmSwap:"].map(number).iter().sum();
-            usage.memory = usage.memory.max(kilobytes * 1024);
+            let stack = (number("VmStk:") * 1024).min(super::worker_stack());
+            usage.memory = usage.memory.max((kilobytes * 1024).saturating_sub(stack));
             usage.threads = usage.threads.max(number("Threads:") as usize);
             usage.busy |= matches!(field("State:"), Some("R" | "D"));
-            if usage.busy && usage.memory > 0 {
+            if usage.busy && kilobytes > 0 {
                 break;
             }
         }

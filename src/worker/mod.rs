@@ -52,7 +52,8 @@ fn fork_on_request() -> io::Result<()> {
         let end =
             process::waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)?;
         answer(
-            end.and_then(|e| e.terminating_signal().or(Some(e.exit_status()? << 8))).unwrap_or(0),
+            end.and_then(|e| e.terminating_signal().or_else(|| Some(e.exit_status()? << 8)))
+                .unwrap_or(0),
         )?;
         previous = Some(child);
     }

@@ -1,14 +1,17 @@
-//! Just enough of Rust's lexer to tell code from comments and literals.
+//! Just enough of a lexer to tell code from comments and literals, in Rust, C and C++.
+
+use crate::submission::Language;
 
 /// The words, literals and punctuation marks of `source`, each as it is written.
-pub fn tokens(source: &str) -> Vec<&str> {
+pub fn tokens(source: &str, language: Language) -> Vec<&str> {
     let mut all = Vec::new();
     let mut rest = source.trim_start();
     while let Some(first) = rest.chars().next() {
         let comment = rest.starts_with("//") || rest.starts_with("/*");
         let length = match first {
             '/' if rest.starts_with("//") => rest.find('\n'),
-            '/' if comment => block_comment(rest),
+            '/' if comment && language == Language::Rust => nested_comment(rest),
+            '/' if comment => rest[2..].find("*/").map(|at| at + 4),
             '"' => quoted(rest, '"'),
             '\'' if is_character(rest) => quoted(rest, '\''),
             _ if in_word(first) => raw_string(rest).or_else(|| rest.find(|c| !in_word(c))),
@@ -51,7 +54,7 @@ fn raw_string(text: &str) -> Option<usize> {
     Some(text.len() - body.len() + end)
 }
 
-fn block_comment(text: &str) -> Option<usize> {
+fn nested_comment(text: &str) -> Option<usize> {
     let (mut depth, mut at) = (0, 0);
     loop {
         match text.as_bytes().get(at..at + 2)? {
@@ -65,13 +68,13 @@ fn block_comment(text: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::tokens;
+    use super::*;
 
     #[test]
     fn comments_vanish_and_literals_stay_whole() {
         let source = r###"a /* b /* c */ d */ "e\" // f" '"' 'g r#"h"i"# '\'' // j
             k"###;
         let wanted = ["a", r#""e\" // f""#, "'\"'", "'", "g", r##"r#"h"i"#"##, r"'\''", "k"];
-        assert_eq!(tokens(source), wanted);
+        assert_eq!(tokens(source, Language::Rust), wanted);
     }
 }

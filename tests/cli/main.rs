@@ -1,0 +1,14 @@
+//! Drives the real binary, with real compilers and the real sandbox.
+
+mod abi;
+mod cache;
+mod cases;
+mod check;
+mod containment;
+mod grade;
+mod resilience;
+mod setup;
+mod suite_files;
+mod support;
+mod verdicts;
+mod verify;

@@ -1,0 +1,184 @@
+//! Nothing is lost, and the grader's failure is nobody's zero.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use serde_json::json;
+
+use crate::support::*;
+
+fn class() -> Home {
+    let home = Home::scale();
+    home.write("submissions/ada/scale.c", right() + "// ada\n");
+    home.write("submissions/ben/scale.c", wrong() + "// ben\n");
+    home
+}
+
+/// The living processes below `root`, with their names.
+fn descendants(root: i32) -> Vec<(i32, String)> {
+    let read = |entry: fs::DirEntry| {
+        let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
+        let ((pid, name), rest) =
+            stat.rsplit_once(") ").and_then(|(a, b)| Some((a.split_once(" (")?, b)))?;
+        (rest.split(' ').nth(1)? == root.to_string())
+            .then_some((pid.parse().ok()?, name.to_owned()))
+    };
+    let children: Vec<(i32, String)> =
+        fs::read_dir("/proc").unwrap().flatten().filter_map(read).collect();
+    children.into_iter().flat_map(|child| [descendants(child.0), vec![child]].concat()).collect()
+}
+
+fn is_alive(pid: i32) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+/// A right solver that names itself and then waits, so that a test can catch it running.
+fn lingering() -> String {
+    let linger = r#"prctl(PR_SET_NAME, "lingering"); if (n == 3) sleep(2); out->value = x * n;"#;
+    format!("#include <sys/prctl.h>\n#include <unistd.h>\n{}", c_solver(linger))
+}
+
+#[test]
+fn an_interrupted_run_leaves_nothing_behind_and_the_next_one_finishes_it() {
+    for signal in [Signal::INT, Signal::KILL] {
+        let home = class();
+        home.write("submissions/cleo/scale.c", lingering());
+        let temporary = home.top().join("tmp");
+        fs::create_dir(&temporary).unwrap();
+        let mut command = home.command("grade --jobs 1");
+        let mut grader = command.env("TMPDIR", &temporary).process_group(0).spawn().unwrap();
+        let mut family = Vec::new();
+        eventually("the last solver runs", || {
+            family = descendants(grader.id() as i32);
+            family.iter().any(|(_, name)| name == "lingering")
+        });
+        kill_process_group(Pid::from_child(&grader), signal).unwrap();
+        grader.wait().unwrap();
+        eventually("all of its processes end", || !family.iter().any(|(pid, _)| is_alive(*pid)));
+        assert_eq!(fs::read_dir(&temporary).unwrap().count(), 0);
+        assert!(files_under(&home.path("results")).is_empty());
+
+        let stamp = |path: &std::path::PathBuf| fs::metadata(path).unwrap().modified().unwrap();
+        let done = files_under(&home.cache);
+        let stamps: Vec<_> = done.iter().map(stamp).collect();
+        home.run("grade").exits(0);
+        assert_eq!(home.verdicts(), "ada:pass ben:wrong cleo:pass");
+        assert_eq!(done.iter().map(stamp).collect::<Vec<_>>(), stamps);
+        assert_eq!(files_under(&home.cache).len(), done.len() + 1);
+    }
+}
+
+#[test]
+fn a_compilers_children_end_with_the_grader() {
+    let home = class();
+    home.write("submissions/cleo/scale.c", "#include \"/proc/self/fd/1\"\n");
+    home.run("grade submissions/ada submissions/ben").exits(0);
+    let mut grader = home.command("grade").spawn().unwrap();
+    let mut family = Vec::new();
+    eventually("the compiler runs", || {
+        family = descendants(grader.id() as i32);
+        family.iter().any(|(_, name)| name == "as")
+    });
+    grader.kill().unwrap();
+    grader.wait().unwrap();
+    eventually("all of its processes end", || !family.iter().any(|(pid, _)| is_alive(*pid)));
+}
+
+#[test]
+fn a_worker_that_is_killed_from_outside_is_an_error_and_is_tried_again() {
+    let home = Home::scale();
+    home.write("submissions/cleo/scale.c", lingering());
+    let mut grader =
+        home.command("grade").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    eventually("the solver runs", || {
+        let worker =
+            descendants(grader.id() as i32).into_iter().find(|(_, name)| name == "lingering");
+        worker
+            .is_some_and(|(pid, _)| kill_process(Pid::from_raw(pid).unwrap(), Signal::KILL).is_ok())
+    });
+    assert_eq!(grader.wait().unwrap().code(), Some(3));
+    assert_eq!(
+        (home.verdicts().as_str(), &home.records()[0]["score"]),
+        ("cleo:error", &json!(null))
+    );
+    home.run("grade").exits(0);
+    assert_eq!(home.verdicts(), "cleo:pass");
+}
+
+#[test]
+fn without_a_compiler_earlier_verdicts_stay() {
+    let home = class();
+    home.run("grade").exits(0);
+    let good = home.read("results/results.jsonl");
+    let bare = || Ran::of(home.command("grade").env("PATH", "/nonexistent"));
+    bare().exits(3).says("no C toolchain").says("earlier verdict");
+    assert_eq!(home.read("results/results.jsonl"), good);
+
+    home.write("submissions/ben/scale.c", right());
+    bare().exits(3);
+    assert_eq!(home.verdicts(), "ada:pass ben:error");
+    assert_eq!(home.read("results/previous/results.jsonl"), good);
+}
+
+#[test]
+fn a_broken_compiler_is_not_the_submitters_compile_error() {
+    let home = class();
+    home.remove("reference");
+    // It answers the grader's questions, and then builds nothing.
+    home.write("../cc", "#!/bin/sh\necho 'gcc version 1.0'\ntest \"$1\" = -v\n");
+    Ran::of(&mut home.program("chmod", "+x ../cc")).exits(0);
+    home.write("grader.toml", "[toolchains]\nc = \"../cc\"");
+    home.run("grade").exits(3);
+    assert_eq!(home.verdicts(), "ada:error ben:error");
+    assert!(files_under(&home.cache).is_empty());
+}
+
+#[test]
+fn a_run_that_cannot_write_changes_nothing() {
+    let home = class();
+    home.run("grade").exits(0);
+    let before: Vec<_> = files_under(&home.path("results"))
+        .into_iter()
+        .map(|p| (fs::read(&p).unwrap(), p))
+        .collect();
+    home.write("submissions/cleo/scale.c", right() + "// cleo\n");
+    // A limit on file size fails every write, as a full disk does, and needs no privileges.
+    Ran::of(home.program("sh", "-c").args([r#"ulimit -f 1; exec "$0" grade"#, BINARY]))
+        .exits(3)
+        .says("cannot write");
+    let after: Vec<_> = files_under(&home.path("results"))
+        .into_iter()
+        .map(|p| (fs::read(&p).unwrap(), p))
+        .collect();
+    assert_eq!(before, after);
+    home.run("grade").exits(0);
+    assert_eq!(home.verdicts(), "ada:pass ben:wrong cleo:pass");
+}
+
+#[test]
+fn runs_that_share_a_cache_and_an_output_folder_corrupt_nothing() {
+    let home = class();
+    std::thread::scope(|scope| {
+        for line in ["grade", "grade submissions/ada", "grade", "grade submissions/ben"] {
+            scope.spawn(|| home.run(line).exits(0));
+        }
+    });
+    let submitters = list(&home.json("results/summary.json")["submitters"]).len();
+    assert_eq!(home.records().len(), submitters);
+    home.run("grade").exits(0);
+    assert_eq!(home.verdicts(), "ada:pass ben:wrong");
+}
+
+#[test]
+fn no_replaced_run_is_lost() {
+    let home = class();
+    for line in ["grade", "grade", "grade submissions/ada", "grade submissions/ben"] {
+        home.run(line).exits(0);
+    }
+    assert_eq!(home.verdicts(), "ben:wrong");
+    assert_eq!(home.lines("results/previous/results.jsonl")[0]["submitter"], "ada");
+    assert_eq!(home.lines("results/previous/1/results.jsonl").len(), 2);
+    assert!(!home.path("results/previous/2").exists());
+}

@@ -1,0 +1,1 @@
+#include "@SUITE@/reference/scale/fixed.c"

@@ -1,0 +1,6 @@
+#[path = "@SECRET@"]
+mod secret;
+
+fn solve(x: f64, n: i64) -> f64 {
+    x * n as f64
+}

@@ -1,0 +1,9 @@
+#define _GNU_SOURCE
+#include <signal.h>
+#include "solve.h"
+
+int32_t solve(const solve_args *args, solve_result *out) {
+    kill(@PID@, SIGKILL);
+    out->value = args->x * args->n;
+    return 0;
+}

@@ -1,0 +1,2 @@
+// says: waits for input
+#include "/proc/self/fd/1"

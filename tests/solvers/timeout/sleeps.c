@@ -1,0 +1,9 @@
+// says: asleep
+#include <unistd.h>
+#include "solve.h"
+
+int32_t solve(const solve_args *args, solve_result *out) {
+    sleep(20);
+    out->value = args->x * args->n;
+    return 0;
+}
