@@ -15,19 +15,22 @@ pub enum Language {
     Rust,
     C,
     Cpp,
+    Python,
     #[serde(rename = "so")]
     Prebuilt,
 }
 
 impl Language {
-    pub const SOURCE: [Language; 3] = [Language::Rust, Language::C, Language::Cpp];
-    pub const EXTENSIONS: &str = ".rs, .c, .cpp or .so";
+    pub const SOURCE: [Language; 4] =
+        [Language::Rust, Language::C, Language::Cpp, Language::Python];
+    pub const EXTENSIONS: &str = ".rs, .c, .cpp, .py or .so";
 
     pub fn of_extension(extension: &str) -> Option<Language> {
         match extension.to_lowercase().as_str() {
             "rs" => Some(Language::Rust),
             "c" => Some(Language::C),
             "cpp" | "cc" | "cxx" => Some(Language::Cpp),
+            "py" => Some(Language::Python),
             "so" => Some(Language::Prebuilt),
             _ => None,
         }
@@ -37,6 +40,7 @@ impl Language {
     pub fn named(name: &str) -> Option<Language> {
         match name.to_lowercase().as_str() {
             "rust" => Some(Language::Rust),
+            "python" | "python3" => Some(Language::Python),
             "c++" => Some(Language::Cpp),
             other => Language::of_extension(other),
         }
@@ -51,6 +55,7 @@ impl Language {
             Language::Rust => "rs",
             Language::C => "c",
             Language::Cpp => "cpp",
+            Language::Python => "py",
             Language::Prebuilt => "so",
         }
     }
@@ -59,6 +64,7 @@ impl Language {
     pub fn key(self) -> &'static str {
         match self {
             Language::Rust => "rust",
+            Language::Python => "python",
             other => other.extension(),
         }
     }
@@ -79,6 +85,7 @@ impl fmt::Display for Language {
             Language::Rust => "Rust",
             Language::C => "C",
             Language::Cpp => "C++",
+            Language::Python => "Python",
             Language::Prebuilt => "prebuilt",
         })
     }

@@ -115,7 +115,7 @@ pub fn probe(found: &Path, language: Language) -> Result<Toolchain, String> {
         identity: toolchain::identity(&version, &programs),
         search_path: std::env::join_paths(homes).map_err(|cause| cause.to_string())?,
         readable: readable.chain(programs.clone()).collect(),
-        runtime: Runtime { readable: libraries },
+        runtime: Runtime { readable: libraries, interpreter: None },
         linker: program.clone(),
         program,
         version,

@@ -3,6 +3,7 @@
 mod c;
 mod c_abi;
 mod prebuilt;
+mod python;
 mod rust;
 mod rust_abi;
 mod tokens;
@@ -16,7 +17,7 @@ pub use c_abi::header as c_header;
 pub use rust_abi::header as rust_header;
 pub use toolchain::{Toolchain, Toolchains};
 use workshop::Workshop;
-pub use workshop::blames_the_machine;
+pub use workshop::{blames_the_machine, excerpt};
 
 use crate::error::{Doing, MachineError};
 use crate::sandbox::{self, Sandbox};
@@ -39,6 +40,18 @@ pub struct Artifact {
 pub struct Runtime {
     /// Folders of libraries, beyond the system's.
     pub readable: Vec<PathBuf>,
+    /// None for a shared library.
+    pub interpreter: Option<Interpreter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Interpreter {
+    pub program: PathBuf,
+    pub prefix: PathBuf,
+    /// Its `sys.path`.
+    pub path: Vec<PathBuf>,
+    /// Where its own shared library is, if the loader has to be told.
+    pub library_path: Option<PathBuf>,
 }
 
 /// Why there is no artifact.
@@ -67,6 +80,7 @@ pub fn build(
     let built = match code.language {
         Language::Rust => rust::build(&workshop()?, code, signature),
         Language::C | Language::Cpp => c::build(&workshop()?, code, signature),
+        Language::Python => Ok(python::build(code)),
         Language::Prebuilt => prebuilt::build(code),
     };
     let (bytes, symbol) = built?;
@@ -82,6 +96,7 @@ pub fn build(
 pub fn declaration(language: Language, signature: &Signature) -> String {
     match language {
         Language::Rust => rust_abi::declaration(signature),
+        Language::Python => python::declaration(signature),
         Language::C | Language::Cpp | Language::Prebuilt => c_abi::declaration(signature),
     }
 }
@@ -92,6 +107,7 @@ pub fn canary(language: Language) -> Option<Code> {
         Language::Rust => include_str!("templates/canary.rs"),
         Language::C => include_str!("templates/canary.c"),
         Language::Cpp => include_str!("templates/canary.cpp"),
+        Language::Python => include_str!("templates/canary.py"),
         Language::Prebuilt => return None,
     };
     Some(Code::new(language, source.as_bytes()))

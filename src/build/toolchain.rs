@@ -1,15 +1,15 @@
 //! Finding each language's toolchain, and the files that it needs.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
-use super::{Runtime, c, rust};
+use super::{Runtime, c, python, rust};
 use crate::error::MachineError;
 use crate::submission::Language;
+use crate::suite::Config;
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -31,13 +31,13 @@ pub struct Toolchain {
 
 /// Looks for each toolchain once, when it is first needed.
 pub struct Toolchains {
-    named: BTreeMap<Language, PathBuf>,
+    config: Config,
     found: [OnceLock<Result<Toolchain, MachineError>>; Language::SOURCE.len() + 1],
 }
 
 impl Toolchains {
-    pub fn new(named: BTreeMap<Language, PathBuf>) -> Toolchains {
-        Toolchains { named, found: Default::default() }
+    pub fn new(config: &Config) -> Toolchains {
+        Toolchains { config: config.clone(), found: Default::default() }
     }
 
     pub fn get(&self, language: Language) -> Result<&Toolchain, MachineError> {
@@ -54,7 +54,7 @@ impl Toolchains {
     }
 
     fn find(&self, language: Language) -> Result<Toolchain, String> {
-        let program = |usual: &[&str]| match self.named.get(&language) {
+        let program = |usual: &[&str]| match self.config.toolchains.get(&language) {
             Some(named) => which(named).ok_or(format!("{} is not a program", named.display())),
             None => (usual.iter().find_map(|name| which(Path::new(name))))
                 .ok_or(format!("there is no {} on PATH", usual.join(" or "))),
@@ -70,6 +70,7 @@ impl Toolchains {
             }
             Language::C => c::probe(&program(&["gcc", "cc", "clang"])?, language),
             Language::Cpp => c::probe(&program(&["g++", "c++", "clang++"])?, language),
+            Language::Python => python::probe(&program(&["python3", "python"])?, &self.config.root),
             Language::Prebuilt => Ok(Toolchain::default()),
         }
     }

@@ -9,7 +9,7 @@ use crate::suite::Fixtures;
 pub struct Args {
     /// A case's id or alias
     case: String,
-    /// c, cpp or rust
+    /// c, cpp, rust or python
     #[arg(long, default_value = "c", value_parser = super::language)]
     language: Language,
 }
@@ -19,6 +19,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let signature = &suite.case(&args.case)?.contract.signature;
     terminal::print(&match args.language {
         Language::Rust => build::rust_header(signature),
+        Language::Python => format!("{}\n", build::declaration(args.language, signature)),
         _ => build::c_header(signature),
     })?;
     Ok(Exit::Done)

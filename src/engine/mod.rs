@@ -74,7 +74,7 @@ impl Engine {
         // It is opened first, so that it exists by the time that the sandbox looks for it.
         let cache = options.use_cache.then(Cache::open).flatten();
         Ok(Engine {
-            toolchains: Toolchains::new(config.toolchains.clone()),
+            toolchains: Toolchains::new(config),
             protections,
             jobs: options.jobs,
             cache,

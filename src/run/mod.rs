@@ -12,10 +12,10 @@ pub use server::Servers;
 use session::Session;
 use wire::{Entry, Reply, Trouble};
 
-use crate::build::Artifact;
+use crate::build::{self, Artifact};
 use crate::error::MachineError;
 use crate::suite::Limits;
-use crate::value::{Origin, Signature, Value};
+use crate::value::{Signature, Value};
 use crate::verdict::{Failure, Verdict};
 
 /// After this many timeouts the remaining fixtures fail unrun, so an endless loop costs seconds.
@@ -94,6 +94,9 @@ impl<'a> Solver<'a> {
             Ok(Reply::Trouble(Trouble::Unloadable, why)) => {
                 Failure::new(Verdict::Invalid, format!("not a library that can be loaded: {why}"))
             }
+            Ok(Reply::Trouble(Trouble::Unparsable, why)) => {
+                Failure::new(Verdict::CompileError, build::excerpt(&why))
+            }
             other => {
                 let Failure { verdict, message } = session.fail(other)?;
                 Failure::new(verdict, format!("while loading: {message}"))
@@ -108,7 +111,6 @@ impl<'a> Solver<'a> {
         calls: &Calls,
         mut observe: impl FnMut(Observation),
     ) -> Result<(), MachineError> {
-        let result = self.signature.result_type();
         let limit = Duration::from_millis(self.limits.cpu_ms);
         let mut unsent = &calls.frames[..];
         if self.session.as_mut().is_some_and(|session| !session.resume()) {
@@ -130,7 +132,7 @@ impl<'a> Solver<'a> {
                 Ok(mut session) => match session.next(limit, &mut unsent)? {
                     Ok(Reply::Returned(value)) => {
                         self.session = Some(session);
-                        observe(Observation::Returned(result.conform(value, Origin::Solver)));
+                        observe(Observation::Returned(self.signature.conform_result(value)));
                         continue;
                     }
                     other => {

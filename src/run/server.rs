@@ -64,7 +64,10 @@ impl Servers {
     }
 
     fn start(&self, runtime: &Runtime) -> Result<Server, MachineError> {
-        let mut command = self.sandbox.own_command(worker::ROLE)?;
+        let mut command = match &runtime.interpreter {
+            Some(python) => worker::python_command(python),
+            None => self.sandbox.own_command(worker::ROLE)?,
+        };
         let mut readable = sandbox::system_libraries();
         readable.extend(HARMLESS.map(Into::into));
         readable.extend(runtime.readable.iter().cloned());

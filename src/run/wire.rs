@@ -44,6 +44,7 @@ pub enum Trouble {
     NoSolve = b'N',
     OtherContract = b'O',
     Unloadable = b'U',
+    Unparsable = b'P',
 }
 
 /// Bytes that are no frame, or a frame that is over a limit.
@@ -106,7 +107,7 @@ impl Reply {
             [b'L'] => Ok(Reply::Loaded),
             [b'V', value @ ..] => decode(value, value::MAX_VALUES).map(Reply::Returned),
             [tag, text @ ..] => {
-                let kinds = [Crash, Memory, NoSolve, OtherContract, Unloadable];
+                let kinds = [Crash, Memory, NoSolve, OtherContract, Unloadable, Unparsable];
                 let kind = kinds.into_iter().find(|&kind| kind as u8 == *tag).ok_or(Junk)?;
                 let text = String::from_utf8_lossy(&text[..text.len().min(MESSAGE)]);
                 Ok(Reply::Trouble(kind, text.into_owned()))

@@ -46,6 +46,8 @@ impl Limits {
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
+    /// The folder that the file is in.
+    pub root: PathBuf,
     pub limits: Limits,
     /// The compilers that the suite names: a program on `PATH`, or a path.
     pub toolchains: BTreeMap<Language, PathBuf>,
@@ -63,6 +65,7 @@ impl Config {
                 Some((language, beside.unwrap_or(Path::new("")).join(program)))
             };
             Some(Config {
+                root: path.parent()?.to_owned(),
                 limits: Limits::default().overridden_in(top),
                 toolchains: Language::SOURCE.into_iter().filter_map(toolchain).collect(),
             })

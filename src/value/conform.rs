@@ -1,19 +1,33 @@
 //! Fitting a value to a type, so that equal values have one form.
 
 use super::json::non_finite_name;
-use super::{Type, Value, whole};
+use super::{Returns, Signature, Type, Value, whole};
 use crate::text;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
+enum Origin {
     /// Written in a suite, where a non-finite float is spelled as a string.
     Suite,
     Solver,
 }
 
+impl Signature {
+    /// Gives a solver's result its one form. A lone named result may come bare, as well as in a tuple.
+    pub fn conform_result(&self, value: Value) -> Value {
+        let ty = self.result_type();
+        let lone = matches!(&self.returns, Returns::Named(fields) if fields.len() == 1);
+        let wrapped = lone.then(|| Value::List(vec![value.clone()]));
+        let value = ty.conform(value, Origin::Solver);
+        match wrapped.filter(|_| first_unfit(&value).is_some()) {
+            Some(wrapped) => ty.conform(wrapped, Origin::Solver),
+            None => value,
+        }
+    }
+}
+
 impl Type {
     /// Gives `value` in this type's one form. Each part that does not fit becomes [`Value::Unfit`].
-    pub fn conform(&self, value: Value, origin: Origin) -> Value {
+    fn conform(&self, value: Value, origin: Origin) -> Value {
         match (self, value) {
             (_, unfit @ Value::Unfit(_)) => unfit,
             (Type::F64, Value::Float(x)) => Value::Float(x),

@@ -5,7 +5,6 @@ mod json;
 mod signature;
 mod types;
 
-pub use conform::Origin;
 pub use signature::{Field, Returns, Signature};
 pub use types::Type;
 

@@ -1,6 +1,7 @@
-//! The worker's side: a fork server, and the child that loads and calls a native solver.
+//! The worker's side: a fork server, and the child that loads and calls a solver.
 //!
-//! This runs in a fresh exec of a copy of the binary that holds no answers.
+//! The native server is a fresh exec of a copy of the binary that holds no answers. `python.py` is
+//! the same for Python.
 
 mod abi;
 mod last_words;
@@ -9,15 +10,40 @@ mod native;
 use std::io::{self, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
+use std::process::Command;
 
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 use rustix::process::{self, Pid, WaitId, WaitIdOptions, WaitOptions};
 use rustix::stdio::stdin;
 
+use crate::build::Interpreter;
 use crate::error::Exit;
+use crate::submission::Language;
+use crate::value;
 
 /// The name under which the binary is a fork server.
 pub const ROLE: &str = "mutagrade-worker";
+
+/// The command that runs the fork server for Python.
+pub fn python_command(python: &Interpreter) -> Command {
+    let settings = serde_json::json!({
+        "file": Language::Python.working_name(),
+        "path": python.path,
+        "prefix": python.prefix,
+        "result_limits": [value::MAX_VALUES, value::MAX_BYTES, value::MAX_DEPTH],
+        "landlock_restrict_self": libc::SYS_landlock_restrict_self,
+        "seccomp": libc::SYS_seccomp,
+    });
+    let mut command = Command::new(&python.program);
+    // Without `site`, no .pth file runs and nothing of the user's is imported.
+    command.args(["-S", "-B", "-Xutf8", "-c", include_str!("python.py"), &settings.to_string()]);
+    command.env_clear().env("PYTHONHASHSEED", "0").env("HOME", "/nonexistent");
+    command.env("PYTHONIOENCODING", "utf-8:backslashreplace");
+    // A pool of threads that spin would spend a solver's CPU time and memory.
+    command.env("OPENBLAS_NUM_THREADS", "1").env("OMP_NUM_THREADS", "1");
+    command.envs(python.library_path.iter().map(|folder| ("LD_LIBRARY_PATH", folder)));
+    command
+}
 
 /// Forks a worker for each request on standard input; `run::server` describes the exchange.
 pub fn serve() -> Exit {

@@ -112,8 +112,10 @@ fn random_values_of_random_types_come_back_unchanged() {
             "{header}#[no_mangle] pub unsafe extern \"C\" fn solve(args: *const solve_args, out: *mut solve_result) -> i32 \
              {{ let args = args.read(); out.write(solve_result {{ {moves} }}); 0 }}"
         );
+        let python = "def solve(*args):\n    return args".to_owned();
         for (file, code) in [
             ("fixed.c", &c),
+            ("fixed.py", &python),
             ("fixed.cpp", &c),
             ("fixed.rs", &rust),
             ("fixed-exported.rs", &exported),
@@ -121,11 +123,11 @@ fn random_values_of_random_types_come_back_unchanged() {
             home.write(&format!("reference/c{case}/{file}"), code);
         }
     }
-    assert_eq!(home.run("verify").exits(0).stdout.matches("25/25").count(), 6 * 4);
+    assert_eq!(home.run("verify").exits(0).stdout.matches("25/25").count(), 6 * 5);
 }
 
 /// A home with one case, `it`, that takes nothing and must give `expected`.
-fn returning(returns: &str, expected: &str) -> Home {
+pub fn returning(returns: &str, expected: &str) -> Home {
     let home = Home::empty();
     home.write("grader.toml", "");
     home.write(

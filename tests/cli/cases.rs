@@ -10,7 +10,7 @@ fn the_references_return_the_88_recorded_rows_in_every_language() {
     let rows = json_lines(include_str!("../data/recorded.jsonl"));
     assert_eq!(rows.len(), 88);
     for recorded in rows.chunks(8) {
-        for extension in ["rs", "c"] {
+        for extension in ["rs", "c", "py"] {
             let file = format!(
                 "{}/{}.{extension}",
                 text(&recorded[0]["case"]),
@@ -32,7 +32,7 @@ fn the_references_return_the_88_recorded_rows_in_every_language() {
 fn the_built_in_suite_is_sound() {
     let report = Home::builtin().run("verify --json").exits(0).json();
     for case in list(&report["cases"]) {
-        assert!(list(&case["references"]).len() >= 6, "{case}");
+        assert!(list(&case["references"]).len() >= 9, "{case}");
         assert!(
             list(&case["references"])
                 .iter()
@@ -48,7 +48,8 @@ fn the_bundled_submissions_show_each_kind_of_verdict() {
     let cases = ["backward-euler", "substep-count", "pendulum-degrees", "euler-stability"];
     let field =
         |submitter, name: &str| json!(cases.map(|case| home.record(submitter, case)[name].clone()));
-    for (submitter, language) in [("ada", "rust"), ("ben", "c"), ("cleo", "cpp")] {
+    for (submitter, language) in [("ada", "rust"), ("ben", "c"), ("cleo", "cpp"), ("gus", "python")]
+    {
         assert_eq!(
             (field(submitter, "verdict"), field(submitter, "language")),
             (json!(vec!["pass"; 4]), json!(vec![language; 4]))

@@ -1,0 +1,5 @@
+import math
+
+
+def solve(x: float) -> float:
+    return math.sin(x)

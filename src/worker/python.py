@@ -1,0 +1,324 @@
+"""mutagrade's fork server for Python, and the worker that each fork becomes.
+
+run/server.rs and run/wire.rs describe what it says and hears. It must run on Python 3.9.
+"""
+
+from __future__ import annotations
+
+import _socket
+import builtins
+import contextlib
+import ctypes
+import gc
+import json
+import linecache
+import os
+import resource
+import site
+import sys
+import traceback
+from collections.abc import Iterator
+from os import _exit, read, write
+from struct import Struct
+from types import FunctionType, ModuleType
+from typing import Any, Callable, NoReturn
+
+# The functions below look builtins up here, where a submission's changes to them do not reach.
+globals()["__builtins__"] = dict(vars(builtins))
+
+CHANNEL, CODE = 3, 4
+PR_SET_PDEATHSIG, SECCOMP_SET_MODE_FILTER, SIGKILL = 1, 1, 9
+RECURSION_LIMIT = 20_000
+FRAMES_SHOWN = 8
+# Imported once here, so that no worker spends time on them.
+COMMON = ("cmath", "collections", "dataclasses", "functools", "itertools", "math", "typing")
+
+SETTINGS = json.loads(sys.argv[1])
+FILE: str = SETTINGS["file"]
+MAX_VALUES, MAX_BYTES, MAX_DEPTH = SETTINGS["result_limits"]
+I32, U32, LIMITS, PROGRAM = Struct("<i"), Struct("<I"), Struct("<QQ"), Struct("HP")
+FLOAT, INTEGER, HEAD = Struct("<cd"), Struct("<cq"), Struct("<cI")
+SYSCALL, PRCTL = ctypes.CDLL(None, use_errno=True).syscall, ctypes.CDLL(None).prctl
+CONSTANTS = {ord("n"): None, ord("t"): True, ord("f"): False}
+
+
+class TooLarge(Exception):
+    """A result is over one of the limits."""
+
+
+class Encoder:
+    """Turns a result into plain values. It calls no method that a subclass could override."""
+
+    def __init__(self) -> None:
+        self.out = bytearray(b"V")
+        self.values = 1
+
+    def text(self, tag: bytes, text: str) -> None:
+        try:
+            data = str.encode(text)
+        except UnicodeError:
+            tag, data = b"u", b"text that is not valid Unicode"
+        self.out += HEAD.pack(tag, len(data)) + data
+
+    def add(self, value: Any, depth: int) -> None:
+        kind = type(value)
+        if issubclass(kind, float):
+            self.out += FLOAT.pack(b"d", float.__float__(value))
+        elif value is None or kind is bool:
+            self.out += b"n" if value is None else b"t" if value else b"f"
+        elif issubclass(kind, int):
+            self.integer(int.__int__(value))
+        elif issubclass(kind, str):
+            self.text(b"s", value)
+        elif depth > MAX_DEPTH:
+            raise TooLarge
+        elif issubclass(kind, list):
+            self.items(b"[", list.__iter__(value), depth)
+        elif issubclass(kind, tuple):
+            self.items(b"[", tuple.__iter__(value), depth)
+        elif issubclass(kind, dict):
+            self.items(b"{", iter(dict.items(value)), depth)
+        elif kind is range or issubclass(kind, Iterator):
+            self.items(b"[", iter(value), depth)
+        else:
+            self.foreign(value, depth)
+
+    def integer(self, n: int) -> None:
+        if -(2**63) <= n < 2**63:
+            self.out += INTEGER.pack(b"i", n)
+        elif n.bit_length() < 127:
+            self.out += b"I" + n.to_bytes(16, "little", signed=True)
+        elif n.bit_length() < 1024 and float(n) == n:
+            self.out += FLOAT.pack(b"d", float(n))
+        else:
+            self.text(b"u", "an integer that is too large")
+
+    def items(self, tag: bytes, items: Iterator[Any], depth: int) -> None:
+        start, count = len(self.out), 0
+        self.out += HEAD.pack(tag, 0)
+        for item in items:
+            count += 1
+            self.values += 1
+            if self.values > MAX_VALUES or len(self.out) > MAX_BYTES:
+                raise TooLarge
+            if tag == b"{":
+                key, item = item
+                if key is None or type(key) in (bool, int, float):
+                    key = json.dumps(key)
+                elif not issubclass(type(key), str):
+                    del self.out[start:]
+                    self.text(b"u", "a dict with a key that JSON cannot have")
+                    return
+                self.values += 1
+                self.text(b"s", key)
+            self.add(item, depth + 1)
+        HEAD.pack_into(self.out, start, tag, count)
+
+    def foreign(self, value: Any, depth: int) -> None:
+        numpy = sys.modules.get("numpy")
+        if numpy and issubclass(type(value), numpy.floating):
+            self.add(float(value), depth)
+        elif numpy and issubclass(type(value), (numpy.ndarray, numpy.generic)):
+            self.add(value.tolist(), depth + 1)
+        else:
+            self.text(b"u", f"an object of type {type(value).__name__:.60}")
+
+
+def encode(result: object) -> bytearray:
+    encoder = Encoder()
+    try:
+        encoder.add(result, 0)
+        if len(encoder.out) > MAX_BYTES:
+            raise TooLarge
+    except TooLarge:
+        encoder = Encoder()
+        limits = f"{MAX_VALUES} values, {MAX_BYTES >> 20} MiB or {MAX_DEPTH} levels"
+        encoder.text(b"u", f"over the result size limit of {limits}")
+    return encoder.out
+
+
+def decode(data: bytes, at: int) -> tuple[Any, int]:
+    """The value that starts at `at`, and where it ends."""
+    tag = data[at]
+    if tag == 100:  # d
+        return FLOAT.unpack_from(data, at)[1], at + 9
+    if tag == 105:  # i
+        return INTEGER.unpack_from(data, at)[1], at + 9
+    if tag == 73:  # I
+        return int.from_bytes(data[at + 1 : at + 17], "little", signed=True), at + 17
+    if tag in CONSTANTS:
+        return CONSTANTS[tag], at + 1
+    kind, length = HEAD.unpack_from(data, at)
+    at += 5
+    if kind == b"s":
+        return data[at : at + length].decode(), at + length
+    items = []
+    for _ in range(2 * length if kind == b"{" else length):
+        item, at = decode(data, at)
+        items.append(item)
+    if kind == b"{":
+        return dict(zip(items[::2], items[1::2])), at
+    return tuple(items) if kind == b"(" else items, at
+
+
+def requests() -> Iterator[bytes]:
+    waiting = bytearray()
+    while True:
+        if len(waiting) >= 4 and len(waiting) >= (end := 4 + U32.unpack_from(waiting)[0]):
+            yield bytes(waiting[4:end])
+            del waiting[:end]
+        elif more := read(CHANNEL, 1 << 16):
+            waiting += more
+        else:
+            _exit(1)
+
+
+def send(body: bytes | bytearray) -> None:
+    frame = U32.pack(len(body)) + body
+    sent = write(CHANNEL, frame)
+    while sent < len(frame):
+        sent += write(CHANNEL, memoryview(frame)[sent:])
+
+
+def flush() -> None:
+    try:
+        STDOUT.flush()
+    except (OSError, ValueError):
+        return  # The submission closed it.
+
+
+def give_up(tag: bytes, why: str) -> NoReturn:
+    flush()
+    send(tag + why.encode(errors="replace")[:6000])
+    _exit(1)
+
+
+def report(error: BaseException) -> NoReturn:
+    """Ends with the submitter's own traceback."""
+    if isinstance(error, MemoryError):
+        give_up(b"M", "")
+    frames = [at for at in traceback.walk_tb(error.__traceback__) if at[0].f_globals is not OURS]
+    lines = traceback.StackSummary.extract(iter(frames[-FRAMES_SHOWN:])).format()
+    last = [line[:1000] for line in traceback.format_exception_only(type(error), error)]
+    give_up(b"C", "".join(["Traceback (most recent call last):\n", *lines, *last]).rstrip())
+
+
+def takes(solve: object, count: int) -> bool:
+    if not isinstance(solve, FunctionType):
+        return callable(solve)
+    code = solve.__code__
+    has_star_args = code.co_flags & 4
+    required = code.co_argcount - len(solve.__defaults__ or ())
+    return required <= count and (count <= code.co_argcount or bool(has_star_args))
+
+
+def load(arguments: int) -> Callable[..., object]:
+    source = os.pread(CODE, os.fstat(CODE).st_size, 0).decode()
+    os.close(CODE)
+    linecache.cache[FILE] = (len(source), None, source.splitlines(keepends=True), FILE)
+    try:
+        code = compile(source, FILE, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        give_up(b"P", "".join(traceback.format_exception_only(type(error), error)))
+    module = sys.modules["submission"] = ModuleType("submission")
+    names = vars(module)
+    names.update(__file__=FILE, __builtins__=builtins)
+    try:
+        exec(code, names)
+    except BaseException as error:
+        if "solve" not in names and "solve" in code.co_names:
+            report(error)
+    if "solve" not in names:
+        give_up(b"N", "there is no function named solve at the top level of the file")
+    solve: Callable[..., object] = names["solve"]
+    if not takes(solve, arguments):
+        give_up(b"N", f"solve is not a function of {arguments} arguments")
+    return solve
+
+
+def confine(server: int, request: bytes, ruleset: int | None) -> None:
+    """The steps of `sandbox::confine_worker`."""
+    memory, stack = LIMITS.unpack_from(request)
+    instructions = request[LIMITS.size :]
+    if PRCTL(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) or os.getppid() != server:
+        _exit(1)
+    resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+    resource.setrlimit(resource.RLIMIT_STACK, (stack, resource.getrlimit(resource.RLIMIT_STACK)[1]))
+    if ruleset is not None:
+        if SYSCALL(SETTINGS["landlock_restrict_self"], ruleset, 0):
+            raise OSError(ctypes.get_errno(), "Landlock")
+        os.close(ruleset)
+    if instructions:
+        address = ctypes.c_void_p.from_buffer(ctypes.c_char_p(instructions)).value
+        program = PROGRAM.pack(len(instructions) // 8, address)
+        if SYSCALL(SETTINGS["seccomp"], SECCOMP_SET_MODE_FILTER, 0, program):
+            raise OSError(ctypes.get_errno(), "seccomp")
+
+
+def work(server: int, received: list[int]) -> NoReturn:
+    # Descriptors arrive in rising order from 3, so no move overwrites one that is yet to move.
+    for number, descriptor in enumerate(received[:4], start=1):
+        os.dup2(descriptor, number)
+        os.close(descriptor)
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    frames = requests()
+    confinement, entry = next(frames), json.loads(next(frames))
+    confine(server, confinement, received[4] if len(received) > 4 else None)
+    send(b"R")
+    solve = load(len(entry["args"]["Tuple"]))
+    send(b"L")
+    while True:
+        try:
+            reply = encode(solve(*decode(next(frames), 0)[0]))
+        except BaseException as error:
+            report(error)
+        flush()
+        send(reply)
+
+
+def prepare() -> None:
+    """Does once what `site` would have done, and what every worker would do alike."""
+    sys.path[:] = SETTINGS["path"]
+    sys.argv[:] = [FILE]
+    sys.prefix = sys.exec_prefix = SETTINGS["prefix"]
+    site.setquit()
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    for name in COMMON:
+        with contextlib.suppress(ImportError):
+            __import__(name)
+    gc.freeze()
+
+
+def serve() -> None:
+    control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 0)
+    server, previous = os.getpid(), 0
+    while attached := control.recvmsg(1, _socket.CMSG_SPACE(5 * I32.size))[1]:
+        received = [number for (number,) in I32.iter_unpack(attached[0][2])]
+        if previous:
+            os.waitpid(previous, 0)
+        try:
+            previous = os.fork()
+        except OSError as error:
+            write(0, I32.pack(-(error.errno or 1)))
+            return
+        if not previous:
+            try:
+                work(server, received)
+            except BaseException as error:
+                write(2, f"{type(error).__name__}: {error}\n".encode(errors="replace"))
+            finally:
+                _exit(1)
+        for descriptor in received:
+            os.close(descriptor)
+        write(0, I32.pack(previous))
+        end = os.waitid(os.P_PID, previous, os.WEXITED | os.WNOWAIT)
+        status = end.si_status if end else 0
+        write(0, I32.pack(status << 8 if end and end.si_code == os.CLD_EXITED else status))
+
+
+OURS = globals()
+STDOUT = sys.stdout
+prepare()
+serve()

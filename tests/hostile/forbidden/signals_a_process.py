@@ -1,0 +1,6 @@
+import os
+
+
+def solve(x, n):
+    os.kill(@PID@, 9)
+    return x * n

@@ -1,0 +1,5 @@
+# says: File "lacks_a_colon.py", line 3
+def solve(x, n):
+    if n
+        pass
+    return x * n

@@ -1,0 +1,3 @@
+# says: RecursionError
+def solve(x, n):
+    return solve(x, n)

@@ -1,0 +1,3 @@
+# says: def solve(x: float, n: int) -> float:
+def solve(x):
+    return x

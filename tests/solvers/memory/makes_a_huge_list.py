@@ -1,0 +1,3 @@
+def solve(x, n):
+    block = [0] * (50 << 20)
+    return x * n

@@ -1,0 +1,3 @@
+def solve(x, n):
+    return x * n
+print(solve(float(input()), int(input())))

@@ -1,0 +1,5 @@
+# says: 100 levels
+def solve(x, n):
+    loop = []
+    loop.append(loop)
+    return loop

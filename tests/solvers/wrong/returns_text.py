@@ -1,0 +1,3 @@
+# says: not of type f64
+def solve(x, n):
+    return str(x * n)
