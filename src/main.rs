@@ -13,6 +13,7 @@ mod error;
 mod files;
 mod intake;
 mod judge;
+mod mutation;
 mod report;
 mod run;
 #[allow(unsafe_code)]

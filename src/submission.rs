@@ -147,6 +147,13 @@ pub struct Submission {
 }
 
 impl Submission {
+    pub fn code(&self) -> Option<&Code> {
+        match &self.answer {
+            Answer::Code(code) => Some(code),
+            _ => None,
+        }
+    }
+
     /// Puts the submitter's own file name into a message from a compiler or a runtime.
     pub fn in_own_name(&self, message: &str) -> String {
         let Answer::Code(code) = &self.answer else { return message.to_owned() };

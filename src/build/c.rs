@@ -47,7 +47,7 @@ pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Buil
             log => log,
         },
     };
-    let Some(log) = log else { return Ok((shop.read("solver.so")?, "solve")) };
+    let Some(log) = log else { return Ok(Built::in_full(shop.read("solver.so")?)) };
     let mut message = excerpt(&without_linker_noise(&log));
     let about_solve = ["'solve'", " solve(", "solve_args", "solve_result"];
     let mut errors = log.lines().filter(|line| line.contains("error: "));
@@ -115,7 +115,12 @@ pub fn probe(found: &Path, language: Language) -> Result<Toolchain, String> {
         identity: toolchain::identity(&version, &programs),
         search_path: std::env::join_paths(homes).map_err(|cause| cause.to_string())?,
         readable: readable.chain(programs.clone()).collect(),
-        runtime: Runtime { readable: libraries, interpreter: None },
+        runtime: Runtime {
+            readable: libraries,
+            preload: vec!["libm.so.6".into()],
+            interpreter: None,
+        },
+        ld: programs.iter().find(|path| path.ends_with("ld")).cloned(),
         linker: program.clone(),
         program,
         version,

@@ -6,15 +6,19 @@ mod prebuilt;
 mod python;
 mod rust;
 mod rust_abi;
+mod rust_batch;
 mod tokens;
 mod toolchain;
 mod workshop;
 
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use c_abi::header as c_header;
 pub use rust_abi::header as rust_header;
+use rust_batch::Member;
+pub use rust_batch::can_share;
 pub use toolchain::{Toolchain, Toolchains};
 use workshop::Workshop;
 pub use workshop::{blames_the_machine, excerpt};
@@ -28,11 +32,24 @@ use crate::verdict::{Failure, Verdict};
 
 /// Code that a worker can load.
 pub struct Artifact {
-    pub file: OwnedFd,
+    pub file: Arc<OwnedFd>,
+    pub route: Route,
+    /// The name that its source had in a batch, and the name that messages should give it.
+    pub renamed: Option<(String, String)>,
     pub symbol: String,
     pub runtime: Runtime,
     /// The signature to show if `solve` turns out to be missing.
     pub wanted: String,
+}
+
+/// How code is built. The result of a quicker route stands only where `Full` would give the same.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    /// Unoptimised, in one library with others.
+    Batch,
+    /// As `Full`, but linked against nothing. If it does not load, that says nothing of the code.
+    Shortcut,
+    Full,
 }
 
 /// What a worker needs in order to load an artifact.
@@ -40,6 +57,8 @@ pub struct Artifact {
 pub struct Runtime {
     /// Folders of libraries, beyond the system's.
     pub readable: Vec<PathBuf>,
+    /// What the fork server loads, so that no worker has to.
+    pub preload: Vec<PathBuf>,
     /// None for a shared library.
     pub interpreter: Option<Interpreter>,
 }
@@ -58,6 +77,8 @@ pub struct Interpreter {
 pub enum BuildError {
     Code(Failure),
     Machine(MachineError),
+    /// Only the full route can say.
+    NoShortcut,
 }
 
 impl From<MachineError> for BuildError {
@@ -67,29 +88,90 @@ impl From<MachineError> for BuildError {
 }
 
 /// What a language's file makes: the bytes to load, and the function to call in them.
-type Built = (Vec<u8>, &'static str);
+struct Built {
+    bytes: Vec<u8>,
+    symbol: &'static str,
+    route: Route,
+}
 
+impl Built {
+    fn in_full(bytes: Vec<u8>) -> Built {
+        Built { bytes, symbol: "solve", route: Route::Full }
+    }
+}
+
+/// Builds one solver, by the shortcut if `route` allows that and its language has one.
 pub fn build(
     sandbox: &Sandbox,
     toolchain: &Toolchain,
-    code: &Code,
-    signature: &Signature,
+    (code, signature): (&Code, &Signature),
     limits: Limits,
+    route: Route,
 ) -> Result<Artifact, BuildError> {
     let workshop = || Workshop::new(sandbox, toolchain, limits);
     let built = match code.language {
-        Language::Rust => rust::build(&workshop()?, code, signature),
-        Language::C | Language::Cpp => c::build(&workshop()?, code, signature),
-        Language::Python => Ok(python::build(code)),
-        Language::Prebuilt => prebuilt::build(code),
+        Language::Rust => rust::build(&workshop()?, code, signature, route)?,
+        Language::C | Language::Cpp => c::build(&workshop()?, code, signature)?,
+        Language::Python => python::build(code),
+        Language::Prebuilt => prebuilt::build(code)?,
     };
-    let (bytes, symbol) = built?;
     Ok(Artifact {
-        file: sandbox::sealed(&bytes).doing("hold a library in memory")?,
-        symbol: symbol.to_owned(),
+        file: hold(&built.bytes)?,
+        route: built.route,
+        renamed: None,
+        symbol: built.symbol.to_owned(),
         runtime: toolchain.runtime.clone(),
         wanted: declaration(code.language, signature),
     })
+}
+
+/// What a batch made of one solver.
+pub enum Batched {
+    Built(Artifact),
+    /// The compiler complained of it, in words that are not kept.
+    Refused,
+    Unknown,
+}
+
+/// Builds solvers together. They must be one submitter's, and each must pass [`can_share`].
+pub fn build_batch(
+    sandbox: &Sandbox,
+    toolchain: &Toolchain,
+    all: &[(&Code, &Signature)],
+    limits: Limits,
+) -> Result<Vec<Batched>, MachineError> {
+    if all.len() < 2 || !toolchain.has_shortcut() {
+        return Ok(all.iter().map(|_| Batched::Unknown).collect());
+    }
+    let (library, members) = rust_batch::build(&Workshop::new(sandbox, toolchain, limits)?, all)?;
+    let library = hold(&library)?;
+    let artifact = |(member, &(code, signature)): (Member, &(&Code, &Signature))| match member {
+        Member::Built { symbol, file } => Batched::Built(Artifact {
+            file: library.clone(),
+            route: Route::Batch,
+            renamed: Some((file, code.language.working_name())),
+            symbol,
+            runtime: toolchain.runtime.clone(),
+            wanted: declaration(code.language, signature),
+        }),
+        Member::Refused => Batched::Refused,
+        Member::Unknown => Batched::Unknown,
+    };
+    Ok(members.into_iter().zip(all).map(artifact).collect())
+}
+
+fn hold(bytes: &[u8]) -> Result<Arc<OwnedFd>, MachineError> {
+    sandbox::sealed(bytes).map(Arc::new).doing("hold a library in memory")
+}
+
+impl Artifact {
+    /// Takes a batch's name for the source out of what the solver said.
+    pub fn as_if_alone(&self, said: String) -> String {
+        match &self.renamed {
+            Some((in_batch, alone)) => said.replace(in_batch, alone),
+            None => said,
+        }
+    }
 }
 
 /// How `solve` is declared in a language.

@@ -7,7 +7,9 @@ use crate::verdict::{Failure, Verdict};
 pub fn build(code: &Code) -> Result<Built, BuildError> {
     let bytes = code.bytes();
     let why = match bytes {
-        [0x7f, b'E', b'L', b'F', ..] if is_whole(bytes) => return Ok((bytes.to_vec(), "solve")),
+        [0x7f, b'E', b'L', b'F', ..] if is_whole(bytes) => {
+            return Ok(Built::in_full(bytes.to_vec()));
+        }
         [0x7f, b'E', b'L', b'F', ..] => "it is cut short, damaged, or not for a 64-bit machine",
         [b'M', b'Z', ..] => "it was built for Windows",
         [0xcf, 0xfa, ..] | [0xca, 0xfe, ..] => "it was built for macOS",

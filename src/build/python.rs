@@ -25,7 +25,7 @@ struct Report {
 }
 
 pub fn build(code: &Code) -> Built {
-    (code.bytes().to_vec(), "solve")
+    Built::in_full(code.bytes().to_vec())
 }
 
 pub fn declaration(signature: &Signature) -> String {
@@ -88,6 +88,7 @@ pub fn probe(found: &Path, suite: &Path) -> Result<Toolchain, String> {
         // Installing a package touches its folder, and may turn a crash into a pass.
         identity: toolchain::identity(&version, [&program].into_iter().chain(&path)),
         runtime: Runtime {
+            preload: Vec::new(),
             readable: [libraries, path.clone()].concat(),
             interpreter: Some(Interpreter {
                 program: program.clone(),

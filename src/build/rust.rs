@@ -1,46 +1,88 @@
 //! Rust.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::tokens::tokens;
 use super::toolchain::{self, Toolchain, ask};
 use super::workshop::{Workshop, refusal};
-use super::{BuildError, Built, rust_abi};
+use super::{BuildError, Built, Route, Runtime, rust_abi};
 use crate::submission::{Code, Language};
 use crate::value::Signature;
 use crate::verdict::{Failure, Verdict, wants};
+use crate::{files, text};
 
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[
     "--edition=2021", "--crate-type=cdylib", "--crate-name=submission", "--color=never",
-    "-Copt-level=1", "-Coverflow-checks=on", "-Ccodegen-units=1", "-Cstrip=symbols",
+    "-Coverflow-checks=on", "-Cdebug-assertions=off", "-Ccodegen-units=1",
     // No lint decides a grade: under `#![deny(warnings)]` a leftover main would.
     "--cap-lints=allow",
 ];
+const OPTIMISE: &str = "-Copt-level=1";
 const WRAPPER: &str = "mutagrade_wrapper";
+/// Code with one of these may need a standard library, or a link, of its own.
+const NEEDS_A_LINK: [&str; 5] = ["extern", "global_allocator", "no_std", "link_section", "used"];
 
-pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Built, BuildError> {
+/// A library, or the compiler's diagnostics.
+type Compiled = Result<Result<Vec<u8>, String>, BuildError>;
+
+/// Half the time of [`compile_linked`]: it leaves `std` to the copy that the fork server has loaded.
+pub fn compile_unlinked(shop: &Workshop, name: &str, flags: &[&str]) -> Compiled {
+    let mut command = shop.command(&shop.toolchain.program);
+    command.args(FLAGS).args(flags).args([
+        "-Cprefer-dynamic",
+        "--emit=obj",
+        name,
+        "-o",
+        "solver.o",
+    ]);
+    match shop.run(command)? {
+        None => Ok(Ok(shop.link_bare("solver.o", &[])?)),
+        Some(log) => Ok(Err(log)),
+    }
+}
+
+fn compile_linked(shop: &Workshop, name: &str) -> Compiled {
+    let mut command = shop.command(&shop.toolchain.program);
+    command.args(FLAGS).args([OPTIMISE, "-Cstrip=symbols", name, "-o", "solver.so"]);
+    command.arg(format!("-Clinker={}", shop.toolchain.linker.display()));
+    match shop.run(command)? {
+        None => Ok(Ok(shop.read("solver.so")?)),
+        Some(log) => Ok(Err(log)),
+    }
+}
+
+pub fn build(
+    shop: &Workshop,
+    code: &Code,
+    signature: &Signature,
+    route: Route,
+) -> Result<Built, BuildError> {
     let (name, source) = (Language::Rust.working_name(), code.source());
+    let words = tokens(source, Language::Rust);
+    let plain = !words.iter().any(|word| NEEDS_A_LINK.contains(word));
+    let route = if plain && shop.toolchain.has_shortcut() { route } else { Route::Full };
     let compile = |addition: &str| {
         shop.write(&name, &format!("{source}{addition}"))?;
-        let mut command = shop.command(&shop.toolchain.program);
-        command.args(FLAGS).arg(format!("-Clinker={}", shop.toolchain.linker.display()));
-        command.args([&name, "-o", "solver.so"]);
-        shop.run(command)
+        match route {
+            Route::Full => compile_linked(shop, &name),
+            _ => compile_unlinked(shop, &name, &[OPTIMISE]),
+        }
     };
     let as_it_is = || match compile("")? {
-        None => Ok((shop.read("solver.so")?, "solve")),
-        Some(log) => Err(refusal(&errors(&log).collect::<String>())),
+        Ok(bytes) => Ok(Built { bytes, symbol: "solve", route }),
+        Err(log) => Err(refusal(&errors(&log).collect::<String>())),
     };
-    let words = tokens(source, Language::Rust);
     if exports_the_entry_point(&words) {
         return as_it_is();
     }
+    let wrapper = rust_abi::glue(signature) + &rust_abi::entry(signature, rust_abi::SYMBOL);
+    shop.write(&format!("{WRAPPER}.rs"), &wrapper)?;
     // At the end, the addition moves no line and leaves the file its crate's root.
-    shop.write(&format!("{WRAPPER}.rs"), &rust_abi::wrapper(signature))?;
-    let Some(log) = compile(&format!("\nmod {WRAPPER};\n"))? else {
-        return Ok((shop.read("solver.so")?, rust_abi::SYMBOL));
+    let log = match compile(&format!("\nmod {WRAPPER};\n"))? {
+        Ok(bytes) => return Ok(Built { bytes, symbol: rust_abi::SYMBOL, route }),
+        Err(log) => log,
     };
     let (ours, theirs): (Vec<&str>, Vec<&str>) =
         errors(&log).partition(|error| error.contains(&format!("--> {WRAPPER}.rs")));
@@ -95,11 +137,24 @@ pub fn probe(found: &Path, c: &Toolchain) -> Result<Toolchain, String> {
     let sysroot = ask(Command::new(found).args(["--print", "sysroot"]))?;
     let sysroot = Path::new(sysroot.lines().next().unwrap_or_default());
     let program = toolchain::which(&sysroot.join("bin/rustc")).unwrap_or(found.to_owned());
-    let version = ask(Command::new(&program).arg("--version"))?;
+    let version = ask(Command::new(&program).arg("-vV"))?;
+    let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default();
+    let folders = [sysroot.join("lib/rustlib").join(host).join("lib"), sysroot.join("lib")];
+    let libraries = folders.iter().flat_map(|folder| files::list(folder).unwrap_or_default());
+    let is_std = |path: &PathBuf| {
+        let name = text::of_name(path.file_name().unwrap_or_default());
+        name.starts_with("libstd-") && name.ends_with(".so")
+    };
+    let std = libraries.into_iter().find(is_std);
     let version = version.split_whitespace().take(2).collect::<Vec<_>>().join(" ");
     Ok(Toolchain {
         identity: toolchain::identity(&version, [&program]) + &c.identity,
         readable: [c.readable.clone(), vec![program.clone(), sysroot.join("lib")]].concat(),
+        ld: c.ld.clone().filter(|_| std.is_some()),
+        runtime: Runtime {
+            preload: c.runtime.preload.iter().cloned().chain(std).collect(),
+            ..c.runtime.clone()
+        },
         program,
         version,
         ..c.clone()

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::fill;
 use crate::value::{Field, Returns, Signature, Type};
 
-/// The entry point that [`wrapper`] exports. A submission may well export a `solve` of its own.
+/// The entry point that [`entry`] exports. A submission may well export a `solve` of its own.
 pub const SYMBOL: &str = "mutagrade_solve";
 
 pub fn declaration(signature: &Signature) -> String {
@@ -24,7 +24,20 @@ pub fn header(signature: &Signature) -> String {
     fill(include_str!("templates/solve.rs"), &values).replace("\n\n\n", "\n\n")
 }
 
-pub fn wrapper(signature: &Signature) -> String {
+/// The structs and helpers that [`entry`] needs in scope.
+pub fn glue(signature: &Signature) -> String {
+    let helpers = match &signature.returns {
+        Returns::Named(fields) if fields.len() == 1 => bare_or_in_a_tuple(&fields[0].ty),
+        _ => String::new(),
+    };
+    fill(
+        include_str!("templates/glue.rs"),
+        &[("structs", &structs(signature)), ("helpers", &helpers)],
+    )
+}
+
+/// An exported function that calls the `solve` of the module above.
+pub fn entry(signature: &Signature, symbol: &str) -> String {
     let argument = |Field { name, ty }: &Field| {
         let borrowed = matches!(ty, Type::String | Type::Json | Type::List(_));
         format!("{}{}", if borrowed { "&" } else { "" }, from_c(ty, &format!("args.{name}")))
@@ -34,13 +47,11 @@ pub fn wrapper(signature: &Signature) -> String {
         lets += &format!("let arg{i} = {};\n", argument(field));
     }
     let mut call =
-        format!("crate::solve({})", joined((0..signature.args.len()).map(|i| format!("arg{i}"))));
-    let mut helpers = String::new();
+        format!("super::solve({})", joined((0..signature.args.len()).map(|i| format!("arg{i}"))));
     let fields = match &signature.returns {
         Returns::Single(ty) => format!("value: {}", to_c(ty, "result")),
         Returns::Named(fields) => {
-            if let [only] = &fields[..] {
-                helpers = bare_or_in_a_tuple(&only.ty);
+            if fields.len() == 1 {
                 call = format!("One::in_a_tuple({call})");
             }
             let field = |(i, f): (usize, &Field)| {
@@ -51,10 +62,8 @@ pub fn wrapper(signature: &Signature) -> String {
     };
     // A string's type is left open, so that `String` and `&str` both do.
     let result = owned(&signature.result_type(), "_");
-    let call =
-        format!("{lets}let result: {result} = {call};\nout.write(solve_result {{ {fields} }});");
-    let values = [("structs", &*structs(signature)), ("helpers", &helpers), ("call", &call)];
-    fill(include_str!("templates/wrapper.rs"), &values)
+    let call = format!("{lets}let result: {result} = {call};\n*out = solve_result {{ {fields} }};");
+    fill(include_str!("templates/entry.rs"), &[("call", &call), ("symbol", symbol)])
 }
 
 /// Lets a lone named result be returned as `x` as well as `(x,)`.
@@ -66,7 +75,7 @@ fn bare_or_in_a_tuple(ty: &Type) -> String {
              impl<'a> One<{form}> for ({form},) {{ fn in_a_tuple(self) -> ({form},) {{ self }} }}\n"
         )
     };
-    "trait One<T> { fn in_a_tuple(self) -> (T,); }\n".to_owned()
+    "pub trait One<T> { fn in_a_tuple(self) -> (T,); }\n".to_owned()
         + &forms.iter().map(both).collect::<String>()
 }
 

@@ -26,7 +26,15 @@ pub struct Toolchain {
     pub search_path: OsString,
     /// The C compiler through which it links.
     pub linker: PathBuf,
+    /// The system's linker, where calling it directly will do.
+    pub ld: Option<PathBuf>,
     pub runtime: Runtime,
+}
+
+impl Toolchain {
+    pub fn has_shortcut(&self) -> bool {
+        self.ld.is_some()
+    }
 }
 
 /// Looks for each toolchain once, when it is first needed.

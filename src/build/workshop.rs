@@ -56,6 +56,26 @@ impl<'a> Workshop<'a> {
         command
     }
 
+    /// Makes a library of one object file. It names no other library, since reading those is most of
+    /// a link's time, so all that it uses must already be loaded in the worker.
+    pub fn link_bare(&self, object: &str, flags: &[&str]) -> Result<Vec<u8>, BuildError> {
+        let mut command = self.command(self.toolchain.ld.as_deref().unwrap_or(Path::new("ld")));
+        command.args([
+            "-shared",
+            "-s",
+            "--eh-frame-hdr",
+            "-Bsymbolic",
+            "--gc-sections",
+            "-znoexecstack",
+        ]);
+        command.args(flags).args([object, "-o", "solver.so"]);
+        match self.run(command) {
+            Ok(None) => Ok(self.read("solver.so")?),
+            Ok(Some(_)) | Err(BuildError::Code(_)) => Err(BuildError::NoShortcut),
+            Err(other) => Err(other),
+        }
+    }
+
     /// Runs a compiler. Gives its diagnostics if it refused the code, and `None` if it took it.
     pub fn run(&self, command: Command) -> Result<Option<String>, BuildError> {
         let roots = [sandbox::system_libraries(), self.toolchain.readable.clone()].concat();

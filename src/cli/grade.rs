@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use super::{Global, Grading, terminal};
+use super::{Global, Grading, complain, terminal};
 use crate::engine::Engine;
 use crate::error::{Error, Exit};
 use crate::intake::{Intake, Wanted};
@@ -128,9 +128,4 @@ fn errors(records: &[Record]) -> BTreeMap<String, usize> {
         *causes.entry(record.message.clone()).or_default() += 1;
     }
     causes
-}
-
-fn complain(problems: &[Error]) -> Exit {
-    problems.iter().for_each(|problem| terminal::error(&problem.to_string()));
-    problems.iter().map(Error::exit).max().unwrap_or(Exit::Done)
 }

@@ -17,7 +17,9 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     files::write_new(&args.folder, &builtin::files())?;
     let folder = args.folder.display();
     terminal::print_line(&format!(
-        "Wrote the built-in suite to {folder}. There, run `mutagrade grade`."
+        "Wrote the built-in suite to {folder}. There, run `mutagrade grade`.\n\
+         Its hidden fixtures and its repairs are public. To draw hidden fixtures of your own, run\n\
+         `mutagrade harden --seed N` with a number that you keep secret."
     ))?;
     Ok(Exit::Done)
 }

@@ -4,8 +4,11 @@ mod cache;
 mod check;
 mod doctor;
 mod grade;
+mod harden;
 mod header;
 mod init;
+mod mutate;
+mod new;
 mod terminal;
 mod verify;
 
@@ -51,6 +54,9 @@ enum Command {
     Header(header::Args),
     /// Say which toolchains and which protections this machine has
     Doctor,
+    New(new::Args),
+    Mutate(mutate::Args),
+    Harden(harden::Args),
     Cache(cache::Args),
     /// Print a completion script for a shell
     Completions {
@@ -91,6 +97,9 @@ pub fn main() -> Exit {
         Command::Init(args) => init::run(args),
         Command::Header(args) => header::run(&global, args),
         Command::Doctor => doctor::run(&global),
+        Command::New(args) => new::run(&global, args),
+        Command::Mutate(args) => mutate::run(&global, args),
+        Command::Harden(args) => harden::run(&global, args),
         Command::Cache(args) => cache::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -150,4 +159,10 @@ fn warn_of_gaps(verified: &[Verification]) {
     for (why, count) in skipped {
         terminal::warn(&format!("skipped {}: {why}", crate::text::count(count, "reference")));
     }
+}
+
+/// Reports problems that did not stop the rest of the work, and gives the exit code for them.
+fn complain(problems: &[Error]) -> Exit {
+    problems.iter().for_each(|problem| terminal::error(&problem.to_string()));
+    problems.iter().map(Error::exit).max().unwrap_or(Exit::Done)
 }

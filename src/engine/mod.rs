@@ -1,8 +1,10 @@
 //! Sends code through build, run and judge. Every command that grades comes this way.
 
+mod batches;
 pub mod cache;
 mod grading;
 mod pool;
+mod probing;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -11,11 +13,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 use cache::Cache;
 pub use grading::Graded;
 
-use crate::build::{self, Artifact, BuildError, Toolchains};
+use crate::build::{self, Artifact, BuildError, Route, Toolchains};
 use crate::digest;
 use crate::error::MachineError;
 use crate::judge::{Evaluation, Selection};
-use crate::run::{Calls, Observation, Servers, Solver};
+use crate::run::{Calls, Observation, Servers, Solver, Terms};
 use crate::sandbox::{self, Protections, Sandbox};
 use crate::submission::{Code, Language};
 use crate::suite::{self, Case, Config, Fixture, Limits};
@@ -58,6 +60,25 @@ impl<'a> Exam<'a> {
         let hidden = Calls::new(signature, selection.hidden(case).iter().map(args));
         Exam { case, selection, visible, hidden }
     }
+
+    pub fn terms(&self) -> Terms<'a> {
+        Terms::new(&self.case.contract.signature, self.case.contract.limits)
+    }
+
+    fn sit(&self, solver: &mut Solver) -> Result<Evaluation, MachineError> {
+        let returns = &self.case.contract.signature.returns;
+        let mut evaluation = Evaluation::default();
+        let mut visible = self.selection.visible(self.case);
+        solver.call(&self.visible, |seen| {
+            visible.next().inspect(|fixture| evaluation.add_visible(returns, fixture, seen));
+        })?;
+        evaluation.printed = solver.printed();
+        let mut hidden = self.selection.hidden(self.case).iter();
+        solver.call(&self.hidden, |seen| {
+            hidden.next().inspect(|fixture| evaluation.add_hidden(returns, fixture, seen));
+        })?;
+        Ok(evaluation)
+    }
 }
 
 impl Engine {
@@ -94,33 +115,33 @@ impl Engine {
     }
 
     pub fn evaluate(&self, exam: &Exam, code: &Code) -> Result<Evaluation, MachineError> {
-        let key = self.key(exam, code)?;
-        if let Some(known) = self.cache.as_ref().and_then(|cache| cache.get(&key)) {
+        self.recall(exam, code, || self.evaluate_alone(exam, code))
+    }
+
+    /// What the cache has, or else what `evaluate` gives, which the cache then keeps.
+    fn recall(
+        &self,
+        exam: &Exam,
+        code: &Code,
+        evaluate: impl FnOnce() -> Result<Evaluation, MachineError>,
+    ) -> Result<Evaluation, MachineError> {
+        if let Some(known) = self.cached(exam, code) {
             return Ok(known);
         }
-        let contract = &exam.case.contract;
-        let evaluation =
-            self.with_solver(code, &contract.signature, contract.limits, |solver| {
-                let returns = &contract.signature.returns;
-                let mut evaluation = Evaluation::default();
-                let mut visible = exam.selection.visible(exam.case);
-                solver.call(&exam.visible, |seen| {
-                    visible
-                        .next()
-                        .inspect(|fixture| evaluation.add_visible(returns, fixture, seen));
-                })?;
-                evaluation.printed = solver.printed();
-                let mut hidden = exam.selection.hidden(exam.case).iter();
-                solver.call(&exam.hidden, |seen| {
-                    hidden.next().inspect(|fixture| evaluation.add_hidden(returns, fixture, seen));
-                })?;
-                Ok(evaluation)
-            })?;
-        let evaluation = evaluation.unwrap_or_else(Evaluation::rejected);
+        let evaluation = evaluate()?;
         if let Some(cache) = &self.cache {
-            cache.put(&key, &evaluation);
+            cache.put(&self.key(exam, code)?, &evaluation);
         }
         Ok(evaluation)
+    }
+
+    fn cached(&self, exam: &Exam, code: &Code) -> Option<Evaluation> {
+        self.cache.as_ref()?.get(&self.key(exam, code).ok()?)
+    }
+
+    fn evaluate_alone(&self, exam: &Exam, code: &Code) -> Result<Evaluation, MachineError> {
+        let outcome = self.with_solver(code, exam.terms(), |solver| exam.sit(solver))?;
+        Ok(outcome.map_or_else(Evaluation::rejected, |(evaluation, _)| evaluation))
     }
 
     /// All that a verdict depends on. The build's hash covers the compilers' flags.
@@ -142,17 +163,16 @@ impl Engine {
     fn with_solver<T>(
         &self,
         code: &Code,
-        signature: &Signature,
-        limits: Limits,
+        terms: Terms,
         work: impl Fn(&mut Solver) -> Result<T, MachineError>,
-    ) -> Result<Result<T, Failure>, MachineError> {
-        let mut outcome = self.attempt(code, signature, limits, &work)?;
+    ) -> Result<Result<(T, Artifact), Failure>, MachineError> {
+        let mut outcome = self.attempt(code, terms, Route::Shortcut, &work)?;
         let known = || self.proofs.lock().ok()?.get(&code.language).cloned();
         match &outcome {
             Ok(_) => self.note_proof(code.language, Ok(()))?,
             Err(failure) if build::blames_the_machine(failure) => {
                 self.prove(code.language)?;
-                outcome = self.attempt(code, signature, limits, &work)?;
+                outcome = self.attempt(code, terms, Route::Full, &work)?;
             }
             Err(_) => known().unwrap_or_else(|| self.prove(code.language))?,
         }
@@ -165,21 +185,27 @@ impl Engine {
     fn attempt<T>(
         &self,
         code: &Code,
-        signature: &Signature,
-        limits: Limits,
-        work: impl Fn(&mut Solver) -> Result<T, MachineError>,
-    ) -> Result<Result<T, Failure>, MachineError> {
+        terms: Terms,
+        route: Route,
+        work: &impl Fn(&mut Solver) -> Result<T, MachineError>,
+    ) -> Result<Result<(T, Artifact), Failure>, MachineError> {
         let toolchain = self.toolchains.get(code.language)?;
         let (servers, sandbox) = self.machinery()?;
-        let artifact: Artifact = match build::build(sandbox, toolchain, code, signature, limits) {
-            Ok(artifact) => artifact,
-            Err(BuildError::Code(failure)) => return Ok(Err(failure)),
-            Err(BuildError::Machine(cause)) => return Err(cause),
+        let artifact =
+            match build::build(sandbox, toolchain, (code, terms.signature), terms.limits, route) {
+                Ok(artifact) => artifact,
+                Err(BuildError::Code(failure)) => return Ok(Err(failure)),
+                Err(BuildError::Machine(cause)) => return Err(cause),
+                Err(BuildError::NoShortcut) => return self.attempt(code, terms, Route::Full, work),
+            };
+        let done = match Solver::load(servers, &artifact, terms)? {
+            Ok(mut solver) => work(&mut solver)?,
+            Err(_) if artifact.route != Route::Full => {
+                return self.attempt(code, terms, Route::Full, work);
+            }
+            Err(failure) => return Ok(Err(failure)),
         };
-        match Solver::load(servers, &artifact, signature, limits)? {
-            Ok(mut solver) => work(&mut solver).map(Ok),
-            Err(failure) => Ok(Err(failure)),
-        }
+        Ok(Ok((done, artifact)))
     }
 
     /// Builds and runs a solver that is known to be right, under the full sandbox.
@@ -188,11 +214,16 @@ impl Engine {
         let args = vec![Field { name: "x".into(), ty: Type::F64 }];
         let signature = Signature { args, returns: Returns::Single(Type::F64) };
         let calls = Calls::new(&signature, [&[Value::Float(0.0)][..]]);
-        let seen = self.attempt(&code, &signature, Limits::default(), |solver| {
-            let mut seen = Observation::Unrun;
-            solver.call(&calls, |observation| seen = observation).map(|()| seen)
-        })?;
-        let why = match seen {
+        let seen = self.attempt(
+            &code,
+            Terms::new(&signature, Limits::default()),
+            Route::Full,
+            &|solver| {
+                let mut seen = Observation::Unrun;
+                solver.call(&calls, |observation| seen = observation).map(|()| seen)
+            },
+        )?;
+        let why = match seen.map(|(seen, _)| seen) {
             Ok(Observation::Returned(Value::Float(0.0))) => {
                 return self.note_proof(language, Ok(()));
             }

@@ -35,19 +35,14 @@ pub fn each<I: Send, R: Send>(
     }
 }
 
-/// As [`each`], but gives the results in the order of the items.
-pub fn each_in_order<I: Send, R: Send>(
-    jobs: usize,
-    items: impl Iterator<Item = I> + Send,
-    work: impl Fn(I) -> R + Sync,
-    mut done: impl FnMut(R),
-) {
+/// Takes results with their places, in any order, and gives them to `done` in the order of those.
+pub fn in_order<R>(mut done: impl FnMut(R)) -> impl FnMut(usize, R) {
     let (mut early, mut due) = (BTreeMap::new(), 0);
-    each(jobs, items, work, |place, result| {
+    move |place, result| {
         early.insert(place, result);
         while let Some(result) = early.remove(&due) {
             done(result);
             due += 1;
         }
-    });
+    }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Evaluation, Outcome, Selection, Verification};
-use crate::submission::{Answer, Language, Submission};
+use crate::submission::{Language, Submission};
 use crate::suite::{Case, Limits};
 use crate::text;
 use crate::value::Value;
@@ -70,10 +70,7 @@ impl Record {
         verdict: Verdict,
         message: &str,
     ) -> Record {
-        let code = match &submission.answer {
-            Answer::Code(code) => Some(code),
-            _ => None,
-        };
+        let code = submission.code();
         Record {
             format: FORMAT,
             submitter: submission.submitter.clone(),
@@ -109,10 +106,8 @@ impl Record {
         let case = verification.case;
         let message = submission.in_own_name(&message(case, selection, evaluation));
         let record = Record::unrun(submission, case, selection, evaluation.verdict(), &message);
-        let matched = match &submission.answer {
-            Answer::Code(code) => verification.matched(code, evaluation, selection),
-            _ => None,
-        };
+        let matched =
+            submission.code().and_then(|code| verification.matched(code, evaluation, selection));
         Record {
             visible: Count::of(&evaluation.visible, record.visible.total),
             hidden: Count::of(&evaluation.hidden, record.hidden.total),

@@ -2,6 +2,7 @@
 
 pub mod check;
 mod folder;
+pub mod mutate;
 mod style;
 pub mod summary;
 pub mod table;

@@ -45,16 +45,58 @@ impl Calls {
         }
         calls
     }
+
+    pub fn len(&self) -> usize {
+        self.starts.len()
+    }
+}
+
+/// How the processor rounds each operation. Grading is always to the nearest; the other two show how
+/// much a result owes to rounding.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rounding {
+    Nearest,
+    Up,
+    Down,
+}
+
+impl Rounding {
+    /// The constants of `fenv.h`, on x86-64 and else on aarch64.
+    fn mode(self) -> i32 {
+        match (self, cfg!(target_arch = "x86_64")) {
+            (Rounding::Nearest, _) => 0,
+            (Rounding::Up, true) => 0x800,
+            (Rounding::Down, true) => 0x400,
+            (Rounding::Up, false) => 0x40_0000,
+            (Rounding::Down, false) => 0x80_0000,
+        }
+    }
+}
+
+/// The terms on which a solver is run.
+#[derive(Clone, Copy)]
+pub struct Terms<'a> {
+    pub signature: &'a Signature,
+    pub limits: Limits,
+    pub rounding: Rounding,
+    /// Make no more calls after a failure that is not a panic.
+    pub stop_at_death: bool,
+}
+
+impl<'a> Terms<'a> {
+    pub fn new(signature: &'a Signature, limits: Limits) -> Terms<'a> {
+        Terms { signature, limits, rounding: Rounding::Nearest, stop_at_death: false }
+    }
 }
 
 /// One solver, in as many processes as its crashes make necessary.
 pub struct Solver<'a> {
     servers: &'a Servers,
     artifact: &'a Artifact,
-    signature: &'a Signature,
-    limits: Limits,
+    terms: Terms<'a>,
     session: Option<Session<'a>>,
     timeouts: usize,
+    died: bool,
     printed: output::Head,
 }
 
@@ -63,26 +105,26 @@ impl<'a> Solver<'a> {
     pub fn load(
         servers: &'a Servers,
         artifact: &'a Artifact,
-        signature: &'a Signature,
-        limits: Limits,
+        terms: Terms<'a>,
     ) -> Result<Result<Solver<'a>, Failure>, MachineError> {
         let printed = output::Head::default();
         let mut solver =
-            Solver { servers, artifact, signature, limits, session: None, timeouts: 0, printed };
+            Solver { servers, artifact, terms, session: None, timeouts: 0, died: false, printed };
         Ok(solver.start()?.map(|session| Solver { session: Some(session), ..solver }))
     }
 
     fn start(&mut self) -> Result<Result<Session<'a>, Failure>, MachineError> {
         let entry = Entry {
             symbol: self.artifact.symbol.clone(),
-            signature: self.signature.hash(),
-            args: self.signature.args_type(),
-            result: self.signature.result_type(),
+            signature: self.terms.signature.hash(),
+            args: self.terms.signature.args_type(),
+            result: self.terms.signature.result_type(),
+            rounding: self.terms.rounding.mode(),
         };
-        let mut session = Session::start(self.servers, self.artifact, &entry, self.limits)?;
+        let mut session = Session::start(self.servers, self.artifact, &entry, self.terms.limits)?;
         let wanted = &self.artifact.wanted;
         let failure = match session
-            .next(Duration::from_millis(self.limits.load_ms), &mut &[][..])?
+            .next(Duration::from_millis(self.terms.limits.load_ms), &mut &[][..])?
         {
             Ok(Reply::Loaded) => return Ok(Ok(session)),
             Ok(Reply::Trouble(Trouble::NoSolve, why)) => Failure::no_solve(&why, wanted),
@@ -111,13 +153,13 @@ impl<'a> Solver<'a> {
         calls: &Calls,
         mut observe: impl FnMut(Observation),
     ) -> Result<(), MachineError> {
-        let limit = Duration::from_millis(self.limits.cpu_ms);
+        let limit = Duration::from_millis(self.terms.limits.cpu_ms);
         let mut unsent = &calls.frames[..];
         if self.session.as_mut().is_some_and(|session| !session.resume()) {
             self.session = None;
         }
         for &start in &calls.starts {
-            if self.timeouts >= TIMEOUTS {
+            if self.timeouts >= TIMEOUTS || (self.died && self.terms.stop_at_death) {
                 observe(Observation::Unrun);
                 continue;
             }
@@ -132,7 +174,7 @@ impl<'a> Solver<'a> {
                 Ok(mut session) => match session.next(limit, &mut unsent)? {
                     Ok(Reply::Returned(value)) => {
                         self.session = Some(session);
-                        observe(Observation::Returned(self.signature.conform_result(value)));
+                        observe(Observation::Returned(self.terms.signature.conform_result(value)));
                         continue;
                     }
                     other => {
@@ -147,10 +189,17 @@ impl<'a> Solver<'a> {
                 }
                 Err(failure) => failure,
             };
+            self.died |= !failure.message.starts_with("panicked at ");
             self.timeouts += usize::from(failure.verdict == Verdict::Timeout);
-            observe(Observation::Failed(failure));
+            let message = self.artifact.as_if_alone(failure.message);
+            observe(Observation::Failed(Failure { message, ..failure }));
         }
         Ok(())
+    }
+
+    /// Whether any call has failed other than by a Rust panic.
+    pub fn has_died(&self) -> bool {
+        self.died
     }
 
     /// The start of all that it has printed so far.
@@ -158,6 +207,6 @@ impl<'a> Solver<'a> {
         if let Some(session) = &mut self.session {
             self.printed.push(&session.take_printed());
         }
-        self.printed.text()
+        self.artifact.as_if_alone(self.printed.text())
     }
 }

@@ -68,6 +68,7 @@ impl Servers {
             Some(python) => worker::python_command(python),
             None => self.sandbox.own_command(worker::ROLE)?,
         };
+        command.args(&runtime.preload);
         let mut readable = sandbox::system_libraries();
         readable.extend(HARMLESS.map(Into::into));
         readable.extend(runtime.readable.iter().cloned());

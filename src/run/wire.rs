@@ -25,6 +25,8 @@ pub struct Entry {
     pub signature: u64,
     pub args: Type,
     pub result: Type,
+    /// The value for `fesetround` during each call.
+    pub rounding: i32,
 }
 
 #[derive(Debug, PartialEq)]

@@ -22,7 +22,7 @@ pub use grants::{Grants, system_libraries};
 pub use image::sealed;
 pub use meter::Meter;
 pub use protections::Protections;
-use rustix::process::{Pid, Resource};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use tempfile::TempDir;
 
 use crate::error::{Doing, MachineError};
@@ -48,6 +48,9 @@ impl Sandbox {
         answers: &'static [u8],
     ) -> Result<Sandbox, MachineError> {
         confine::keep_descriptors_from_children().doing("read /proc, which must be mounted")?;
+        // Every mutant's library is held open at once.
+        let most = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
         let temporary = std::env::temp_dir();
         let scratch = temporary
             .canonicalize()

@@ -24,7 +24,6 @@ const KEYS: [&str; 10] = [
 const PROVENANCE: [&str; 6] = ["source", "id", "family", "license", "sha256", "note"];
 
 #[derive(Clone, Debug)]
-#[expect(dead_code, reason = "these are validated, but no command uses them yet")]
 pub struct Contract {
     pub title: Option<String>,
     pub statement: String,

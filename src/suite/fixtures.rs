@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::Fixtures;
 use super::fault::Faults;
+use crate::error::Error;
 use crate::files::{self, Links, MIB, ReadError};
 use crate::value::{self, Field, Returns, Signature, Type, Value};
 use crate::{digest, text};
@@ -31,6 +32,7 @@ pub struct Fixture {
 pub(super) struct FixtureFile {
     pub all: Vec<Fixture>,
     pub sha256: String,
+    pub stale: bool,
 }
 
 /// Without a signature, lines are checked only as far as they can be, and none is kept.
@@ -63,7 +65,7 @@ pub(super) fn read(
         );
         return FixtureFile::default();
     }
-    let mut all = Vec::new();
+    let (mut all, mut stale) = (Vec::new(), false);
     let mut counts: HashMap<u32, usize> = HashMap::new();
     for &(line, json) in &lines {
         match parse(json).and_then(|raw| signature.map(|s| typed(raw, json, s)).transpose()) {
@@ -73,10 +75,33 @@ pub(super) fn read(
                 *count += 1;
             }
             Ok(None) => {}
+            Err(_) if need == Fixtures::Redrawn && is_generated(json) => stale = true,
             Err(why) => faults.add(path, Some(line), why),
         }
     }
-    FixtureFile { all, sha256: digest::sha256_of_parts(lines.iter().map(|(_, json)| json)) }
+    FixtureFile { all, stale, sha256: digest::sha256_of_parts(lines.iter().map(|(_, json)| json)) }
+}
+
+fn is_generated(line: &str) -> bool {
+    parse(line.trim_start_matches('\u{feff}').trim()).is_ok_and(|fixture| fixture.generated)
+}
+
+/// Replaces a file's generated lines with these fixtures. Lines that a person wrote stay as they are.
+pub fn replace_generated(path: &Path, fixtures: &[Fixture]) -> Result<(), Error> {
+    let old = match files::read(path, Links::Follow, MAX_FILE) {
+        Ok(bytes) => text::decode(&bytes),
+        Err(ReadError::Io(cause)) if cause.kind() == ErrorKind::NotFound => String::new(),
+        Err(cause) => return Err(Error::unreadable(path, cause)),
+    };
+    let kept = old.lines().filter(|line| !line.trim().is_empty() && !is_generated(line));
+    let new = fixtures.iter().map(|Fixture { variant, args, expected, .. }| {
+        let args = Value::List(args.clone());
+        format!(
+            r#"{{"variant": {variant}, "args": {args}, "expected": {expected}, "generated": true}}"#
+        )
+    });
+    let lines: String = kept.map(str::to_owned).chain(new).map(|line| line + "\n").collect();
+    files::replace(path, lines.as_bytes())
 }
 
 fn parse(json: &str) -> Result<Fixture, String> {

@@ -15,8 +15,9 @@ use std::path::{Path, PathBuf};
 
 pub use config::{Config, Limits};
 pub use contract::Contract;
+pub use domain::Domain;
 use fault::Faults;
-pub use fixtures::Fixture;
+pub use fixtures::{Fixture, replace_generated};
 pub use names::normal;
 pub use references::{Reference, Standing};
 
@@ -33,6 +34,8 @@ pub struct Case {
     pub references: Vec<Reference>,
     /// A hash of the signature and of every fixture.
     pub sha256: String,
+    /// Generated visible fixtures were passed over, under [`Fixtures::Redrawn`].
+    pub stale: bool,
 }
 
 pub struct Suite {
@@ -48,6 +51,8 @@ pub struct Suite {
 pub enum Fixtures {
     Required,
     Optional,
+    /// As `Optional`, and generated lines that no longer fit the contract are passed over.
+    Redrawn,
 }
 
 impl Suite {
@@ -111,11 +116,20 @@ impl Suite {
         let signature = contract.as_ref().map(|contract| &contract.signature);
         let visible = fixtures::read(&folder.join("fixtures.jsonl"), signature, need, faults);
         let hidden = folder.join("hidden.jsonl");
-        let hidden = fixtures::read(&hidden, signature, Fixtures::Optional, faults);
+        let optional = if need == Fixtures::Required { Fixtures::Optional } else { need };
+        let hidden = fixtures::read(&hidden, signature, optional, faults);
         let contract = contract?;
         let parts = [format!("{:?}", contract.signature), visible.sha256, hidden.sha256];
         let sha256 = digest::sha256_of_parts(parts);
-        Some(Case { id, contract, visible: visible.all, hidden: hidden.all, references, sha256 })
+        Some(Case {
+            id,
+            contract,
+            visible: visible.all,
+            hidden: hidden.all,
+            references,
+            sha256,
+            stale: visible.stale,
+        })
     }
 
     /// The case that an id or alias names, whatever its letter case and separators.

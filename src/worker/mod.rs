@@ -12,6 +12,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
 use std::process::Command;
 
+use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 use rustix::process::{self, Pid, WaitId, WaitIdOptions, WaitOptions};
 use rustix::stdio::stdin;
@@ -57,6 +58,11 @@ pub fn serve() -> Exit {
 }
 
 fn fork_on_request() -> io::Result<()> {
+    for library in std::env::args_os().skip(1) {
+        // SAFETY: these are the toolchain's own libraries. Should one not load, whatever needs it
+        // fails to load too, and is then built in full.
+        std::mem::forget(unsafe { Library::open(Some(&library), RTLD_NOW | RTLD_GLOBAL) });
+    }
     last_words::install();
     let server = process::getpid();
     let mut previous = None;

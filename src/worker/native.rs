@@ -15,6 +15,11 @@ use crate::value::{self, Value};
 /// `C-unwind`, so that an exception finds no handler and its own runtime reports it.
 type Solve = unsafe extern "C-unwind" fn(*const u8, *mut u8) -> i32;
 
+#[link(name = "m")]
+unsafe extern "C" {
+    fn fesetround(mode: i32) -> i32;
+}
+
 pub fn work(server: Pid, descriptors: Vec<OwnedFd>) -> ! {
     if let Err(cause) = converse(server, descriptors) {
         let _ = writeln!(io::stderr(), "{cause}");
@@ -100,7 +105,10 @@ fn call(solve: Solve, entry: &Entry, args: Value) -> Reply {
     // SAFETY: both pointers have the contract's layout. What submitted code does with them, and
     // whatever it leaves in `out`, can only harm this process.
     unsafe {
+        let direct = |mode| entry.rounding != 0 && fesetround(mode) == 0;
+        direct(entry.rounding);
         let status = solve(laid_out.as_ptr(), out.as_mut_ptr());
+        direct(0);
         let starved = last_words::allocation_failed();
         libc::fflush(std::ptr::null_mut());
         match status {

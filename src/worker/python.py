@@ -236,6 +236,18 @@ def load(arguments: int) -> Callable[..., object]:
     return solve
 
 
+def rounding_towards(mode: int, solve: Callable[..., object]) -> Callable[..., object]:
+    fesetround = ctypes.CDLL(None).fesetround
+
+    def directed(*args: object) -> object:
+        fesetround(mode)
+        result = solve(*args)
+        fesetround(0)
+        return result
+
+    return directed
+
+
 def confine(server: int, request: bytes, ruleset: int | None) -> None:
     """The steps of `sandbox::confine_worker`."""
     memory, stack = LIMITS.unpack_from(request)
@@ -268,6 +280,8 @@ def work(server: int, received: list[int]) -> NoReturn:
     confine(server, confinement, received[4] if len(received) > 4 else None)
     send(b"R")
     solve = load(len(entry["args"]["Tuple"]))
+    if entry["rounding"]:
+        solve = rounding_towards(entry["rounding"], solve)
     send(b"L")
     while True:
         try:

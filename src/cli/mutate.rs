@@ -1,0 +1,75 @@
+use super::{Global, terminal};
+use crate::error::{Error, Exit};
+use crate::mutation;
+use crate::report::mutate::{CaseReport, Report};
+use crate::submission::Language;
+use crate::suite::{Fixtures, Standing};
+use crate::verdict::Verdict;
+
+/// Measure the fixtures with mutants of the known-good reference
+#[derive(clap::Args)]
+pub struct Args {
+    /// The cases to measure [default: all]
+    #[arg(value_name = "CASE")]
+    cases: Vec<String>,
+    /// Mutate the reference in this language [default: Rust, else Python, else C]
+    #[arg(long, value_parser = super::language)]
+    language: Option<Language>,
+    /// Exit 1 if a case's score, with its hidden fixtures, is lower. As 0.9, 90 or 90%
+    #[arg(long, value_name = "SCORE", value_parser = share)]
+    min_score: Option<f64>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
+    let suite = global.suite(Fixtures::Required)?;
+    let cases = suite.select(&args.cases)?;
+    let engine = super::engine(&suite, global.options())?;
+    let verified = super::verify(&engine, &cases);
+    let (mut report, mut problems) = (Report::new(), Vec::new());
+    let progress = terminal::progress("mutating", cases.len());
+    for verification in &verified {
+        let case = verification.case;
+        // Against a reference that fails, every mutant would count as killed.
+        let failing =
+            verification.ran(Standing::KnownGood).any(|(_, ran)| ran.verdict() != Verdict::Pass);
+        let measured = match failing {
+            true => Err(Error::Input(verification.faults().join("\n"))),
+            false => mutation::measure(&engine, verification, args.language),
+        };
+        match measured.map(|measured| CaseReport::of(case, measured)) {
+            Ok(done) if args.json => report.cases.push(done),
+            Ok(done) => {
+                progress.suspend(|| terminal::print(&done.render()))?;
+                report.cases.push(done);
+            }
+            Err(problem) => problems.push(problem),
+        }
+        progress.inc(1);
+    }
+    drop(progress);
+    if args.json {
+        terminal::print_json(&report)?;
+    }
+    let mut exit = super::complain(&problems);
+    for low in
+        report.cases.iter().filter(|case| args.min_score.is_some_and(|least| case.score < least))
+    {
+        terminal::error(&format!(
+            "{} scores {:.3}, which is under --min-score",
+            low.case, low.score
+        ));
+        exit = exit.max(Exit::Failed);
+    }
+    Ok(exit)
+}
+
+fn share(text: &str) -> Result<f64, String> {
+    match text.trim_end_matches('%').parse::<f64>() {
+        Ok(share @ 0.0..=1.0) if !text.ends_with('%') => Ok(share),
+        Ok(percent @ 0.0..=100.0) => Ok(percent / 100.0),
+        _ => Err("give a share from 0 to 1, or a percentage".to_owned()),
+    }
+}

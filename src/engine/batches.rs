@@ -1,0 +1,146 @@
+//! Compiling one submitter's solvers together, without letting that change a verdict.
+
+use std::collections::VecDeque;
+
+use super::{Engine, Exam};
+use crate::build::{self, Artifact, Batched};
+use crate::error::MachineError;
+use crate::judge::Evaluation;
+use crate::run::{Solver, Terms};
+use crate::submission::{Code, Language};
+use crate::suite::Limits;
+use crate::value::Signature;
+
+/// Beyond this, a batch saves little more, and a failed one wastes more.
+const MAX_BATCH: usize = 128;
+/// A batch is sent off unfilled once this many items have come since its first. It bounds memory.
+const MAX_WAIT: usize = 1024;
+/// A whole batch takes under a second, so one that takes this long holds a compile that never ends.
+const BATCH_COMPILE_MS: u64 = 5000;
+
+/// Gathers items into units of work: those with the same key together, and each other one alone.
+pub struct Units<T, I, K> {
+    feed: std::iter::Fuse<I>,
+    key: K,
+    size: usize,
+    seen: usize,
+    /// Each key's unit, with the count of items seen when it was begun. Oldest first.
+    filling: VecDeque<(String, usize, Vec<T>)>,
+    flushing: bool,
+}
+
+impl<T, I: Iterator<Item = Option<T>>, K: Fn(&T) -> Option<String>> Units<T, I, K> {
+    /// A `None` from `feed` sends off all that is waiting.
+    pub fn new(feed: I, size: usize, key: K) -> Self {
+        Units { feed: feed.fuse(), key, size, seen: 0, filling: VecDeque::new(), flushing: false }
+    }
+}
+
+impl<T, I: Iterator<Item = Option<T>>, K: Fn(&T) -> Option<String>> Iterator for Units<T, I, K> {
+    type Item = Vec<T>;
+
+    fn next(&mut self) -> Option<Vec<T>> {
+        loop {
+            self.flushing &= !self.filling.is_empty();
+            if self.flushing
+                || self.filling.front().is_some_and(|(_, since, _)| self.seen - since >= MAX_WAIT)
+            {
+                return self.filling.pop_front().map(|(.., unit)| unit);
+            }
+            let item = match self.feed.next() {
+                Some(Some(item)) => item,
+                None if self.filling.is_empty() => return None,
+                _ => {
+                    self.flushing = true;
+                    continue;
+                }
+            };
+            self.seen += 1;
+            let Some(key) = (self.key)(&item) else { return Some(vec![item]) };
+            let at =
+                self.filling.iter().rposition(|(other, ..)| *other == key).unwrap_or_else(|| {
+                    self.filling.push_back((key, self.seen, Vec::new()));
+                    self.filling.len() - 1
+                });
+            self.filling[at].2.push(item);
+            if self.filling[at].2.len() >= self.size {
+                return self.filling.remove(at).map(|(.., unit)| unit);
+            }
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, self.feed.size_hint().1.map(|most| most + self.filling.len()))
+    }
+}
+
+impl Engine {
+    /// As large as can be while every job still gets an equal share of `expected` solvers.
+    pub(super) fn batch_size(&self, expected: usize) -> usize {
+        let share = expected.div_ceil(self.jobs).max(1);
+        share.div_ceil(share.div_ceil(MAX_BATCH))
+    }
+
+    /// Evaluates one unit of work. If it has several solvers, they are one submitter's and can share.
+    pub(super) fn evaluate_together(
+        &self,
+        jobs: &[(&Exam, &Code)],
+    ) -> Vec<Result<Evaluation, MachineError>> {
+        if let [(exam, code)] = jobs {
+            return vec![self.evaluate(exam, code)];
+        }
+        let known: Vec<_> = jobs.iter().map(|(exam, code)| self.cached(exam, code)).collect();
+        let unknown =
+            || jobs.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(job, _)| job);
+        let members: Vec<_> =
+            unknown().map(|(exam, code)| (*code, exam.terms().signature)).collect();
+        let strictest =
+            unknown().map(|(exam, _)| exam.terms().limits).min_by_key(|limits| limits.compile_ms);
+        // Any trouble with the machine shows again when each is built alone.
+        let built = strictest.and_then(|limits| self.build_batch(&members, limits).ok());
+        let mut built = built.into_iter().flatten();
+        let evaluate = |(&(exam, code), known): (&(&Exam, &Code), Option<Evaluation>)| {
+            let Some(known) = known else {
+                let built = built.next();
+                return self.recall(exam, code, || match &built {
+                    Some(Batched::Built(artifact)) => {
+                        match self.evaluate_batched(exam, artifact)? {
+                            Some(evaluation) => Ok(evaluation),
+                            None => self.evaluate_alone(exam, code),
+                        }
+                    }
+                    _ => self.evaluate_alone(exam, code),
+                });
+            };
+            Ok(known)
+        };
+        jobs.iter().zip(known).map(evaluate).collect()
+    }
+
+    pub(super) fn build_batch(
+        &self,
+        all: &[(&Code, &Signature)],
+        limits: Limits,
+    ) -> Result<Vec<Batched>, MachineError> {
+        let limits = Limits { compile_ms: limits.compile_ms.min(BATCH_COMPILE_MS), ..limits };
+        build::build_batch(&self.machinery()?.1, self.toolchains.get(Language::Rust)?, all, limits)
+    }
+
+    /// Unoptimised code needs more time, stack and memory, so only results and panics are the code's
+    /// own doing. After anything else this gives `None`, early, and the solver is built alone.
+    fn evaluate_batched(
+        &self,
+        exam: &Exam,
+        artifact: &Artifact,
+    ) -> Result<Option<Evaluation>, MachineError> {
+        let terms = exam.terms();
+        let limits = Limits { cpu_ms: terms.limits.cpu_ms.div_ceil(10), ..terms.limits };
+        let terms = Terms { limits, stop_at_death: true, ..terms };
+        let Ok(mut solver) = Solver::load(&self.machinery()?.0, artifact, terms)? else {
+            return Ok(None);
+        };
+        let evaluation = exam.sit(&mut solver)?;
+        self.note_proof(Language::Rust, Ok(()))?;
+        Ok((!solver.has_died()).then_some(evaluation))
+    }
+}

@@ -1,0 +1,187 @@
+//! A case's reference and mutants, built and ready to be called.
+
+use super::operators::{self, Mutant};
+use super::oracle::Oracle;
+use super::random::Random;
+use super::space::{Inputs, Taste};
+use super::{Input, key};
+use crate::build::Artifact;
+use crate::engine::Engine;
+use crate::error::{Error, MachineError};
+use crate::run::{Observation, Terms};
+use crate::submission::Language;
+use crate::suite::{Case, Limits, Reference, Standing};
+use crate::value::Value;
+
+/// How far a generated fixture's result stays from a tie, however well conditioned it is.
+const MARGIN: f64 = 1e-9;
+/// The order of choice among known-good files: the cheapest to mutate first.
+const PREFERRED: [Language; 5] =
+    [Language::Rust, Language::Python, Language::C, Language::Cpp, Language::Prebuilt];
+
+/// An input on which every correct solver agrees, and what they give.
+#[derive(Clone)]
+pub struct Fair {
+    pub args: Input,
+    pub expected: Value,
+}
+
+pub struct Lab<'a> {
+    pub case: &'a Case,
+    pub reference: &'a Reference,
+    pub oracle: Oracle<'a>,
+    pub inputs: Inputs,
+    /// The numbers that the reference mentions.
+    pub landmarks: Vec<f64>,
+    pub mutants: Vec<(Mutant, Artifact)>,
+    pub unbuilt: usize,
+    /// The terms on which mutants and known-bad code run.
+    pub terms: Terms<'a>,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(
+        engine: &'a Engine,
+        case: &'a Case,
+        language: Option<Language>,
+    ) -> Result<Lab<'a>, Error> {
+        let full = Terms::new(&case.contract.signature, case.contract.limits);
+        let good = known_good(engine, case, language)?;
+        let built = engine.map(&good, |reference| engine.prepare(&reference.code, full))?;
+        let check =
+            |(reference, built): (&&Reference, Result<Artifact, crate::verdict::Failure>)| {
+                built.map_err(|why| {
+                    let why = why
+                        .message
+                        .replace(&reference.code.language.working_name(), &reference.file);
+                    Error::Input(format!(
+                        "reference/{}/{}: known-good code does not build: {why}",
+                        case.id, reference.file
+                    ))
+                })
+            };
+        let known_good = good.iter().zip(built).map(check).collect::<Result<Vec<_>, _>>()?;
+
+        let (mutants, landmarks) = operators::mutants(&good[0].code);
+        let built = engine
+            .prepare_all(&mutants.iter().map(|mutant| &mutant.code).collect::<Vec<_>>(), full)?;
+        let unbuilt = built.iter().filter(|artifact| artifact.is_none()).count();
+        let mutants = mutants
+            .into_iter()
+            .zip(built)
+            .filter_map(|(mutant, built)| Some((mutant, built?)))
+            .collect();
+
+        // What a generator drew says nothing about the domain, and may be from before a change to it.
+        let written = case.visible.iter().filter(|fixture| !fixture.generated);
+        let examples: Vec<&Input> = written.map(|fixture| &fixture.args).collect();
+        let inputs = Inputs::of(case, &examples);
+        // An input that takes the reference over a quarter of the limit is unfair to slower solvers.
+        let oracle = Oracle { engine, terms: share_of_time(full, 4), known_good };
+        let mut lab = Lab {
+            case,
+            reference: good[0],
+            oracle,
+            inputs,
+            landmarks,
+            mutants,
+            unbuilt,
+            terms: full,
+        };
+        if lab.is_quick(full)? {
+            lab.terms = share_of_time(full, 20);
+        }
+        Ok(lab)
+    }
+
+    /// Whether the reference is so far inside its limit that endless mutants can be stopped early.
+    fn is_quick(&self, full: Terms) -> Result<bool, MachineError> {
+        let mut random = Random::new(0, "timing");
+        let drawn = (0..50).map(|_| self.inputs.draw(&mut random, Taste::USUAL));
+        let inputs: Vec<Input> =
+            self.case.visible.iter().map(|fixture| fixture.args.clone()).chain(drawn).collect();
+        let terms = Terms { limits: Limits { cpu_ms: 10, ..full.limits }, ..full };
+        let seen = self.engine().observe(
+            &self.oracle.known_good[0],
+            terms,
+            &self.oracle.calls(&inputs),
+        )?;
+        Ok(!seen.iter().any(|seen| matches!(seen, Observation::Unrun)))
+    }
+
+    pub fn engine(&self) -> &'a Engine {
+        self.oracle.engine
+    }
+
+    /// Those of `inputs` that are fair, each once.
+    pub fn fair(&self, mut inputs: Vec<Input>) -> Result<Vec<Fair>, MachineError> {
+        let mut seen = std::collections::HashSet::new();
+        inputs.retain(|input| seen.insert(key(input)));
+        let judged = self.oracle.judge(&inputs, MARGIN)?;
+        Ok(inputs
+            .into_iter()
+            .zip(judged)
+            .filter_map(|(args, expected)| Some(Fair { args, expected: expected.ok()? }))
+            .collect())
+    }
+
+    /// For each suspect, which of `fixtures` it fails.
+    pub fn failures(
+        &self,
+        suspects: &[&Artifact],
+        fixtures: &[Fair],
+    ) -> Result<Vec<Vec<usize>>, MachineError> {
+        let inputs: Vec<Input> = fixtures.iter().map(|fixture| fixture.args.clone()).collect();
+        let calls = self.oracle.calls(&inputs);
+        let terms = Terms { stop_at_death: true, ..self.terms };
+        self.engine().map(suspects, |suspect| {
+            let seen = self.engine().observe(suspect, terms, &calls)?;
+            Ok((0..seen.len()).filter(|&i| self.differs(&seen[i], &fixtures[i].expected)).collect())
+        })
+    }
+
+    pub fn differs(&self, seen: &Observation, expected: &Value) -> bool {
+        match seen {
+            Observation::Returned(actual) => !self.oracle.same(actual, expected),
+            Observation::Failed(_) => true,
+            Observation::Unrun => false,
+        }
+    }
+}
+
+fn share_of_time(terms: Terms, divisor: u64) -> Terms {
+    let cpu_ms = (terms.limits.cpu_ms / divisor).max(50).min(terms.limits.cpu_ms);
+    Terms { limits: Limits { cpu_ms, ..terms.limits }, ..terms }
+}
+
+/// The known-good files that this machine can run, with the one to mutate first.
+fn known_good<'a>(
+    engine: &Engine,
+    case: &'a Case,
+    language: Option<Language>,
+) -> Result<Vec<&'a Reference>, Error> {
+    let mut good: Vec<&Reference> =
+        case.references.iter().filter(|r| r.standing == Standing::KnownGood).collect();
+    let asked =
+        |reference: &Reference| language.is_none_or(|language| language == reference.code.language);
+    let absent = |reference: &Reference| engine.toolchains.get(reference.code.language).err();
+    good.sort_by_key(|r| {
+        (
+            !asked(r),
+            absent(r).is_some(),
+            r.name != "fixed",
+            PREFERRED.iter().position(|&l| l == r.code.language),
+        )
+    });
+    let Some(first) = good.first().filter(|first| asked(first)) else {
+        let (id, extension) = (&case.id, language.map_or("<ext>", Language::extension));
+        return Err(Error::Input(format!(
+            "{id} has no known-good code to work from; add reference/{id}/fixed.{extension}"
+        )));
+    };
+    if let Some(absent) = absent(first) {
+        return Err(absent.into());
+    }
+    good.retain(|reference| absent(reference).is_none());
+    Ok(good)
+}
