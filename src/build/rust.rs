@@ -82,6 +82,10 @@ pub fn build(
     // At the end, the addition moves no line and leaves the file its crate's root.
     let log = match compile(&format!("\nmod {WRAPPER};\n"))? {
         Ok(bytes) => return Ok(Built { bytes, symbol: rust_abi::SYMBOL, route }),
+        // An error that points at no line may be the shortcut's own.
+        Err(log) if route != Route::Full && !log.contains("--> ") => {
+            return Err(BuildError::NoShortcut);
+        }
         Err(log) => log,
     };
     let (ours, theirs): (Vec<&str>, Vec<&str>) =
@@ -120,11 +124,10 @@ fn exports_the_entry_point(words: &[&str]) -> bool {
     let exported = |at: usize| {
         let mut attributes =
             words[..at].iter().rev().take_while(|&&word| word != "}" && word != ";");
-        let mut parameters = words[at..].iter().take_while(|&&word| word != "{");
-        let returns_status = |pair: &[&str]| pair[1] == "{" && matches!(pair[0], "i32" | "c_int");
-        attributes.any(|&word| word == "no_mangle")
-            && (parameters.any(|&word| word == "*")
-                || words[at..].windows(2).take(60).any(returns_status))
+        let parameters = words[at..].split(|&word| word == "{").next().unwrap_or_default();
+        // No plain signature has a pointer or a mutable reference in it.
+        let is_pointer = |pair: &[&str]| matches!(pair, ["*" | "NonNull", _] | ["&", "mut"]);
+        attributes.any(|&word| word == "no_mangle") && parameters.windows(2).any(is_pointer)
     };
     renamed
         || (1..words.len())

@@ -42,7 +42,9 @@ pub fn entry(signature: &Signature, symbol: &str) -> String {
         let borrowed = matches!(ty, Type::String | Type::Json | Type::List(_));
         format!("{}{}", if borrowed { "&" } else { "" }, from_c(ty, &format!("args.{name}")))
     };
-    let mut lets = String::new();
+    let points = |ty: &Type| !matches!(ty, Type::F64 | Type::I64 | Type::Bool);
+    let holds = signature.results().iter().any(|field| points(&field.ty));
+    let mut lets = String::from(if holds { "release();\n" } else { "" });
     for (i, field) in signature.args.iter().enumerate() {
         lets += &format!("let arg{i} = {};\n", argument(field));
     }
@@ -164,13 +166,13 @@ fn from_c(ty: &Type, place: &str) -> String {
     }
 }
 
-/// An expression that makes the C form of the owned value at `place`, and leaks what it points to.
+/// An expression that makes the C form of the owned value at `place`.
 fn to_c(ty: &Type, place: &str) -> String {
     match ty {
         Type::String | Type::Json => format!("c_text(&{place})"),
         Type::List(item) => format!(
             "{{ let mut all = Vec::with_capacity({place}.len()); for item in {place} {{ all.push({}); }} \
-             solve_list {{ len: all.len(), items: all.leak().as_mut_ptr() }} }}",
+             solve_list {{ len: all.len(), items: hold(all) }} }}",
             to_c(item, "item")
         ),
         Type::Option(value) => format!(

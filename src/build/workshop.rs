@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::{BuildError, Toolchain};
 use crate::error::{Doing, MachineError};
-use crate::files::{self, Links, MIB};
+use crate::files::{self, Links};
 use crate::sandbox::{self, Ending, Sandbox};
 use crate::submission::Language;
 use crate::suite::Limits;
@@ -18,8 +18,6 @@ use crate::verdict::{Failure, Verdict};
 
 const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 240;
-/// With less room than this, a compiler's failure says nothing about the code.
-const ROOM: u64 = 16 * MIB;
 const GAVE_UP: &str = "the compiler gave up";
 
 pub struct Workshop<'a> {
@@ -94,14 +92,16 @@ impl<'a> Workshop<'a> {
                     return Err(refusal("the compiler waits for input that never comes"));
                 }
             };
-        let space = rustix::fs::statvfs(folder).doing("measure scratch space")?;
-        if space.f_bavail * space.f_frsize < ROOM {
+        let died = status.signal().is_some() || log.trim().is_empty();
+        let says_full =
+            ["No space left", "quota exceeded", "Bus error"].iter().any(|sign| log.contains(sign));
+        if (died || says_full) && !self.sandbox.has_room() {
             let place = std::env::temp_dir();
             let why = format!("the disk that holds {} is full; free some space", place.display());
             return Err(MachineError(why).into());
         }
         let log = log.replace(&format!("{}/", folder.display()), "");
-        if status.signal().is_some() || log.trim().is_empty() {
+        if died {
             let (memory, file) = (Sandbox::COMPILER_MEMORY_MB, Sandbox::COMPILER_FILE_MB);
             let limits = format!("{memory} MB of memory and {file} MB for a file or its messages");
             return Err(refusal(&format!("{GAVE_UP} ({status}); its limits are {limits}\n{log}")));

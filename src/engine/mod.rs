@@ -55,9 +55,15 @@ pub struct Exam<'a> {
 impl<'a> Exam<'a> {
     pub fn new(case: &'a Case, selection: Selection) -> Exam<'a> {
         let signature = &case.contract.signature;
-        let args = |fixture: &'a Fixture| &fixture.args[..];
-        let visible = Calls::new(signature, selection.visible(case).map(args));
-        let hidden = Calls::new(signature, selection.hidden(case).iter().map(args));
+        let calls = |fixtures: Vec<&Fixture>| {
+            let mut calls = Calls::new(signature, fixtures.iter().map(|fixture| &fixture.args[..]));
+            fixtures.iter().for_each(|fixture| calls.allow_for(fixture.expected.size().0));
+            calls
+        };
+        let (visible, hidden) = (
+            calls(selection.visible(case).collect()),
+            calls(selection.hidden(case).iter().collect()),
+        );
         Exam { case, selection, visible, hidden }
     }
 

@@ -65,7 +65,10 @@ impl Folder {
         }
         let mut kept = 0;
         for record in records.iter_mut().filter(|record| record.verdict == Verdict::Error) {
-            if let Some(Some(old)) = key(record).and_then(|key| earlier.get(&key)) {
+            // A verdict from `--visible-only` is not one on the whole case.
+            if let Some(Some(old)) = key(record).and_then(|key| earlier.get(&key))
+                && (old.hidden.total > 0 || record.hidden.total == 0)
+            {
                 let Record { submitter, sample, file, .. } = record.clone();
                 *record = Record { submitter, sample, file, ..old.clone() };
                 kept += 1;

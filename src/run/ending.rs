@@ -2,8 +2,10 @@
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
+use std::sync::RwLock;
+use std::thread::Builder;
 
-use crate::error::MachineError;
+use crate::error::{Doing, MachineError};
 use crate::verdict::{Failure, Verdict};
 
 const LAST_LINES: usize = 8;
@@ -52,4 +54,24 @@ pub fn crash(what: &str, stderr: &str) -> Failure {
         _ => [&[what], &lines[lines.len().saturating_sub(LAST_LINES)..]].concat(),
     };
     Failure::new(Verdict::Crash, kept.join("\n"))
+}
+
+/// A solver that could not start a thread is to blame only if the machine has threads to give.
+pub fn check_threads(failure: &Failure, allowed: usize) -> Result<(), MachineError> {
+    if !["temporarily unavailable", "can't start new thread"]
+        .iter()
+        .any(|s| failure.message.contains(s))
+    {
+        return Ok(());
+    }
+    let gate = RwLock::new(());
+    std::thread::scope(|scope| {
+        let _closed = gate.write();
+        let start = |_| {
+            Builder::new().stack_size(64 << 10).spawn_scoped(scope, || drop(gate.read())).map(drop)
+        };
+        (0..allowed)
+            .try_for_each(start)
+            .doing("start as many threads as a solver may (raise `ulimit -u`)")
+    })
 }

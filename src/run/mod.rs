@@ -33,17 +33,25 @@ pub enum Observation {
 pub struct Calls {
     frames: Vec<u8>,
     starts: Vec<usize>,
+    /// Time for a worker to unpack the largest arguments and pack the largest result.
+    packing: Duration,
 }
 
 impl Calls {
     pub fn new<'a>(signature: &Signature, all: impl IntoIterator<Item = &'a [Value]>) -> Calls {
         let types = signature.args_type();
-        let mut calls = Calls { frames: Vec::new(), starts: Vec::new() };
+        let mut calls = Calls { frames: Vec::new(), starts: Vec::new(), packing: Duration::ZERO };
         for args in all {
+            calls.allow_for(args.iter().map(|value| value.size().0).sum());
             calls.starts.push(calls.frames.len());
             wire::frame(&mut calls.frames, |out| wire::encode_tuple(types.parts(), args, out));
         }
         calls
+    }
+
+    /// Allows for arguments, or a result, of this many values. Python takes the longest over them.
+    pub fn allow_for(&mut self, values: usize) {
+        self.packing = self.packing.max(Duration::from_millis(values as u64 / 200));
     }
 
     pub fn len(&self) -> usize {
@@ -119,6 +127,7 @@ impl<'a> Solver<'a> {
             signature: self.terms.signature.hash(),
             args: self.terms.signature.args_type(),
             result: self.terms.signature.result_type(),
+            cpu_ms: self.terms.limits.cpu_ms,
             rounding: self.terms.rounding.mode(),
         };
         let mut session = Session::start(self.servers, self.artifact, &entry, self.terms.limits)?;
@@ -153,7 +162,7 @@ impl<'a> Solver<'a> {
         calls: &Calls,
         mut observe: impl FnMut(Observation),
     ) -> Result<(), MachineError> {
-        let limit = Duration::from_millis(self.terms.limits.cpu_ms);
+        let limit = Duration::from_millis(self.terms.limits.cpu_ms) + calls.packing;
         let mut unsent = &calls.frames[..];
         if self.session.as_mut().is_some_and(|session| !session.resume()) {
             self.session = None;

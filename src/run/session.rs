@@ -160,12 +160,14 @@ impl<'a> Session<'a> {
     pub fn fail(&mut self, instead: Result<Reply, Failure>) -> Result<Failure, MachineError> {
         self.end()?;
         self.read_pipes([true; 2]);
-        Ok(match instead {
+        let failure = match instead {
             Ok(Reply::Trouble(Trouble::Crash, what)) => ending::crash(&what, &self.stderr.text()),
             Ok(Reply::Trouble(Trouble::Memory, _)) => self.out_of_memory(),
+            Ok(Reply::Trouble(Trouble::Slow, _)) => out_of_time(self.limits.cpu_ms.into()),
             Ok(_) => junk(),
             Err(failure) => failure,
-        })
+        };
+        ending::check_threads(&failure, MAX_THREADS).map(|()| failure)
     }
 
     pub fn take_printed(&mut self) -> Vec<u8> {
@@ -197,7 +199,7 @@ impl<'a> Session<'a> {
                 format!("over the limit of {MAX_THREADS} threads"),
             ))
         } else if used > limit {
-            Some(Failure::new(Verdict::Timeout, format!("over the limit of {ms} ms of CPU time")))
+            Some(out_of_time(ms))
         } else if self.slept > sleep_limit {
             let why = format!("asleep or blocked for over {} ms", sleep_limit.as_millis());
             Some(Failure::new(Verdict::Timeout, why))
@@ -313,6 +315,10 @@ impl Drop for Session<'_> {
 
 fn would_block(cause: &io::Error) -> bool {
     matches!(cause.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+}
+
+fn out_of_time(ms: u128) -> Failure {
+    Failure::new(Verdict::Timeout, format!("over the limit of {ms} ms of CPU time"))
 }
 
 fn junk() -> Failure {

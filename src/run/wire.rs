@@ -27,6 +27,8 @@ pub struct Entry {
     pub result: Type,
     /// The value for `fesetround` during each call.
     pub rounding: i32,
+    /// The grader enforces this limit. A worker checks it too, for calls that end while nobody looks.
+    pub cpu_ms: u64,
 }
 
 #[derive(Debug, PartialEq)]
@@ -43,6 +45,7 @@ pub enum Reply {
 pub enum Trouble {
     Crash = b'C',
     Memory = b'M',
+    Slow = b'T',
     NoSolve = b'N',
     OtherContract = b'O',
     Unloadable = b'U',
@@ -109,7 +112,7 @@ impl Reply {
             [b'L'] => Ok(Reply::Loaded),
             [b'V', value @ ..] => decode(value, value::MAX_VALUES).map(Reply::Returned),
             [tag, text @ ..] => {
-                let kinds = [Crash, Memory, NoSolve, OtherContract, Unloadable, Unparsable];
+                let kinds = [Crash, Memory, Slow, NoSolve, OtherContract, Unloadable, Unparsable];
                 let kind = kinds.into_iter().find(|&kind| kind as u8 == *tag).ok_or(Junk)?;
                 let text = String::from_utf8_lossy(&text[..text.len().min(MESSAGE)]);
                 Ok(Reply::Trouble(kind, text.into_owned()))

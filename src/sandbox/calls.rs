@@ -45,7 +45,8 @@ const SERVER: &[c_long] =
 #[rustfmt::skip]
 const COMPILER: &[c_long] = &[
     SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_ftruncate, SYS_fallocate, SYS_fsync,
-    SYS_msync, SYS_statfs, SYS_fstatfs, SYS_copy_file_range, SYS_socketpair, SYS_recvfrom,
+    SYS_msync, SYS_statfs, SYS_fstatfs, SYS_copy_file_range, SYS_sendfile,
+    SYS_socketpair, SYS_recvfrom,
 ];
 
 /// These fail for a worker as a lack of permission would, which is what callers expect of them.
@@ -175,7 +176,11 @@ pub fn for_compiler() -> Filters {
     let allowed = ordinary()
         .all(&[COMPILER, older::COMPILER, older::FORK])
         .when(SYS_prlimit64, &[(0, Eq, 0)]);
-    Ok(vec![allowed.allow_only()?, truncating_without_writing().refuse()?])
+    // rustc copies a file's mode along with it. Landlock does not cover modes, so this only pretends.
+    let pretended = Calls::default()
+        .all(&[&[SYS_fchmod]])
+        .compile(SeccompAction::Errno(0), SeccompAction::Allow);
+    Ok(vec![allowed.allow_only()?, truncating_without_writing().refuse()?, pretended?])
 }
 
 /// What a fork server and all its workers run under. Workers inherit it, so it costs them nothing.
@@ -203,6 +208,8 @@ pub fn for_worker(worker: Pid, protections: Protections) -> Result<Vec<u8>, Back
     let forbidden = Calls::default()
         .all(&[&[SYS_execve, SYS_seccomp, SYS_recvmsg]])
         .when(SYS_clone, &[(0, MaskedEq(CLONE_THREAD as u64), 0)])
+        // The caller would wait as if for a disk, which counts as neither CPU time nor sleep.
+        .when(SYS_clone, &[has(0, CLONE_VFORK)])
         .when(SYS_prctl, &[(0, Eq, PR_SET_PDEATHSIG)])
         .when(SYS_kill, &[(0, Ne, me)])
         .when(SYS_kill, &[(1, Eq, SIGKILL)])

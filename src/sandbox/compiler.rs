@@ -6,10 +6,12 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
+use rustix::fs::FallocateFlags;
+use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Signal, kill_process_group};
 use wait_timeout::ChildExt;
 
-use super::{Grants, Sandbox, confine, meter};
+use super::{Grants, Sandbox, confine, image, meter};
 use crate::error::{Doing, MachineError};
 use crate::files::MIB;
 
@@ -31,6 +33,16 @@ impl Sandbox {
     pub const COMPILER_MEMORY_MB: u64 = MEMORY / MIB;
     pub const COMPILER_FILE_MB: u64 = FILE_SIZE / MIB;
 
+    /// Whether scratch space has room for all that a compiler may write.
+    pub fn has_room(&self) -> bool {
+        let Ok(file) = tempfile::tempfile_in(self.scratch.path()) else { return false };
+        match rustix::fs::fallocate(&file, FallocateFlags::empty(), 0, 3 * FILE_SIZE) {
+            Err(Errno::OPNOTSUPP) => rustix::fs::fstatvfs(&file)
+                .is_ok_and(|disk| disk.f_bavail * disk.f_frsize > 3 * FILE_SIZE),
+            outcome => outcome.is_ok(),
+        }
+    }
+
     pub fn compile(
         &self,
         mut command: Command,
@@ -38,8 +50,8 @@ impl Sandbox {
         folder: &Path,
         cpu: Duration,
     ) -> Result<Ending, MachineError> {
-        let mut log =
-            tempfile::tempfile_in(self.scratch.path()).doing("make the compiler's log")?;
+        // In memory, so that a compiler can still say that the disk is full.
+        let mut log = image::create().doing("make the compiler's log")?;
         let output = || log.try_clone().doing("open the compiler's log");
         command.current_dir(folder).stdin(Stdio::null()).stdout(output()?).stderr(output()?);
         // The watch below is the CPU limit. This one binds a compiler that has outlived the grader.

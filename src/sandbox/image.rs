@@ -37,7 +37,7 @@ pub fn path_of(file: &OwnedFd) -> String {
     format!("/proc/self/fd/{}", file.as_raw_fd())
 }
 
-fn create() -> io::Result<File> {
+pub fn create() -> io::Result<File> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
     // Kernels from 6.3 may need to be told that it is to be run; older ones reject the flag.
     let made = memfd_create("mutagrade", flags | MemfdFlags::EXEC);

@@ -93,7 +93,10 @@ impl Sandbox {
 
     /// Starts a fork server. Each of its children goes on with [`confine_worker`] or the like.
     pub fn start_server(&self, mut command: Command) -> Result<Child, MachineError> {
+        let cpu = getrlimit(Resource::Cpu).maximum.unwrap_or(libc::RLIM_INFINITY);
         let limits = vec![
+            // An inherited soft limit would end a correct solver with SIGXCPU.
+            (Resource::Cpu, cpu, None),
             (Resource::Nofile, confine::WORKER_FILES, Some(confine::WORKER_FILES)),
             (Resource::Stack, confine::THREAD_STACK.min(worker_stack()), None),
         ];

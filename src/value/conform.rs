@@ -12,16 +12,13 @@ enum Origin {
 }
 
 impl Signature {
-    /// Gives a solver's result its one form. A lone named result may come bare, as well as in a tuple.
+    /// Gives a solver's result its one form. A lone named result may come bare, as well as in a
+    /// tuple, unless a bare one could be taken for that tuple.
     pub fn conform_result(&self, value: Value) -> Value {
-        let ty = self.result_type();
         let lone = matches!(&self.returns, Returns::Named(fields) if fields.len() == 1);
-        let wrapped = lone.then(|| Value::List(vec![value.clone()]));
-        let value = ty.conform(value, Origin::Solver);
-        match wrapped.filter(|_| first_unfit(&value).is_some()) {
-            Some(wrapped) => ty.conform(wrapped, Origin::Solver),
-            None => value,
-        }
+        let bare = lone && !matches!(value, Value::List(_));
+        self.result_type()
+            .conform(if bare { Value::List(vec![value]) } else { value }, Origin::Solver)
     }
 }
 

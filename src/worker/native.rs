@@ -3,9 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
+use std::time::Duration;
 
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use rustix::process::Pid;
+use rustix::time::{ClockId, clock_gettime};
 
 use super::{abi, last_words};
 use crate::run::wire::{self, Confinement, Entry, Reply, Trouble};
@@ -106,17 +108,25 @@ fn call(solve: Solve, entry: &Entry, args: Value) -> Reply {
     // whatever it leaves in `out`, can only harm this process.
     unsafe {
         let direct = |mode| entry.rounding != 0 && fesetround(mode) == 0;
+        let began = cpu_time();
         direct(entry.rounding);
         let status = solve(laid_out.as_ptr(), out.as_mut_ptr());
         direct(0);
         let starved = last_words::allocation_failed();
         libc::fflush(std::ptr::null_mut());
         match status {
+            _ if cpu_time() - began > Duration::from_millis(entry.cpu_ms) => {
+                Reply::Trouble(Trouble::Slow, String::new())
+            }
             0 => Reply::Returned(out.read()),
             _ if starved => Reply::Trouble(Trouble::Memory, String::new()),
             _ => Reply::Trouble(Trouble::Crash, format!("solve returned {status}, not 0")),
         }
     }
+}
+
+fn cpu_time() -> Duration {
+    clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap_or_default()
 }
 
 fn receive(from: &mut impl Read) -> io::Result<Vec<u8>> {

@@ -20,6 +20,7 @@ import traceback
 from collections.abc import Iterator
 from os import _exit, read, write
 from struct import Struct
+from time import process_time
 from types import FunctionType, ModuleType
 from typing import Any, Callable, NoReturn
 
@@ -285,7 +286,13 @@ def work(server: int, received: list[int]) -> NoReturn:
     send(b"L")
     while True:
         try:
-            reply = encode(solve(*decode(next(frames), 0)[0]))
+            args = decode(next(frames), 0)[0]
+            deadline = process_time() + entry["cpu_ms"] / 1000
+            result = solve(*args)
+            if process_time() > deadline:
+                give_up(b"T", "")
+            reply = encode(result)
+            del args, result
         except BaseException as error:
             report(error)
         flush()

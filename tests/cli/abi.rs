@@ -230,3 +230,17 @@ fn the_signature_hash_is_fixed() {
         .exits(0)
         .says("solve_signature = UINT64_C(0x55454d78cfe49d25)");
 }
+
+#[test]
+fn large_results_are_not_charged_to_the_solver() {
+    let home = returning("'list<string>'", &json!(vec!["a"; 50_000]).to_string());
+    home.write(
+        "contracts/it/fixtures.jsonl",
+        (home.read("contracts/it/fixtures.jsonl") + "\n").repeat(12),
+    );
+    home.write("grader.toml", "[limits]\nmemory_mb = 32\ncpu_ms = 100");
+    home.write("it.rs", r#"fn solve() -> Vec<String> { vec!["a".into(); 50_000] }"#);
+    home.write("it.py", "def solve():\n    return ['a'] * 50_000\n");
+    home.run("check it.rs").exits(0);
+    home.run("check it.py").exits(0);
+}

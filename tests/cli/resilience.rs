@@ -182,3 +182,36 @@ fn no_replaced_run_is_lost() {
     assert_eq!(home.lines("results/previous/1/results.jsonl").len(), 2);
     assert!(!home.path("results/previous/2").exists());
 }
+
+#[test]
+fn slow_code_does_not_pass_while_the_grader_is_paused() {
+    let home = Home::scale();
+    home.write("grader.toml", "[limits]\ncpu_ms = 300");
+    let slow =
+        "if (n == 3) for (clock_t end = clock() + 400000; clock() < end;) {} out->value = x * n;";
+    home.write(
+        "submissions/cleo/scale.c",
+        lingering().replace("out->value = x * n;", slow).replace("sleep(2)", "sleep(1)"),
+    );
+    let mut grader = home.command("grade").stdout(Stdio::null()).spawn().unwrap();
+    let runs = || descendants(grader.id() as i32).into_iter().find(|(_, name)| name == "lingering");
+    eventually("the solver runs", || runs().is_some());
+    let worker = runs().unwrap().0;
+    kill_process(Pid::from_child(&grader), Signal::STOP).unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    let ended_unwatched = !is_alive(worker);
+    kill_process(Pid::from_child(&grader), Signal::CONT).unwrap();
+    grader.wait().unwrap();
+    assert_eq!(home.verdicts(), "cleo:timeout", "it ended unwatched: {ended_unwatched}");
+}
+
+#[test]
+fn an_inherited_cpu_limit_does_not_fail_correct_code() {
+    let home = Home::scale();
+    home.write(
+        "scale.c",
+        c_solver("for (clock_t end = clock() + 300000; clock() < end;) {} out->value = x * n;"),
+    );
+    Ran::of(home.program("sh", "-c").args([r#"ulimit -St 1; exec "$0" check scale.c"#, BINARY]))
+        .exits(0);
+}
