@@ -11,6 +11,7 @@ mod digest;
 mod engine;
 mod error;
 mod files;
+mod import;
 mod intake;
 mod judge;
 mod mutation;

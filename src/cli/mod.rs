@@ -6,6 +6,7 @@ mod doctor;
 mod grade;
 mod harden;
 mod header;
+mod import;
 mod init;
 mod mutate;
 mod new;
@@ -52,6 +53,7 @@ enum Command {
     Verify(verify::Args),
     Init(init::Args),
     Header(header::Args),
+    Import(import::Args),
     /// Say which toolchains and which protections this machine has
     Doctor,
     New(new::Args),
@@ -96,6 +98,7 @@ pub fn main() -> Exit {
         Command::Verify(args) => verify::run(&global, args),
         Command::Init(args) => init::run(args),
         Command::Header(args) => header::run(&global, args),
+        Command::Import(args) => import::run(&global, args),
         Command::Doctor => doctor::run(&global),
         Command::New(args) => new::run(&global, args),
         Command::Mutate(args) => mutate::run(&global, args),

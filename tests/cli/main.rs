@@ -6,6 +6,7 @@ mod cases;
 mod check;
 mod containment;
 mod grade;
+mod import;
 mod python;
 mod resilience;
 mod setup;
