@@ -129,7 +129,7 @@ impl Draft {
 fn hash_warning(found: &Implementation) -> Option<String> {
     let why = match &found.sha256 {
         _ if found.matches_its_hash() => return None,
-        Some(_) => "does not match its SHA-256, so it was changed after it was published",
+        Some(_) => "does not match its SHA-256, so it is not the published text",
         None => "has no SHA-256 to be checked against",
     };
     Some(format!("the {} source {why}. Download the record as JSON", found.stage.name()))

@@ -33,8 +33,10 @@ fn returns(script: &Script, contract: &str) -> Returns {
     let follows = |at| script.calls.iter().all(|call| could_set_a_length(&call.args[at], count));
     let by_chance = !(2..=MAX_NAMED).contains(&count) || (0..script.parameters.len()).any(follows);
     let stated = naming::in_contract(contract, count);
-    if returned.is_none() && stated.is_none() && by_chance && matches!(ty, Type::List(_)) {
-        return Returns::Single(ty);
+    let item = type_of(&columns.concat(), 1);
+    let of_one_type = matches!(ty, Type::List(_)) || !item.contains(&Type::Json);
+    if returned.is_none() && stated.is_none() && by_chance && of_one_type {
+        return Returns::Single(Type::List(Box::new(item)));
     }
     let name = |at: usize| [stated.as_ref(), returned].iter().find_map(|&from| from?[at].clone());
     let names = naming::fields((0..count).map(name), "r");

@@ -1,5 +1,7 @@
 //! A record's page saved as text, with tab-separated or Markdown tables.
 
+use std::ops::Range;
+
 use super::input::Found;
 use super::record::{Implementation, Record, Row, Stage};
 use super::{json, literal};
@@ -21,12 +23,14 @@ const FAILED_APPROACH: &str = "Unsuccessful approach:";
 
 /// One for each page in `content`; none if it is no page.
 pub fn records(content: &str) -> Vec<Found> {
-    let lines: Vec<&str> = content.lines().collect();
+    // Browsers copy some spaces as no-break spaces. In code, only the hash can tell which.
+    let plain = content.replace('\u{a0}', " ");
+    let (lines, exact): (Vec<&str>, Vec<&str>) = plain.lines().zip(content.lines()).unzip();
     let starts: Vec<usize> = (0..lines.len()).filter(|&at| banner(lines[at]).is_some()).collect();
     let ends = starts.iter().skip(1).copied().chain([lines.len()]);
     let page = |(&start, end): (&usize, usize)| {
         let place = if starts.len() > 1 { format!(":{}", start + 1) } else { String::new() };
-        (place, Ok(record(&lines[start..end])))
+        (place, Ok(record(&lines[start..end], &exact[start..end])))
     };
     starts.iter().zip(ends).map(page).collect()
 }
@@ -47,15 +51,15 @@ fn banner(line: &str) -> Option<(&str, &str)> {
     is_id.then(|| (id, rest.rsplit_once(" / ").map_or(rest, |(category, _)| category)))
 }
 
-fn record(lines: &[&str]) -> Record {
+fn record(lines: &[&str], exact: &[&str]) -> Record {
     let (id, category) = banner(lines[0]).unwrap_or_default();
     let prose = |heading| {
-        let lines = section(lines, heading).iter();
+        let lines = lines[section(lines, heading)].iter();
         let lines: Vec<&str> =
             lines.take_while(|line| !bare(line).starts_with(FAILED_APPROACH)).copied().collect();
         Some(lines.join("\n").trim().to_owned()).filter(|prose| !prose.is_empty())
     };
-    let implementation = |(heading, stage)| implementation(stage, section(lines, heading));
+    let implementation = |(heading, stage)| implementation(stage, &exact[section(lines, heading)]);
     let implementations: Vec<_> = STAGES.into_iter().filter_map(implementation).collect();
     // Where the repair is withheld, the text under its heading is only a notice of that.
     let repaired = implementations.iter().any(|found| found.stage == Stage::Fixed);
@@ -79,15 +83,15 @@ fn labelled(lines: &[&str], label: &str) -> Option<String> {
 }
 
 /// The lines from a heading to the next.
-fn section<'a>(lines: &'a [&'a str], heading: &str) -> &'a [&'a str] {
+fn section(lines: &[&str], heading: &str) -> Range<usize> {
     let is = |line: &str, heading: &str| {
         // An indented line is code, perhaps a comment.
         !line.starts_with([' ', '\t']) && bare(line).eq_ignore_ascii_case(heading)
     };
     let any = |line: &&str| HEADINGS.iter().chain(&STAGES.map(|s| s.0)).any(|h| is(line, h));
-    let Some(start) = lines.iter().position(|line| is(line, heading)) else { return &[] };
+    let Some(start) = lines.iter().position(|line| is(line, heading)) else { return 0..0 };
     let rest = &lines[start + 1..];
-    &rest[..rest.iter().position(any).unwrap_or(rest.len())]
+    start + 1..start + 1 + rest.iter().position(any).unwrap_or(rest.len())
 }
 
 fn implementation(stage: Stage, lines: &[&str]) -> Option<Implementation> {

@@ -27,12 +27,13 @@ pub fn cut(source: &str) -> Result<String, String> {
     let mut statements = Vec::new();
     for part in root.children() {
         let (gives, takes) = (affected(part), used(part, 0));
-        let of_harness = HARNESS.iter().any(|name| gives.contains(name) || takes.contains(name));
+        // A class may have members of the same names as the harness.
+        let uses = |name| !is_definition(part) && takes.contains(name);
+        let of_harness = HARNESS.iter().any(|name| gives.contains(name) || uses(name));
         if gives.contains("solve") && takes.contains("fixtures") {
             return Err("its solve reads the fixtures, which are the answers".to_owned());
         }
-        let calls_solve = takes.contains("solve") && !is_definition(part);
-        if gives.contains("solve") || !(of_harness || calls_solve) {
+        if gives.contains("solve") || !(of_harness || uses(&"solve")) {
             statements.push((part, gives, takes, part.kind() == "future_import_statement"));
         }
     }
@@ -126,7 +127,6 @@ fn used(code: Part<'_>, scopes: usize) -> Names<'_> {
                 }
                 waiting.extend(part.field("return_type"));
                 names.extend(&used(body, scopes + 1) - &local);
-                names.extend(part.field("name").filter(|_| scopes == 0).map(Part::text));
             }
             _ => waiting.extend(part.children()),
         }

@@ -116,7 +116,14 @@ fn every_way_of_saving_records_gives_the_same_cases() {
     let utf16 = windows(sample("largest-1.txt"));
     let utf16: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
     saved.write("in/largest-1.txt", utf16);
-    saved.write("in/suffix.md", windows(sample("suffix.md").replace("    ", &"\u{a0}".repeat(4))));
+    saved.write(
+        "in/suffix.md",
+        windows(
+            sample("suffix.md")
+                .replace("    ", &"\u{a0}".repeat(4))
+                .replace("ful app", "ful\u{a0}app"),
+        ),
+    );
     saved.write("in/parking.json", windows(format!("[\n{}\n]", parking())));
     saved.write("in/deeper/again.jsonl", windows(format!("{0}\n\n{0}\n", parking())));
     saved.write("in/.DS_Store", "\0");
@@ -251,6 +258,11 @@ fn types_are_the_narrowest_that_fit_every_fixture() {
             "def solve(xs):\n    low = min(xs)\n    return low, max(xs)",
             "[[[1, 2]], (1, 2)], [[[4, -3]], (-3, 4)]",
             "xs: list<i64> -> low: i64, r1: i64",
+        ),
+        (
+            "class A:\n    def check(self, x): return -x\ndef solve(xs): return tuple(map(A().check, xs))",
+            "[[[1, 2]], (-1, -2)], [[[4, -3]], (-4, 3)]",
+            "xs: list<i64> -> list<i64>",
         ),
         (
             "def solve(rows, at): return {at[1]: len(rows[at[0]])}",
