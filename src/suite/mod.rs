@@ -18,7 +18,7 @@ pub use contract::Contract;
 pub use domain::Domain;
 use fault::Faults;
 pub use fixtures::{Fixture, replace_generated};
-pub use names::normal;
+pub use names::{normal, unfit_for_a_field};
 pub use references::{Reference, Standing};
 
 use crate::error::Error;
