@@ -1,12 +1,15 @@
 //! Drives the real binary, with real compilers and the real sandbox.
 
 mod abi;
+mod batches;
 mod cache;
 mod cases;
 mod check;
 mod containment;
 mod grade;
+mod harden;
 mod import;
+mod mutate;
 mod python;
 mod resilience;
 mod setup;
