@@ -96,7 +96,20 @@ impl fmt::Display for Language {
 pub struct Code {
     pub language: Language,
     bytes: Arc<[u8]>,
+    /// The submitter's other files that it needs.
+    pub helpers: Arc<[Helper]>,
+    /// Where it sat among those: a folder with its closing `/`, or nothing.
+    pub home: String,
     pub sha256: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Helper {
+    /// Relative, and with no `..` in it.
+    pub path: String,
+    pub text: String,
+    /// A C or C++ file that is compiled by itself, rather than included.
+    pub linked: bool,
 }
 
 impl Code {
@@ -106,7 +119,26 @@ impl Code {
             Language::Prebuilt => bytes.into(),
             _ => text::decode(bytes).into_bytes().into(),
         };
-        Code { language, sha256: digest::sha256(&bytes), bytes }
+        Code {
+            language,
+            sha256: digest::sha256(&bytes),
+            bytes,
+            helpers: Arc::default(),
+            home: String::new(),
+        }
+    }
+
+    pub fn with_helpers(self, home: &str, mut helpers: Vec<Helper>) -> Code {
+        // An archive can hold one path twice, or as both a file and a folder.
+        helpers.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+        helpers.dedup_by(|later, earlier| Path::new(&later.path).starts_with(&earlier.path));
+        helpers.retain(|helper| !helper.path.contains('\0'));
+        if helpers.is_empty() || home.contains('\0') || home.len() > 200 {
+            return self;
+        }
+        let parts = helpers.iter().flat_map(|helper| [&*helper.path, &helper.text]);
+        let sha256 = digest::sha256_of_parts([&*self.sha256, home].into_iter().chain(parts));
+        Code { helpers: helpers.into(), home: home.to_owned(), sha256, ..self }
     }
 
     pub fn read(path: &Path, language: Language, links: Links) -> Result<Code, ReadError> {
@@ -138,15 +170,45 @@ pub enum Answer {
 #[derive(Clone, Debug)]
 pub struct Submission {
     pub submitter: String,
+    /// The person's name, where the submitter is a course platform's id.
+    pub name: Option<String>,
+    pub late: bool,
     /// The case's id.
     pub case: String,
     pub sample: usize,
     /// The path that the submitter knows the answer by.
     pub file: Option<String>,
+    pub reply: Option<Reply>,
     pub answer: Answer,
 }
 
+/// What is known of a submission that is a model's reply. These are fields of its record.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    pub line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<serde_json::Value>,
+    pub asked_language: Option<Language>,
+    /// The rule that found the code.
+    pub extraction: Option<String>,
+    pub cut_off: bool,
+}
+
 impl Submission {
+    pub fn new(submitter: &str, case: &str, answer: Answer) -> Submission {
+        let (submitter, case) = (submitter.to_owned(), case.to_owned());
+        Submission {
+            submitter,
+            name: None,
+            late: false,
+            case,
+            sample: 0,
+            file: None,
+            reply: None,
+            answer,
+        }
+    }
+
     pub fn code(&self) -> Option<&Code> {
         match &self.answer {
             Answer::Code(code) => Some(code),

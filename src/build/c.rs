@@ -27,15 +27,18 @@ const FLAGS: &[&str] = &[
 const LINK: &[&str] =
     &["-shared", "-s", "-lm", "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map"];
 
+const HELPERS: &str = "mutagrade-helpers/";
+
 pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Built, BuildError> {
     let (name, source) = (code.language.working_name(), code.source());
     shop.write(&name, source)?;
     shop.write("solve.h", &c_abi::header(signature))?;
     shop.write("exports.map", include_str!("templates/exports.map"))?;
+    let helpers = write_helpers(shop, code, signature)?;
     let compile = |extra: &[&str]| {
         let mut command = shop.command(&shop.toolchain.program);
         command.arg(if code.language == Language::C { "-std=gnu17" } else { "-std=gnu++20" });
-        command.args(FLAGS).args(extra).args([&name, "-o", "solver.so"]).args(LINK);
+        command.args(FLAGS).args(extra).args([&name, "-o", "solver.so"]).args(&helpers).args(LINK);
         shop.run(command)
     };
     // Without the header, a solve of any type at all would be built and then called.
@@ -48,7 +51,7 @@ pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Buil
         },
     };
     let Some(log) = log else { return Ok(Built::in_full(shop.read("solver.so")?)) };
-    let mut message = excerpt(&without_linker_noise(&log));
+    let mut message = excerpt(&without_linker_noise(&log).replace(HELPERS, ""));
     let about_solve = ["'solve'", " solve(", "solve_args", "solve_result"];
     let mut errors = log.lines().filter(|line| line.contains("error: "));
     if errors.any(|line| about_solve.iter().any(|word| line.contains(word))) {
@@ -57,10 +60,33 @@ pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Buil
     Err(BuildError::Code(Failure::new(Verdict::CompileError, message)))
 }
 
+/// Lays the helpers out as the submitter had them, and gives the arguments that make them count.
+fn write_helpers(
+    shop: &Workshop,
+    code: &Code,
+    signature: &Signature,
+) -> Result<Vec<String>, BuildError> {
+    let mut arguments = Vec::new();
+    if !code.helpers.is_empty() && shop.write(&format!("{HELPERS}{}.keep", code.home), "").is_ok() {
+        arguments.push(format!("-iquote{HELPERS}{}", code.home));
+    }
+    for helper in
+        code.helpers.iter().filter(|helper| !Path::new(&code.home).starts_with(&helper.path))
+    {
+        let path = format!("{HELPERS}{}", helper.path);
+        let is_header = Path::new(&path).ends_with("solve.h");
+        shop.write(&path, &if is_header { c_abi::header(signature) } else { helper.text.clone() })?;
+        let folder = format!("-iquote{}", path.rsplit_once('/').map_or("", |(folder, _)| folder));
+        let dialect = if code.language == Language::C { "-xc" } else { "-xc++" };
+        arguments.extend(if helper.linked { vec![dialect.to_owned(), path] } else { vec![folder] });
+    }
+    Ok(arguments)
+}
+
 fn includes_header(words: &[&str]) -> bool {
-    words
-        .windows(3)
-        .any(|w| matches!(w, ["#", "include", "\"solve.h\""] | ["include", "<", "solve"]))
+    words.windows(3).any(|w| {
+        matches!(w, ["include", "<", "solve"]) || (w[1] == "include" && w[2].ends_with("solve.h\""))
+    })
 }
 
 /// Whether it has a `solve` of two pointers, with structs of its own.

@@ -19,6 +19,7 @@ pub use c_abi::header as c_header;
 pub use rust_abi::header as rust_header;
 use rust_batch::Member;
 pub use rust_batch::can_share;
+pub use tokens::tokens;
 pub use toolchain::{Toolchain, Toolchains};
 use workshop::Workshop;
 pub use workshop::{blames_the_machine, excerpt};
@@ -127,7 +128,7 @@ pub fn build(
 
 /// What a batch made of one solver.
 pub enum Batched {
-    Built(Artifact),
+    Built(Box<Artifact>),
     /// The compiler complained of it, in words that are not kept.
     Refused,
     Unknown,
@@ -146,14 +147,14 @@ pub fn build_batch(
     let (library, members) = rust_batch::build(&Workshop::new(sandbox, toolchain, limits)?, all)?;
     let library = hold(&library)?;
     let artifact = |(member, &(code, signature)): (Member, &(&Code, &Signature))| match member {
-        Member::Built { symbol, file } => Batched::Built(Artifact {
+        Member::Built { symbol, file } => Batched::Built(Box::new(Artifact {
             file: library.clone(),
             route: Route::Batch,
             renamed: Some((file, code.language.working_name())),
             symbol,
             runtime: toolchain.runtime.clone(),
             wanted: declaration(code.language, signature),
-        }),
+        })),
         Member::Refused => Batched::Refused,
         Member::Unknown => Batched::Unknown,
     };

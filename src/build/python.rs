@@ -1,5 +1,6 @@
 //! Python. There is nothing to build: its worker compiles the source once it is confined.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -24,8 +25,11 @@ struct Report {
     has_ctypes: bool,
 }
 
+/// The source and its helpers, as the JSON that the worker reads.
 pub fn build(code: &Code) -> Built {
-    Built::in_full(code.bytes().to_vec())
+    let helpers: BTreeMap<&str, &str> =
+        code.helpers.iter().map(|helper| (&*helper.path, &*helper.text)).collect();
+    Built::in_full(serde_json::json!([code.source(), helpers]).to_string().into_bytes())
 }
 
 pub fn declaration(signature: &Signature) -> String {

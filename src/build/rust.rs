@@ -60,8 +60,16 @@ pub fn build(
     route: Route,
 ) -> Result<Built, BuildError> {
     let (name, source) = (Language::Rust.working_name(), code.source());
+    let ours = |path: &str| {
+        ["mutagrade", "solver.", "your-submission"].iter().any(|start| path.starts_with(start))
+    };
+    for helper in
+        code.helpers.iter().filter(|helper| !ours(&helper.path) || helper.path == "solver.rs")
+    {
+        shop.write(&helper.path, &helper.text)?;
+    }
     let words = tokens(source, Language::Rust);
-    let plain = !words.iter().any(|word| NEEDS_A_LINK.contains(word));
+    let plain = code.helpers.is_empty() && !words.iter().any(|word| NEEDS_A_LINK.contains(word));
     let route = if plain && shop.toolchain.has_shortcut() { route } else { Route::Full };
     let compile = |addition: &str| {
         shop.write(&name, &format!("{source}{addition}"))?;

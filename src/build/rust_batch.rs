@@ -41,7 +41,10 @@ pub enum Member {
 
 /// Whether the code would mean the same as a module among others, and could not affect them.
 pub fn can_share(code: &Code) -> bool {
-    if code.language != Language::Rust || code.bytes().len() > MAX_SOURCE {
+    if code.language != Language::Rust
+        || code.bytes().len() > MAX_SOURCE
+        || !code.helpers.is_empty()
+    {
         return false;
     }
     let words = without_tests(&tokens(code.source(), Language::Rust));

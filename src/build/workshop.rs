@@ -37,7 +37,12 @@ impl<'a> Workshop<'a> {
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<(), MachineError> {
-        std::fs::write(self.folder.path().join(name), text).doing("write to scratch space")
+        let path = self.folder.path().join(name);
+        let folder = path.parent().filter(|_| name.contains('/'));
+        folder
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| std::fs::write(&path, text))
+            .doing("write to scratch space")
     }
 
     pub fn read(&self, name: &str) -> Result<Vec<u8>, MachineError> {

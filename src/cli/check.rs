@@ -4,7 +4,7 @@ use super::{Global, Grading, terminal};
 use crate::error::{Error, Exit};
 use crate::judge::Selection;
 use crate::report::check;
-use crate::submission::{Language, Submission};
+use crate::submission::Language;
 use crate::suite::Fixtures;
 use crate::verdict::Verdict;
 use crate::{engine, intake, text};
@@ -28,7 +28,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(Fixtures::Required)?;
     let (path, shown) = (&args.file, args.file.display());
     path.symlink_metadata().map_err(|cause| Error::unreadable(path, cause))?;
-    if Language::of_path(path).is_none() {
+    if intake::language_of(&text::of_name(path)).is_none() || path.is_dir() {
         let kinds = Language::EXTENSIONS;
         return Err(Error::Input(format!(
             "{shown}: check takes one {kinds} file; for a folder, use grade"
@@ -36,7 +36,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     }
     let whole = std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?;
     let named = || intake::case_named_by(&text::of_name(&whole), &suite);
-    let case = args.grading.only(&suite)?.or_else(named).ok_or_else(|| {
+    let wanted = intake::Wanted { suite: &suite, only: args.grading.only(&suite)? };
+    let case = wanted.only.or_else(named).or(wanted.default_case()).ok_or_else(|| {
         Error::Input(format!(
             "{shown}: its path names no case. Name it after one, or pass --case ID"
         ))
@@ -58,22 +59,13 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     for fault in verified.iter().flat_map(|verification| verification.faults()) {
         terminal::warn(&format!("the case is unsound, and grade would refuse it: {fault}"));
     }
-    let name = text::of_name(path.file_name().unwrap_or_default());
-    let submission = Submission {
-        submitter: text::of_name(
-            whole.parent().and_then(|folder| folder.file_name()).unwrap_or_default(),
-        ),
-        case: case.id.clone(),
-        sample: 0,
-        answer: intake::read_answer(path, &name),
-        file: Some(name),
-    };
+    let submission = intake::single(&whole, case);
     let mut outcome = Ok(Exit::GraderFailed);
     engine.grade(
         &verified,
         selection,
         [submission].into_iter(),
-        || (),
+        |graded| graded,
         |graded| {
             let printed = match args.json {
                 true => terminal::print_json(&check::json(&graded, case, selection)),

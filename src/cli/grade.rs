@@ -1,22 +1,24 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Global, Grading, complain, terminal};
-use crate::engine::Engine;
+use crate::engine::{Engine, Graded};
 use crate::error::{Error, Exit};
-use crate::intake::{Intake, Wanted};
+use crate::intake::{Intake, Shard, Wanted};
 use crate::judge::{Record, Verification};
-use crate::report::summary::Tally;
-use crate::report::{self, Folder, table};
+use crate::report::gradebook::{self, Gaps, Gradebook};
+use crate::report::{self, Detail, Folder, Plan, Run, ranking, table};
 use crate::suite::{Case, Fixtures};
 use crate::verdict::Verdict;
 use crate::{engine, text};
 
-/// Grade folders of submissions
+const ATTENTION_SHOWN: usize = 15;
+
+/// Grade folders, a course platform's download, or a model's samples
 #[derive(clap::Args)]
 pub struct Args {
-    /// What to grade [default: submissions/ in the suite]
+    /// Folders, .zip files or .jsonl sample files [default: submissions/ in the suite]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -30,20 +32,37 @@ pub struct Args {
     /// The values of k for pass@k
     #[arg(long, value_delimiter = ',', default_value = "1,10")]
     k: Vec<NonZeroUsize>,
+    /// Grade only the Kth of N equal parts, for `merge` to join
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    shard: Option<Shard>,
+    /// A Canvas gradebook or Moodle worksheet, to be filled in as gradebook.csv
+    #[arg(long, value_name = "CSV", conflicts_with = "shard")]
+    gradebook: Option<PathBuf>,
+    /// The title or id of the Canvas column to fill, if there are several
+    #[arg(long, value_name = "NAME", requires = "gradebook")]
+    assignment: Option<String>,
 }
 
 pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     let suite = global.suite(Fixtures::Required)?;
-    let cases = suite.select(args.grading.case.as_slice())?;
+    let (cases, selection) =
+        (suite.select(args.grading.case.as_slice())?, args.grading.selection());
+    let book =
+        args.gradebook.as_deref().map(|path| Gradebook::read(path, args.assignment.as_deref()));
+    let mut book = book.transpose()?;
     if args.paths.is_empty() {
         args.paths.push(suite.root.join("submissions"));
     }
-    let intake =
-        Intake::survey(&args.paths, Wanted { suite: &suite, only: args.grading.only(&suite)? });
+    let out = args.out.unwrap_or_else(|| suite.root.join("results"));
+    let intake = Intake::survey(
+        &args.paths,
+        Wanted { suite: &suite, only: args.grading.only(&suite)? },
+        &out,
+    );
+    intake.warnings.iter().for_each(|warning| terminal::warn(warning));
     if intake.len() == 0 {
         return Ok(complain(&intake.problems));
     }
-    let out = args.out.unwrap_or_else(|| suite.root.join("results"));
     let defaults = global.options();
     let options = engine::Options {
         jobs: args.jobs.map_or(defaults.jobs, NonZeroUsize::get),
@@ -52,38 +71,54 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         ..defaults
     };
     let engine = super::engine(&suite, options)?;
-    let verified = verify_first(&engine, &cases, |case| intake.needs(case))?;
-    let waiting =
-        || terminal::note(&format!("waiting for another run to finish with {}", out.display()));
-    let folder = Folder::claim(&out, waiting)?;
+    let needed = intake.needed();
+    let verified = verify_first(&engine, &cases, |case| needed.contains(&*case.id))?;
+    let folder = claim(&out)?;
+    let mut ks: Vec<usize> = args.k.into_iter().map(NonZeroUsize::get).collect();
+    ks.sort_unstable();
+    ks.dedup();
+    let plan = Plan {
+        cases: Plan::cases(&cases),
+        suite_cases: suite.cases.len(),
+        suite_sha256: Plan::hash(&suite, &cases, selection),
+        inputs_sha256: intake.sha256(),
+        total: intake.len(),
+        shard: args.shard,
+        ks,
+        files: intake.notes.clone(),
+    };
+    let mut run = Run::new(plan, folder.spool()?);
 
-    let mut records = Vec::new();
-    let progress = terminal::progress("grading", intake.len());
-    let (selection, tick) = (args.grading.selection(), || progress.inc(1));
-    engine.grade(&verified, selection, intake.submissions(), tick, |graded| {
-        records.push(graded.record)
-    });
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let progress = terminal::progress("grading", shard.places(intake.len()).len());
+    let by_id: HashMap<&str, &Case> = cases.iter().map(|&case| (&*case.id, case)).collect();
+    let digest = |graded: Graded| {
+        progress.inc(1);
+        let detail = Detail::of(&graded, by_id[&*graded.record.case], selection);
+        (graded.record, detail)
+    };
+    let (mut earlier, mut errors, mut kept, mut written) =
+        (folder.earlier(), BTreeMap::new(), 0, Ok(()));
+    let add = |(mut record, detail): (Record, Detail)| {
+        if record.verdict == Verdict::Error {
+            *errors.entry(record.message.clone()).or_insert(0) += 1;
+            record = earlier.instead_of(&record).inspect(|_| kept += 1).unwrap_or(record);
+        }
+        if written.is_ok() {
+            written = run.add(&record, Some(detail));
+        }
+    };
+    engine.grade(&verified, selection, intake.submissions(shard), digest, add);
     drop(progress);
+    written.and_then(|()| run.finish()).map_err(|cause| Error::unwritable(&out, cause))?;
 
-    let errors = errors(&records);
-    let kept = folder.keep_verdicts(&mut records);
-    let mut tally = Tally::new(cases.iter().map(|case| case.id.clone()).collect());
-    records.iter().for_each(|record| tally.add(record));
-    let ks: Vec<usize> = args.k.into_iter().map(NonZeroUsize::get).collect();
-    folder.publish(|draft| {
-        draft.write(report::RESULTS, |file| {
-            records
-                .iter()
-                .try_for_each(|record| writeln!(file, "{}", serde_json::to_string(record)?))
-        })?;
-        draft.write("summary.json", |file| {
-            writeln!(file, "{}", serde_json::to_string_pretty(&tally.summary(&ks))?)
-        })
+    let gaps = book.as_mut().map(|book| book.fill(&run));
+    report::publish(&run, &folder, |draft| {
+        book.iter().try_for_each(|book| draft.write(gradebook::FILE, |file| book.write(file)))
     })?;
-    terminal::print(&table::render(&tally, terminal::columns()))?;
-    terminal::print_line(&format!("The results are in {}", out.display()))?;
-
-    for (why, count) in &errors {
+    show(&run, &out)?;
+    gaps.iter().try_for_each(|gaps| show_gaps(gaps, &out))?;
+    for (why, count) in errors.iter().take(ATTENTION_SHOWN) {
         terminal::error(&format!(
             "{} could not be graded: {why}",
             text::count(*count, "submission")
@@ -101,8 +136,46 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     }))
 }
 
+pub(super) fn claim(out: &Path) -> Result<Folder, Error> {
+    Folder::claim(out, || {
+        terminal::note(&format!("waiting for another run to finish with {}", out.display()))
+    })
+}
+
+pub(super) fn show(run: &Run, out: &Path) -> Result<(), Error> {
+    terminal::print(&(table::render(run, terminal::columns()) + &ranking::render(run)))?;
+    let attention = run.attention();
+    if !attention.is_empty() {
+        terminal::print_line(&format!("Needs a person ({}):", attention.len()))?;
+    }
+    for item in attention.iter().take(ATTENTION_SHOWN) {
+        let line = format!("  {} {}: {}", item.submitter, text::shorten(item.about, 80), item.why);
+        terminal::print_line(&text::inert_line(&line))?;
+    }
+    let last = match run.plan.shard {
+        Some(Shard { number, of }) => format!("Shard {number}/{of} is in {}", out.display()),
+        None => format!("The results are in {}; start with report.html", out.display()),
+    };
+    terminal::print_line(&last)
+}
+
+fn show_gaps(gaps: &Gaps, out: &Path) -> Result<(), Error> {
+    terminal::print_line(&format!("Upload {}", out.join(gradebook::FILE).display()))?;
+    let lists = [
+        ("Submitted nothing, so left as they were", &gaps.submitted_nothing),
+        ("Left as they were, because the grader failed", &gaps.errors),
+        ("Graded, but not found in the gradebook", &gaps.not_in_gradebook),
+    ];
+    for (what, people) in lists.into_iter().filter(|(_, people)| !people.is_empty()) {
+        let lines: String =
+            people.iter().map(|person| format!("\n  {}", text::inert_line(person))).collect();
+        terminal::print_line(&format!("{what} ({}):{lines}", people.len()))?;
+    }
+    Ok(())
+}
+
 /// Verifies the cases that are needed, and refuses to go on if one of them is unsound.
-pub(super) fn verify_first<'a>(
+fn verify_first<'a>(
     engine: &Engine,
     cases: &[&'a Case],
     needed: impl Fn(&Case) -> bool,
@@ -121,11 +194,12 @@ pub(super) fn verify_first<'a>(
     Ok(verified)
 }
 
-/// Each distinct cause of an `error`, and how many records it has.
-fn errors(records: &[Record]) -> BTreeMap<String, usize> {
-    let mut causes = BTreeMap::new();
-    for record in records.iter().filter(|record| record.verdict == Verdict::Error) {
-        *causes.entry(record.message.clone()).or_default() += 1;
-    }
-    causes
+fn shard(text: &str) -> Result<Shard, String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(number, of)| Some((number.parse().ok()?, of.parse().ok()?)));
+    let shard = numbers
+        .map(|(number, of)| Shard { number, of })
+        .filter(|shard| (1..=shard.of).contains(&shard.number));
+    shard.ok_or("write K/N, with K from 1 to N".to_owned())
 }

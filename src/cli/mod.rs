@@ -2,14 +2,17 @@
 
 mod cache;
 mod check;
+mod compare;
 mod doctor;
 mod grade;
 mod harden;
 mod header;
 mod import;
 mod init;
+mod merge;
 mod mutate;
 mod new;
+mod stream;
 mod terminal;
 mod verify;
 
@@ -59,6 +62,9 @@ enum Command {
     New(new::Args),
     Mutate(mutate::Args),
     Harden(harden::Args),
+    Stream(stream::Args),
+    Merge(merge::Args),
+    Compare(compare::Args),
     Cache(cache::Args),
     /// Print a completion script for a shell
     Completions {
@@ -103,6 +109,9 @@ pub fn main() -> Exit {
         Command::New(args) => new::run(&global, args),
         Command::Mutate(args) => mutate::run(&global, args),
         Command::Harden(args) => harden::run(&global, args),
+        Command::Stream(args) => stream::run(&global, args),
+        Command::Merge(args) => merge::run(&global, args),
+        Command::Compare(args) => compare::run(args),
         Command::Cache(args) => cache::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

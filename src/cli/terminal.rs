@@ -26,7 +26,10 @@ pub fn print_json(value: &impl Serialize) -> Result<(), Error> {
     let json = serde_json::to_string(value).doing("write JSON")?;
     // JSON lets these controls stand unescaped, but a terminal acts on them.
     let escape = |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.into() };
-    print(&(json.chars().map(escape).collect::<String>() + "\n"))
+    print(
+        &(if json.contains(char::is_control) { json.chars().map(escape).collect() } else { json }
+            + "\n"),
+    )
 }
 
 pub fn error(what: &str) {

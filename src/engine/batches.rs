@@ -23,6 +23,7 @@ pub struct Units<T, I, K> {
     feed: std::iter::Fuse<I>,
     key: K,
     size: usize,
+    jobs: usize,
     seen: usize,
     /// Each key's unit, with the count of items seen when it was begun. Oldest first.
     filling: VecDeque<(String, usize, Vec<T>)>,
@@ -31,8 +32,31 @@ pub struct Units<T, I, K> {
 
 impl<T, I: Iterator<Item = Option<T>>, K: Fn(&T) -> Option<String>> Units<T, I, K> {
     /// A `None` from `feed` sends off all that is waiting.
-    pub fn new(feed: I, size: usize, key: K) -> Self {
-        Units { feed: feed.fuse(), key, size, seen: 0, filling: VecDeque::new(), flushing: false }
+    pub fn new(feed: I, expected: usize, jobs: usize, key: K) -> Self {
+        // As large as can be while every job still gets an equal share.
+        let share = expected.div_ceil(jobs).max(1);
+        let size = share.div_ceil(share.div_ceil(MAX_BATCH));
+        Units {
+            feed: feed.fuse(),
+            key,
+            size,
+            jobs,
+            seen: 0,
+            filling: VecDeque::new(),
+            flushing: false,
+        }
+    }
+
+    /// Halves the largest waiting unit until every job has one, unless they would be too small to pay.
+    fn share_out(&mut self) {
+        while self.filling.len() < self.jobs {
+            let largest = self.filling.iter_mut().max_by_key(|(.., unit)| unit.len());
+            let Some((key, since, unit)) = largest.filter(|(.., unit)| unit.len() >= 8) else {
+                return;
+            };
+            let half = (key.clone(), *since, unit.split_off(unit.len() / 2));
+            self.filling.push_back(half);
+        }
     }
 }
 
@@ -51,6 +75,7 @@ impl<T, I: Iterator<Item = Option<T>>, K: Fn(&T) -> Option<String>> Iterator for
                 Some(Some(item)) => item,
                 None if self.filling.is_empty() => return None,
                 _ => {
+                    self.share_out();
                     self.flushing = true;
                     continue;
                 }
@@ -70,51 +95,42 @@ impl<T, I: Iterator<Item = Option<T>>, K: Fn(&T) -> Option<String>> Iterator for
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (0, self.feed.size_hint().1.map(|most| most + self.filling.len()))
+        (0, self.feed.size_hint().1.map(|most| most.saturating_add(self.filling.len())))
     }
 }
 
 impl Engine {
-    /// As large as can be while every job still gets an equal share of `expected` solvers.
-    pub(super) fn batch_size(&self, expected: usize) -> usize {
-        let share = expected.div_ceil(self.jobs).max(1);
-        share.div_ceil(share.div_ceil(MAX_BATCH))
-    }
-
     /// Evaluates one unit of work. If it has several solvers, they are one submitter's and can share.
     pub(super) fn evaluate_together(
         &self,
-        jobs: &[(&Exam, &Code)],
-    ) -> Vec<Result<Evaluation, MachineError>> {
-        if let [(exam, code)] = jobs {
-            return vec![self.evaluate(exam, code)];
-        }
+        jobs: Vec<(&Exam, Code)>,
+    ) -> impl Iterator<Item = Result<Evaluation, MachineError>> {
         let known: Vec<_> = jobs.iter().map(|(exam, code)| self.cached(exam, code)).collect();
         let unknown =
             || jobs.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(job, _)| job);
         let members: Vec<_> =
-            unknown().map(|(exam, code)| (*code, exam.terms().signature)).collect();
+            unknown().map(|(exam, code)| (code, exam.terms().signature)).collect();
         let strictest =
             unknown().map(|(exam, _)| exam.terms().limits).min_by_key(|limits| limits.compile_ms);
         // Any trouble with the machine shows again when each is built alone.
-        let built = strictest.and_then(|limits| self.build_batch(&members, limits).ok());
+        let built = strictest
+            .filter(|_| members.len() > 1)
+            .and_then(|limits| self.build_batch(&members, limits).ok());
         let mut built = built.into_iter().flatten();
-        let evaluate = |(&(exam, code), known): (&(&Exam, &Code), Option<Evaluation>)| {
-            let Some(known) = known else {
-                let built = built.next();
-                return self.recall(exam, code, || match &built {
-                    Some(Batched::Built(artifact)) => {
-                        match self.evaluate_batched(exam, artifact)? {
-                            Some(evaluation) => Ok(evaluation),
-                            None => self.evaluate_alone(exam, code),
-                        }
-                    }
-                    _ => self.evaluate_alone(exam, code),
-                });
+        jobs.into_iter().zip(known).map(move |((exam, code), known)| {
+            if let Some(known) = known {
+                return Ok(known);
+            }
+            let together = match built.next() {
+                Some(Batched::Built(artifact)) => self.evaluate_batched(exam, &artifact)?,
+                _ => None,
             };
-            Ok(known)
-        };
-        jobs.iter().zip(known).map(evaluate).collect()
+            let evaluation = together.map_or_else(|| self.evaluate_alone(exam, &code), Ok)?;
+            if let Some(cache) = &self.cache {
+                cache.put(&self.key(exam, &code)?, &evaluation);
+            }
+            Ok(evaluation)
+        })
     }
 
     pub(super) fn build_batch(

@@ -31,28 +31,27 @@ impl Engine {
         let feed = all.iter().copied().enumerate().map(Some);
         let units = Units::new(
             feed,
-            self.batch_size(all.len()),
+            all.len(),
+            self.jobs,
             |(_, (_, reference)): &(usize, (&Exam, &Reference))| {
                 build::can_share(&reference.code).then(String::new)
             },
         );
-        let work = |unit: Vec<(usize, (&Exam, &Reference))>| {
-            let jobs: Vec<_> =
-                unit.iter().map(|(_, (exam, reference))| (*exam, &reference.code)).collect();
-            let trial = |((place, (_, reference)), evaluated): (
-                &(usize, (&Exam, &Reference)),
-                Result<_, _>,
-            )| {
-                tick();
-                match self.toolchains.get(reference.code.language) {
+        let work = |unit: Vec<(usize, (&Exam, &Reference))>, hand_over: &mut dyn FnMut(_)| {
+            let jobs =
+                unit.iter().map(|(_, (exam, reference))| (*exam, reference.code.clone())).collect();
+            for ((place, (_, reference)), evaluated) in
+                unit.iter().zip(self.evaluate_together(jobs))
+            {
+                hand_over(match self.toolchains.get(reference.code.language) {
                     Ok(_) => (*place, evaluated.map_or_else(Trial::Error, Trial::Ran)),
                     Err(absent) => (*place, Trial::Skipped(absent)),
-                }
-            };
-            unit.iter().zip(self.evaluate_together(&jobs)).map(trial).collect::<Vec<_>>()
+                });
+                tick();
+            }
         };
-        pool::each(self.jobs, units, work, |_, done| {
-            done.into_iter().for_each(|(at, trial)| trials[at] = Some(trial))
+        pool::each(self.jobs, units, work, |(place, trial): (usize, Trial)| {
+            trials[place] = Some(trial)
         });
         let mut trials = trials.into_iter().flatten();
         let gather = |&case: &&'a Case| Verification {
@@ -77,50 +76,44 @@ impl Engine {
         let feed = submissions
             .map(move |next| next.and_then(|submission| Some((places.next()?, submission))));
         let units =
-            Units::new(feed, self.batch_size(expected), |(_, submission): &(usize, Submission)| {
+            Units::new(feed, expected, self.jobs, |(_, submission): &(usize, Submission)| {
                 submission
                     .code()
                     .filter(|code| build::can_share(code))
                     .map(|_| submission.submitter.clone())
             });
-        let work = |unit: Vec<(usize, Submission)>| {
+        let work = |unit: Vec<(usize, Submission)>, hand_over: &mut dyn FnMut(_)| {
             let exam = |submission: &Submission| &exams[submission.case.as_str()];
             let runnable =
                 unit.iter().filter(|(_, submission)| exam(submission).0.error().is_none());
-            let jobs: Vec<_> =
-                runnable.filter_map(|(_, s)| Some((&exam(s).1, s.code()?))).collect();
-            let mut evaluations = self.evaluate_together(&jobs).into_iter();
-            let grade = |(place, submission): (usize, Submission)| {
+            let jobs =
+                runnable.filter_map(|(_, s)| Some((&exam(s).1, s.code()?.clone()))).collect();
+            let mut evaluations = self.evaluate_together(jobs);
+            for (place, submission) in unit {
                 let (verification, exam) = exam(&submission);
-                (place, self.grade_one(verification, exam, submission, &mut evaluations))
-            };
-            unit.into_iter().map(grade).collect::<Vec<_>>()
+                hand_over((
+                    place,
+                    self.grade_one(verification, exam, submission, &mut evaluations),
+                ));
+            }
         };
-        pool::each(self.jobs, units, work, |_, all| {
-            all.into_iter().for_each(|(at, graded)| done(at, graded))
-        });
+        pool::each(self.jobs, units, work, |(place, graded)| done(place, graded));
     }
 
-    /// As [`Engine::grade_as_they_come`], but gives them to `done` in their order.
-    pub fn grade(
+    /// As [`Engine::grade_as_they_come`], but gives `done` what `digest` makes of each, in their order.
+    /// Those that are early wait in memory, so `digest` should keep little.
+    pub fn grade<T>(
         &self,
         cases: &[Verification],
         selection: Selection,
         submissions: impl Iterator<Item = Submission> + Send,
-        tick: impl Fn() + Sync,
-        done: impl FnMut(Graded),
+        mut digest: impl FnMut(Graded) -> T,
+        done: impl FnMut(T),
     ) {
         let expected = submissions.size_hint().1.unwrap_or(usize::MAX);
         let mut in_order = pool::in_order(done);
-        self.grade_as_they_come(
-            cases,
-            selection,
-            (submissions.map(Some), expected),
-            |place, graded| {
-                tick();
-                in_order(place, graded);
-            },
-        );
+        let each = |place, graded| in_order((place, digest(graded)));
+        self.grade_as_they_come(cases, selection, (submissions.map(Some), expected), each);
     }
 
     /// `evaluations` has one for each submission that has code, if its case could be verified.

@@ -121,24 +121,7 @@ impl Engine {
     }
 
     pub fn evaluate(&self, exam: &Exam, code: &Code) -> Result<Evaluation, MachineError> {
-        self.recall(exam, code, || self.evaluate_alone(exam, code))
-    }
-
-    /// What the cache has, or else what `evaluate` gives, which the cache then keeps.
-    fn recall(
-        &self,
-        exam: &Exam,
-        code: &Code,
-        evaluate: impl FnOnce() -> Result<Evaluation, MachineError>,
-    ) -> Result<Evaluation, MachineError> {
-        if let Some(known) = self.cached(exam, code) {
-            return Ok(known);
-        }
-        let evaluation = evaluate()?;
-        if let Some(cache) = &self.cache {
-            cache.put(&self.key(exam, code)?, &evaluation);
-        }
-        Ok(evaluation)
+        self.evaluate_together(vec![(exam, code.clone())]).next().expect("one job gives one result")
     }
 
     fn cached(&self, exam: &Exam, code: &Code) -> Option<Evaluation> {

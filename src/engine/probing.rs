@@ -17,9 +17,10 @@ impl Engine {
         work: impl Fn(I) -> Result<R, MachineError> + Sync,
     ) -> Result<Vec<R>, MachineError> {
         let mut results = Vec::new();
+        let work = |(place, item), hand_over: &mut dyn FnMut(_)| hand_over((place, work(item)));
         pool::each(
             self.jobs,
-            items.into_iter(),
+            items.into_iter().enumerate(),
             work,
             pool::in_order(|result| results.push(result)),
         );
@@ -43,7 +44,7 @@ impl Engine {
     ) -> Result<Vec<Option<Artifact>>, MachineError> {
         let feed = all.iter().copied().enumerate().map(Some);
         let key = |(_, code): &(usize, &Code)| build::can_share(code).then(String::new);
-        let built = self.map(Units::new(feed, self.batch_size(all.len()), key), |unit| {
+        let built = self.map(Units::new(feed, all.len(), self.jobs, key), |unit| {
             let members: Vec<_> = unit.iter().map(|&(_, code)| (code, terms.signature)).collect();
             let batch = if unit.len() > 1 {
                 self.build_batch(&members, terms.limits)?
@@ -51,7 +52,7 @@ impl Engine {
                 vec![Batched::Unknown]
             };
             let finish = |((place, code), batched)| match batched {
-                Batched::Built(artifact) => Ok((place, Some(artifact))),
+                Batched::Built(artifact) => Ok((place, Some(*artifact))),
                 Batched::Refused => Ok((place, None)),
                 Batched::Unknown => Ok((place, self.prepare(code, terms)?.ok())),
             };

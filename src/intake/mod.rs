@@ -1,107 +1,179 @@
-//! Finding submissions in what the user names.
+//! Finding submissions in folders, archives, course platforms' downloads and sample files.
 
 mod choose;
-mod folder;
+mod extract;
+mod fences;
+mod helpers;
+mod layout;
+mod naming;
+mod platform;
+mod roster;
+pub mod samples;
+mod source;
+mod tree;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use choose::Slot;
-pub use choose::case_named_by;
+pub use choose::{Handling, Note, single};
+pub use naming::{case_named_by, language_of};
+use samples::SampleFile;
+use tree::{Entry, Spool};
 
+use crate::digest;
 use crate::error::Error;
-use crate::files::{Links, ReadError};
-use crate::submission::{Answer, Code, Language, Submission};
+use crate::submission::Submission;
 use crate::suite::{Case, Suite};
 
 /// The cases that are being graded.
 #[derive(Clone, Copy)]
 pub struct Wanted<'a> {
     pub suite: &'a Suite,
-    /// The case of `--case`. A file whose path names no case is for it.
+    /// The case of `--case`.
     pub only: Option<&'a Case>,
 }
 
 impl<'a> Wanted<'a> {
-    pub fn cases(self) -> Vec<&'a Case> {
+    fn cases(self) -> Vec<&'a Case> {
         self.only.map_or_else(|| self.suite.cases.iter().collect(), |case| vec![case])
+    }
+
+    /// The case for an answer that names none.
+    pub fn default_case(self) -> Option<&'a Case> {
+        self.only.or(self.suite.cases.first().filter(|_| self.suite.cases.len() == 1))
     }
 }
 
 /// All that one submitter handed in.
+#[derive(Clone, Default)]
 struct Bundle {
     submitter: String,
+    name: Option<String>,
     files: Vec<Entry>,
 }
 
-#[derive(Clone)]
-struct Entry {
-    /// Its path inside the bundle.
-    name: String,
-    path: PathBuf,
+/// One of `of` equal parts of a run.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub number: usize,
+    pub of: usize,
 }
 
-/// Which files answer which case. No file is read until its submission is drawn.
-#[derive(Default)]
-pub struct Intake {
+impl Shard {
+    pub const WHOLE: Shard = Shard { number: 1, of: 1 };
+
+    /// The places in the whole run of the submissions that this shard grades.
+    pub fn places(self, total: usize) -> impl ExactSizeIterator<Item = usize> {
+        (self.number - 1..total).step_by(self.of)
+    }
+}
+
+/// What there is to grade. Libraries and samples are read only as their turn comes.
+pub struct Intake<'a> {
+    wanted: Wanted<'a>,
     slots: Vec<Slot>,
+    sample_files: Vec<SampleFile>,
+    /// What became of each file.
+    pub notes: Vec<Note>,
     /// Inputs that could not be read. The rest are graded all the same.
     pub problems: Vec<Error>,
+    pub warnings: Vec<String>,
 }
 
-impl Intake {
-    pub fn survey(paths: &[PathBuf], wanted: Wanted) -> Intake {
-        let mut intake = Intake::default();
-        let mut seen = HashSet::new();
+impl<'a> Intake<'a> {
+    pub fn survey(paths: &[PathBuf], wanted: Wanted<'a>, output: &Path) -> Intake<'a> {
+        let (mut problems, mut warnings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut slots, mut sample_files, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut spool = Spool::default();
         for path in paths
             .iter()
             .filter(|path| seen.insert(path.canonicalize().unwrap_or(path.to_path_buf())))
         {
-            match folder::bundles(path, wanted, &mut intake.problems) {
-                Ok(bundles) => {
-                    intake.slots.extend(bundles.iter().flat_map(|b| choose::slots(b, wanted)))
+            if samples::is_sample_file(path) {
+                match SampleFile::survey(path, wanted, &mut problems, &mut warnings) {
+                    Ok(file) => sample_files.push(file),
+                    Err(problem) => problems.push(problem),
                 }
-                Err(problem) => intake.problems.push(problem),
+                continue;
+            }
+            let listed = tree::list(path, output, &mut spool, &mut problems);
+            match listed.map(|(name, entries)| layout::bundles(&name, entries, wanted, &mut spool, &mut notes)) {
+                Ok(bundles) if bundles.is_empty() => problems.push(Error::Input(format!(
+                    "{}: holds no submissions. Give a course platform's download, a folder for each \
+                     submitter, or a .jsonl file of samples",
+                    path.display()
+                ))),
+                Ok(bundles) => {
+                    for mut bundle in bundles {
+                        bundle.files = tree::unpack_inner(bundle.files, &mut spool);
+                        slots.extend(choose::slots(&bundle, wanted, &mut notes));
+                    }
+                }
+                Err(problem) => problems.push(problem),
             }
         }
         // A case is missing only if none of the inputs has it, and then it is missing once.
-        let key = |slot: &Slot| (slot.submitter.clone(), slot.case.clone());
+        let key = |slot: &Slot| (slot.submission.submitter.clone(), slot.submission.case.clone());
         let mut settled: HashSet<_> =
-            intake.slots.iter().filter(|s| s.is_filled()).map(key).collect();
-        intake.slots.retain(|slot| slot.is_filled() || settled.insert(key(slot)));
-        intake
+            slots.iter().filter(|slot| !slot.is_missing()).map(key).collect();
+        slots.retain(|slot| !slot.is_missing() || settled.insert(key(slot)));
+        Intake { wanted, slots, sample_files, notes, problems, warnings }
     }
 
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.slots.len() + self.sample_files.iter().map(|file| file.samples).sum::<usize>()
     }
 
-    /// Whether anything was handed in for a case.
-    pub fn needs(&self, case: &Case) -> bool {
-        self.slots.iter().any(|slot| slot.case == case.id && slot.is_filled())
+    /// The ids of the cases for which anything was handed in.
+    pub fn needed(&self) -> BTreeSet<&str> {
+        let filled =
+            self.slots.iter().filter(|slot| !slot.is_missing()).map(|slot| &slot.submission.case);
+        filled
+            .chain(self.sample_files.iter().flat_map(|file| &file.cases))
+            .map(String::as_str)
+            .collect()
     }
 
-    pub fn submissions(&self) -> impl Iterator<Item = Submission> + Send {
-        let mut counts: HashMap<(&str, &str), usize> = HashMap::new();
-        self.slots.iter().map(move |slot| {
-            let count = counts.entry((&slot.submitter, &slot.case)).or_default();
+    /// The same for two runs on the same inputs, wherever those are kept.
+    pub fn sha256(&self) -> String {
+        let slots = self.slots.iter().map(|Slot { submission, .. }| {
+            format!(
+                "{:?}",
+                (
+                    &submission.submitter,
+                    &submission.case,
+                    submission.code().map(|code| &code.sha256)
+                )
+            )
+        });
+        digest::sha256_of_parts(
+            slots.chain(self.sample_files.iter().map(|file| file.sha256.clone())),
+        )
+    }
+
+    /// A shard's submissions, each with the sample number that it has in the whole run.
+    pub fn submissions(&self, shard: Shard) -> impl Iterator<Item = Submission> + Send {
+        let mut counts: HashMap<(String, String), usize> = HashMap::new();
+        let slots = self.slots.iter().map(|slot| (slot.submission.clone(), Pending::Slot(slot)));
+        let samples = self.sample_files.iter().flat_map(|file| file.read(self.wanted));
+        let samples = samples.map(|sample| (sample.heading(), Pending::Sample(sample)));
+        let numbered = slots.chain(samples).map(move |(heading, pending)| {
+            let count = counts.entry((heading.submitter, heading.case)).or_default();
             *count += 1;
-            slot.read(*count - 1)
+            (*count - 1, pending)
+        });
+        let own = numbered.take(self.len()).skip(shard.number - 1).step_by(shard.of);
+        own.map(|(sample, pending)| match pending {
+            Pending::Slot(slot) => Submission { sample, ..slot.read() },
+            Pending::Sample(reply) => Submission { sample, ..reply.into_submission() },
         })
     }
 }
 
-/// Reads one file as an answer. `name` is what the submitter knows it by.
-pub fn read_answer(path: &Path, name: &str) -> Answer {
-    let Some(language) = Language::of_path(Path::new(name)) else {
-        return Answer::Invalid(format!("{name} is not a {} file", Language::EXTENSIONS));
-    };
-    match Code::read(path, language, Links::Refuse) {
-        Ok(code) => Answer::Code(code),
-        // A submitter can set a file's mode, so that must not become the grader's error.
-        Err(ReadError::Io(cause)) if cause.kind() != std::io::ErrorKind::PermissionDenied => {
-            Answer::Unreadable(format!("cannot read {}: {cause}", path.display()))
-        }
-        Err(cause) => Answer::Invalid(format!("{name} cannot be graded: {cause}")),
-    }
+/// A submission that has not been read yet, and may be another shard's.
+enum Pending<'a> {
+    Slot(&'a Slot),
+    Sample(samples::Sample<'a>),
 }

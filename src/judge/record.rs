@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Evaluation, Outcome, Selection, Verification};
-use crate::submission::{Language, Submission};
+use crate::submission::{Language, Reply, Submission};
 use crate::suite::{Case, Limits};
 use crate::text;
 use crate::value::Value;
@@ -34,6 +34,7 @@ impl std::fmt::Display for Count {
 pub struct Record {
     pub format: u32,
     pub submitter: String,
+    pub name: Option<String>,
     pub case: String,
     pub sample: usize,
     pub language: Option<Language>,
@@ -52,6 +53,12 @@ pub struct Record {
     pub fingerprint: Option<String>,
     pub file: Option<String>,
     #[serde(default)]
+    pub late: bool,
+    #[serde(flatten)]
+    pub reply: Option<Reply>,
+    #[serde(default)]
+    pub group: String,
+    #[serde(default)]
     pub case_sha256: String,
     pub limits: Option<Limits>,
     pub toolchain: Option<String>,
@@ -62,6 +69,16 @@ pub struct Record {
 }
 
 impl Record {
+    /// The same for the records of one case that went wrong in the same way. None if this one did not.
+    pub fn mistake(&self) -> Option<String> {
+        let way = self
+            .matches
+            .as_ref()
+            .or(self.fingerprint.as_ref().filter(|_| self.verdict == Verdict::Wrong));
+        (self.verdict != Verdict::Pass)
+            .then(|| way.map_or(self.verdict.to_string(), |way| format!("={way}")))
+    }
+
     /// The record of a submission that was not run.
     pub fn unrun(
         submission: &Submission,
@@ -88,7 +105,11 @@ impl Record {
             near_miss: false,
             hidden_only: false,
             fingerprint: None,
+            name: submission.name.clone(),
             file: submission.file.clone(),
+            late: submission.late,
+            reply: submission.reply.clone(),
+            group: case.group().to_owned(),
             case_sha256: case.sha256.clone(),
             limits: Some(case.contract.limits),
             toolchain: None,
@@ -108,7 +129,10 @@ impl Record {
         let record = Record::unrun(submission, case, selection, evaluation.verdict(), &message);
         let matched =
             submission.code().and_then(|code| verification.matched(code, evaluation, selection));
+        let partial =
+            case.contract.partial_credit.then(|| verification.progress(evaluation, selection));
         Record {
+            score: partial.flatten().or(record.score),
             visible: Count::of(&evaluation.visible, record.visible.total),
             hidden: Count::of(&evaluation.hidden, record.hidden.total),
             matches: matched.map(|reference| reference.name.clone()),

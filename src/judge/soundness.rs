@@ -137,6 +137,31 @@ impl<'a> Verification<'a> {
         alike.min_by_key(|(_, theirs)| !same_hidden(theirs)).map(|(reference, _)| reference)
     }
 
+    /// The share of the way from the broken code to a pass, in fixtures passed. The broken code
+    /// itself earns nothing, and a fixture that it passes counts against whoever fails that one.
+    pub fn progress(&self, own: &Evaluation, selection: Selection) -> Option<f64> {
+        let passed = |theirs: &Evaluation| {
+            let visible = self
+                .case
+                .visible
+                .iter()
+                .zip(&theirs.visible)
+                .filter(|(fixture, _)| selection.has(fixture));
+            let hidden = theirs.hidden.iter().take(selection.hidden(self.case).len());
+            visible
+                .map(|(_, outcome)| outcome)
+                .chain(hidden)
+                .filter(|outcome| outcome.passed())
+                .count()
+        };
+        let starters =
+            self.ran(Standing::KnownBad).filter(|(reference, _)| reference.name == "broken");
+        let free = starters.map(|(_, theirs)| passed(theirs)).max()?;
+        let earned = own.outcomes().filter(|outcome| outcome.passed()).count().saturating_sub(free);
+        let to_earn = own.outcomes().count().checked_sub(free).filter(|&left| left > 0)?;
+        Some(earned as f64 / to_earn as f64)
+    }
+
     fn about(&self, reference: &Reference, what: &str) -> String {
         let what = what.replace(&reference.code.language.working_name(), &reference.file);
         format!("reference/{}/{}: {what}", self.case.id, reference.file)

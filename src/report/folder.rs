@@ -2,17 +2,28 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
-use crate::files;
-use crate::judge::Record;
+use crate::intake::samples;
+use crate::judge::{FORMAT, Record};
 use crate::verdict::Verdict;
+use crate::{digest, files};
 
 pub const RESULTS: &str = "results.jsonl";
 /// All that a run may write. Nothing else in the folder is touched.
-const OUTPUTS: [&str; 2] = [RESULTS, "summary.json"];
+const OUTPUTS: [&str; 9] = [
+    RESULTS,
+    "summary.json",
+    "shard.json",
+    "report.html",
+    "grades.csv",
+    "files.csv",
+    "junit.xml",
+    "gradebook.csv",
+    "feedback",
+];
 const PREVIOUS: &str = "previous";
 const DRAFT: &str = ".draft";
 
@@ -39,42 +50,18 @@ impl Folder {
                 waiting();
                 lock.lock()?;
             }
-            // Better to find out now than after the grading.
-            tempfile::tempfile_in(path)?;
             Ok(Folder { path: path.to_owned(), _lock: lock })
         };
         attempt().map_err(|cause| Error::unwritable(path, cause))
     }
 
-    /// Puts back each earlier verdict that an `error` on the same code and case would replace.
-    pub fn keep_verdicts(&self, records: &mut [Record]) -> usize {
-        let key =
-            |record: &Record| Some((record.case.clone(), record.sha256.clone()?, record.language));
-        let errors = records.iter().filter(|record| record.verdict == Verdict::Error);
-        let mut earlier: HashMap<_, Option<Record>> =
-            errors.filter_map(key).map(|key| (key, None)).collect();
-        let file = File::open(self.path.join(RESULTS)).ok().filter(|_| !earlier.is_empty());
-        let lines =
-            file.into_iter().flat_map(|file| BufReader::new(file).lines().map_while(Result::ok));
-        for old in lines.filter_map(|line| serde_json::from_str::<Record>(&line).ok()) {
-            if let Some(slot) = key(&old).and_then(|key| earlier.get_mut(&key))
-                && old.verdict != Verdict::Error
-            {
-                slot.get_or_insert(old);
-            }
-        }
-        let mut kept = 0;
-        for record in records.iter_mut().filter(|record| record.verdict == Verdict::Error) {
-            // A verdict from `--visible-only` is not one on the whole case.
-            if let Some(Some(old)) = key(record).and_then(|key| earlier.get(&key))
-                && (old.hidden.total > 0 || record.hidden.total == 0)
-            {
-                let Record { submitter, sample, file, .. } = record.clone();
-                *record = Record { submitter, sample, file, ..old.clone() };
-                kept += 1;
-            }
-        }
-        kept
+    /// A nameless file on the folder's own disk.
+    pub fn spool(&self) -> Result<File, Error> {
+        tempfile::tempfile_in(&self.path).map_err(|cause| Error::unwritable(&self.path, cause))
+    }
+
+    pub fn earlier(&self) -> Earlier {
+        Earlier { path: self.path.join(RESULTS), offsets: None }
     }
 
     /// Makes a whole run's files aside, through `fill`, and only then moves them into place.
@@ -85,7 +72,12 @@ impl Folder {
             fs::create_dir(&draft.0)?;
             fill(&draft)?;
             let current = self.path.join(RESULTS);
-            if current.exists() && !same_content(&current, &draft.0.join(RESULTS))? {
+            // A filled gradebook is no part of the records, but must not vanish with a rerun that lacks one.
+            let loses_gradebook =
+                self.path.join("gradebook.csv").exists() && !draft.0.join("gradebook.csv").exists();
+            if current.exists()
+                && (loses_gradebook || !same_content(&current, &draft.0.join(RESULTS))?)
+            {
                 self.keep_as_previous()?;
             }
             // The results go last: while they are the old ones, so is the run.
@@ -132,9 +124,82 @@ impl Folder {
     }
 }
 
+/// The records in an output folder, or in a file of them.
+pub fn read_records(
+    folder: &Path,
+) -> Result<impl Iterator<Item = Result<Record, Error>> + use<>, Error> {
+    let path = if folder.is_file() { folder.to_owned() } else { folder.join(RESULTS) };
+    let file = File::open(&path).map_err(|cause| Error::unreadable(&path, cause))?;
+    Ok(samples::lines(BufReader::new(file)).map(move |(number, line)| {
+        let record = line.and_then(|line| {
+            serde_json::from_str::<Record>(line.trim_start_matches('\u{feff}'))
+                .map_err(|cause| cause.to_string())
+        });
+        let record = record.and_then(|record| {
+            if record.format == FORMAT {
+                Ok(record)
+            } else {
+                Err("it is of a later format".to_owned())
+            }
+        });
+        record.map_err(|why| {
+            Error::Input(format!(
+                "{}:{number}: not a record that this release reads: {why}",
+                path.display()
+            ))
+        })
+    }))
+}
+
+/// The verdicts that a folder already holds. They are looked at only once an `error` comes.
+pub struct Earlier {
+    path: PathBuf,
+    offsets: Option<HashMap<u64, u64>>,
+}
+
+impl Earlier {
+    /// The earlier verdict on the same code and case, to stand in place of this `error`.
+    pub fn instead_of(&mut self, error: &Record) -> Option<Record> {
+        // A verdict from `--visible-only` is not one on the whole case.
+        let key = |record: &Record, whole: bool| {
+            Some(digest::short(
+                format!("{:?}", (&record.case, record.sha256.as_ref()?, record.language, whole))
+                    .as_bytes(),
+            ))
+        };
+        let mut file = BufReader::new(File::open(&self.path).ok()?);
+        let offsets = self.offsets.get_or_insert_with(|| {
+            let mut offsets = HashMap::new();
+            let mut offset = 0;
+            for line in file.by_ref().split(b'\n').map_while(Result::ok) {
+                let old = serde_json::from_slice::<Record>(&line)
+                    .ok()
+                    .filter(|old| old.verdict != Verdict::Error);
+                offsets.extend(
+                    old.iter()
+                        .flat_map(|old| [key(old, false), key(old, old.hidden.total > 0)])
+                        .flatten()
+                        .map(|key| (key, offset)),
+                );
+                offset += line.len() as u64 + 1;
+            }
+            offsets
+        });
+        file.seek(io::SeekFrom::Start(*offsets.get(&key(error, error.hidden.total > 0)?)?)).ok()?;
+        let old = serde_json::from_str(&file.lines().next()?.ok()?).ok()?;
+        let Record { submitter, name, sample, file, late, reply, .. } = error.clone();
+        Some(Record { submitter, name, sample, file, late, reply, ..old })
+    }
+}
+
 pub struct Draft(PathBuf);
 
 impl Draft {
+    pub fn write_in(&self, folder: &str, name: &str, bytes: &[u8]) -> io::Result<()> {
+        fs::create_dir_all(self.0.join(folder))?;
+        fs::write(self.0.join(folder).join(name), bytes)
+    }
+
     pub fn write(
         &self,
         name: &str,

@@ -1,11 +1,48 @@
 //! Rendering records: a file for each format.
 
 pub mod check;
+pub mod compare;
+mod feedback;
 mod folder;
+pub mod gradebook;
+mod junit;
 pub mod mutate;
+pub mod ranking;
+mod run;
+pub mod shards;
+mod sheets;
+mod statistics;
 mod style;
-pub mod summary;
+mod summary;
 pub mod table;
+mod tally;
 pub mod verify;
 
-pub use folder::{Folder, RESULTS};
+use std::io;
+
+pub use folder::Folder;
+pub use run::{Detail, Plan, Run};
+
+use crate::error::Error;
+
+/// Writes every report of a run, and whatever `more` adds, all or none of them.
+pub fn publish(
+    run: &Run,
+    folder: &Folder,
+    more: impl FnOnce(&folder::Draft) -> io::Result<()>,
+) -> Result<(), Error> {
+    folder.publish(|draft| {
+        draft.write(folder::RESULTS, |file| run.copy_records(file))?;
+        draft.write("summary.json", |file| summary::write(run, file))?;
+        if run.plan.shard.is_some() {
+            return draft.write(shards::MANIFEST, |file| shards::write(run, file));
+        }
+        draft.write("grades.csv", |file| sheets::grades(run, file))?;
+        draft.write("junit.xml", |file| junit::write(run, file))?;
+        if !run.plan.files.is_empty() {
+            draft.write("files.csv", |file| sheets::files(run, file))?;
+        }
+        feedback::write(run, draft)?;
+        more(draft)
+    })
+}

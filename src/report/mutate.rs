@@ -199,7 +199,7 @@ pub fn hardened(case: &Case, done: &Hardened) -> String {
         page += &survivor(&change, &untold(done.tried, true));
     }
     if !silent.is_empty() {
-        let count = text::count(silent.len(), "survivor");
+        let count = text::count(silent.len(), if silent.len() < done.survivors.len() { "more survivor" } else { "survivor" });
         page += &format!(
             "  {count}: {}. `mutagrade mutate {}` shows each.\n",
             untold(done.tried, false),

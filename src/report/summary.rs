@@ -1,145 +1,170 @@
-//! `summary.json`, and the tallies that it and the table are made from.
+//! `summary.json`: each submitter's score, in all the ways that it is stated.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::judge::{FORMAT, Record};
+use super::run::{Plan, Run};
+use super::statistics::{interval, mean, pass_at_k};
+use super::tally::{Failing, Row, Unit, total};
+use crate::judge::FORMAT;
 use crate::verdict::Verdict;
 
-/// One submitter's records for one case.
-#[derive(Clone, Default)]
-pub struct Cell {
+pub type ByK<T> = BTreeMap<usize, Option<T>>;
+
+/// pass@k over some of a submitter's units.
+#[derive(Serialize)]
+pub struct Score {
+    pub samples: usize,
+    pub passed: usize,
+    pub pass_at_k: ByK<f64>,
+    /// The same, had there been no hidden fixtures.
+    pub visible_pass_at_k: ByK<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Standing<'a> {
+    pub submitter: &'a str,
+    pub name: Option<&'a str>,
+    pub late: bool,
+    pub points: Option<f64>,
+    #[serde(flatten)]
+    pub score: Score,
+    pub interval_95: ByK<[f64; 2]>,
+    /// Why a pass@k is null.
+    pub undefined: BTreeMap<usize, String>,
+    pub groups: usize,
+    pub coverage: Coverage,
+    pub errors: usize,
     pub verdicts: BTreeMap<Verdict, usize>,
-    /// Fixtures passed and run by the latest record.
-    pub fixtures: (usize, usize),
+    pub failures: BTreeMap<Failing, usize>,
+    pub by_case: BTreeMap<&'a str, Score>,
+    pub by_language: BTreeMap<&'static str, Score>,
 }
 
-impl Cell {
-    pub fn count(&self, verdict: Verdict) -> usize {
-        self.verdicts.get(&verdict).copied().unwrap_or(0)
-    }
+#[derive(Serialize)]
+pub struct Coverage {
+    pub cases: usize,
+    pub of: usize,
+}
 
-    /// The n of pass@k: what was handed in and got a verdict.
-    pub fn samples(&self) -> usize {
-        self.verdicts.values().sum::<usize>()
-            - self.count(Verdict::Missing)
-            - self.count(Verdict::Error)
+impl Score {
+    fn of(units: &[Unit], ks: &[usize]) -> Score {
+        let at = |k: usize, passed: fn(&Unit) -> usize| {
+            let each: Option<Vec<f64>> =
+                units.iter().map(|unit| pass_at_k(unit.samples, passed(unit), k)).collect();
+            (k, each.and_then(|each| mean(each.into_iter())))
+        };
+        Score {
+            samples: units.iter().map(|unit| unit.samples).sum(),
+            passed: units.iter().map(|unit| unit.passed).sum(),
+            pass_at_k: ks.iter().map(|&k| at(k, |unit| unit.passed)).collect(),
+            visible_pass_at_k: ks.iter().map(|&k| at(k, |unit| unit.passed_visible)).collect(),
+        }
     }
 }
 
-pub struct Row {
-    pub submitter: String,
-    /// One for each of the tally's cases.
-    pub cells: Vec<Cell>,
-}
-
-pub struct Tally {
-    pub cases: Vec<String>,
-    pub rows: Vec<Row>,
-    places: HashMap<String, usize>,
-}
-
-impl Tally {
-    pub fn new(cases: Vec<String>) -> Tally {
-        Tally { cases, rows: Vec::new(), places: HashMap::new() }
-    }
-
-    pub fn add(&mut self, record: &Record) {
-        let place = *self.places.entry(record.submitter.clone()).or_insert_with(|| {
-            let cells = vec![Cell::default(); self.cases.len()];
-            self.rows.push(Row { submitter: record.submitter.clone(), cells });
-            self.rows.len() - 1
-        });
-        let Some(column) = self.cases.iter().position(|case| *case == record.case) else { return };
-        let cell = &mut self.rows[place].cells[column];
-        *cell.verdicts.entry(record.verdict).or_default() += 1;
-        cell.fixtures = (
-            record.visible.passed + record.hidden.passed,
-            record.visible.total + record.hidden.total,
-        );
-    }
-
-    pub fn verdicts(&self) -> BTreeMap<Verdict, usize> {
-        total(self.rows.iter().flat_map(|row| &row.cells))
-    }
-
-    pub fn summary(&self, ks: &[usize]) -> Summary<'_> {
-        let submitters = self.rows.iter().map(|row| SubmitterSummary {
+impl<'a> Standing<'a> {
+    pub fn of(row: &'a Row, plan: &'a Plan) -> Standing<'a> {
+        let (mut by_case, mut by_language): (BTreeMap<&str, Vec<Unit>>, BTreeMap<&str, Vec<Unit>>) =
+            Default::default();
+        for (&(column, language), &unit) in &row.units {
+            by_case.entry(&plan.cases[column].id).or_default().push(unit);
+            by_language
+                .entry(language.map_or("unspecified", |language| language.key()))
+                .or_default()
+                .push(unit);
+        }
+        let group = |column: usize| plan.cases[column].group.as_str();
+        let interval_at = |k: usize| {
+            let each = row.units.iter().map(|(&(column, _), unit)| {
+                Some((group(column), pass_at_k(unit.samples, unit.passed, k)?))
+            });
+            Some(interval(&each.collect::<Option<Vec<_>>>()?)?.map(|end| end.clamp(0.0, 1.0)))
+        };
+        let fewest = row
+            .units
+            .iter()
+            .map(|((column, _), unit)| (unit.samples, &plan.cases[*column].id))
+            .min();
+        let undefined = |&k: &usize| match fewest {
+            Some((samples, case)) => (samples < k)
+                .then(|| (k, format!("{case} has {samples} of the {k} samples that it needs"))),
+            None => Some((k, "there are no samples".to_owned())),
+        };
+        let verdicts = total(&row.cells);
+        Standing {
             submitter: &row.submitter,
-            pass_at_k: ks.iter().map(|&k| (k, mean_pass_at_k(&row.cells, k))).collect(),
-            verdicts: total(&row.cells),
-        });
-        let cases = self.cases.iter().enumerate().map(|(column, case)| CaseSummary {
-            case,
-            verdicts: total(self.rows.iter().map(|row| &row.cells[column])),
-        });
-        Summary {
-            format: FORMAT,
-            verdicts: self.verdicts(),
-            cases: cases.collect(),
-            submitters: submitters.collect(),
+            name: row.name.as_deref(),
+            late: row.late,
+            points: row.points(&plan.cases),
+            score: Score::of(&row.units.values().copied().collect::<Vec<_>>(), &plan.ks),
+            interval_95: plan.ks.iter().map(|&k| (k, interval_at(k))).collect(),
+            undefined: plan.ks.iter().filter_map(undefined).collect(),
+            groups: row
+                .units
+                .keys()
+                .map(|&(column, _)| group(column))
+                .collect::<BTreeSet<_>>()
+                .len(),
+            coverage: Coverage { cases: by_case.len(), of: plan.suite_cases },
+            errors: verdicts.get(&Verdict::Error).copied().unwrap_or(0),
+            verdicts,
+            failures: Failing::ALL
+                .iter()
+                .map(|(kind, _)| (*kind, row.failings.get(kind).copied().unwrap_or(0)))
+                .collect(),
+            by_case: by_case
+                .into_iter()
+                .map(|(case, units)| (case, Score::of(&units, &plan.ks)))
+                .collect(),
+            by_language: by_language
+                .into_iter()
+                .map(|(language, units)| (language, Score::of(&units, &plan.ks)))
+                .collect(),
         }
     }
-}
 
-#[derive(Serialize)]
-pub struct Summary<'a> {
-    format: u32,
-    verdicts: BTreeMap<Verdict, usize>,
-    cases: Vec<CaseSummary<'a>>,
-    submitters: Vec<SubmitterSummary<'a>>,
-}
-
-#[derive(Serialize)]
-struct CaseSummary<'a> {
-    case: &'a str,
-    verdicts: BTreeMap<Verdict, usize>,
-}
-
-#[derive(Serialize)]
-struct SubmitterSummary<'a> {
-    submitter: &'a str,
-    pass_at_k: BTreeMap<usize, Option<f64>>,
-    verdicts: BTreeMap<Verdict, usize>,
-}
-
-fn total<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> BTreeMap<Verdict, usize> {
-    let mut total = BTreeMap::new();
-    for (verdict, count) in cells.into_iter().flat_map(|cell| &cell.verdicts) {
-        *total.entry(*verdict).or_default() += count;
+    /// The models of a run, best first, by the lowest k.
+    pub fn ranked(run: &'a Run) -> Vec<Standing<'a>> {
+        let models = run.tally.rows.iter().filter(|row| row.is_model);
+        let mut all: Vec<Standing> = models.map(|row| Standing::of(row, &run.plan)).collect();
+        let first = |standing: &Standing| {
+            standing.score.pass_at_k.values().next().copied().flatten().unwrap_or(-1.0)
+        };
+        all.sort_by(|a, b| first(b).total_cmp(&first(a)));
+        all
     }
-    total
 }
 
-fn mean_pass_at_k(cells: &[Cell], k: usize) -> Option<f64> {
-    let sampled = cells.iter().filter(|cell| cell.samples() > 0);
-    let each = sampled.map(|cell| pass_at_k(cell.samples(), cell.count(Verdict::Pass), k));
-    let each: Vec<f64> = each.collect::<Option<_>>()?;
-    (!each.is_empty()).then(|| each.iter().sum::<f64>() / each.len() as f64)
-}
-
-/// 1 − C(n−c, k) / C(n, k), which is undefined for n < k.
-fn pass_at_k(n: usize, c: usize, k: usize) -> Option<f64> {
-    // Summed as the chance that draw i is the first to pass, so that k = 1 gives c / n exactly.
-    let draw = |(passed, unlucky): (f64, f64), i: usize| {
-        let chance = (c as f64 / (n - i) as f64).min(1.0);
-        (passed + unlucky * chance, unlucky * (1.0 - chance))
+pub fn write(run: &Run, to: &mut dyn Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Summary<'a> {
+        format: u32,
+        grader: &'static str,
+        suite_sha256: &'a str,
+        max_points: f64,
+        verdicts: BTreeMap<Verdict, usize>,
+        cases: Vec<serde_json::Value>,
+        needs_a_person: Vec<super::run::Attention<'a>>,
+        submitters: Vec<Standing<'a>>,
+    }
+    let Run { plan, tally, .. } = run;
+    let cases = plan.cases.iter().enumerate().map(|(column, case)| {
+        let verdicts = total(tally.rows.iter().map(|row| &row.cells[column]));
+        serde_json::json!({"case": case.id, "group": case.group, "weight": case.weight, "sha256": case.sha256, "verdicts": verdicts})
+    });
+    let summary = Summary {
+        format: FORMAT,
+        grader: env!("CARGO_PKG_VERSION"),
+        suite_sha256: &plan.suite_sha256,
+        max_points: plan.max_points(),
+        verdicts: tally.verdicts(),
+        cases: cases.collect(),
+        needs_a_person: run.attention(),
+        submitters: tally.rows.iter().map(|row| Standing::of(row, plan)).collect(),
     };
-    (n >= k).then(|| if n - c < k { 1.0 } else { (0..k).fold((0.0, 1.0), draw).0 })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::pass_at_k;
-
-    #[test]
-    fn pass_at_k_is_the_unbiased_estimate() {
-        for (n, c, k, wanted) in
-            [(6, 3, 1, 0.5), (200, 1, 100, 0.5), (5, 2, 2, 0.7), (10, 0, 10, 0.0), (3, 1, 3, 1.0)]
-        {
-            assert!((pass_at_k(n, c, k).unwrap() - wanted).abs() < 1e-12, "{n} {c} {k}");
-        }
-        assert_eq!(pass_at_k(20, 0, 100), None);
-    }
+    serde_json::to_writer_pretty(&mut *to, &summary)?;
+    writeln!(to)
 }

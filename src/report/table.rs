@@ -1,11 +1,13 @@
 //! The table that `grade` prints: a row for each submitter and a column for each case.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anstyle::Style;
 
+use super::run::Run;
 use super::style::{self, BOLD, DIM, paint};
-use super::summary::{Cell, Row, Tally};
+use super::tally::{Cell, Row};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -26,20 +28,72 @@ const MARKS: [(Verdict, char); 10] = [
     (Verdict::Error, '!'),
 ];
 
+/// The people of a run, and its cases.
+struct Tally<'a> {
+    rows: Vec<&'a Row>,
+    cases: Vec<String>,
+    seen: BTreeMap<Verdict, usize>,
+}
+
 /// Spells verdicts out if that fits in `columns`, and otherwise gives each one character.
-pub fn render(tally: &Tally, columns: usize) -> String {
-    let in_words = in_words(tally);
+pub fn render(run: &Run, columns: usize) -> String {
+    let rows: Vec<&Row> = run.tally.rows.iter().filter(|row| !row.is_model).collect();
+    if rows.is_empty() {
+        return String::new();
+    }
+    // A case that nobody answered would only push the others off the screen.
+    let answered =
+        |column: &usize| rows.iter().any(|row| row.cells[*column].count(Verdict::Missing) == 0);
+    let (shown, unanswered): (Vec<usize>, Vec<usize>) =
+        (0..run.plan.cases.len()).partition(answered);
+    let narrow = |row: &&Row| Row {
+        cells: shown.iter().map(|&column| row.cells[column].clone()).collect(),
+        ..(*row).clone()
+    };
+    let narrowed: Vec<Row> = rows.iter().map(narrow).collect();
+    let tally = Tally {
+        rows: narrowed.iter().collect(),
+        cases: shown.iter().map(|&column| run.plan.cases[column].id.clone()).collect(),
+        seen: super::tally::total(rows.iter().flat_map(|row| &row.cells)),
+    };
+    let in_words = in_words(&tally);
     let fits = |line| style::width(&anstream::adapter::strip_str(line).to_string()) <= columns;
-    let table = if in_words.lines().all(fits) { in_words } else { in_marks(tally, columns) };
-    let verdicts = tally.verdicts();
+    let table = if in_words.lines().all(fits) || shown.is_empty() {
+        in_words
+    } else {
+        in_marks(&tally, columns)
+    };
     let each =
-        verdicts.iter().map(|(verdict, n)| paint(style::of(*verdict), &format!("{n} {verdict}")));
-    let submitters = text::count(tally.rows.len(), "submitter");
-    format!("{table}\n{submitters}: {}\n", each.collect::<Vec<_>>().join(", "))
+        tally.seen.iter().map(|(verdict, n)| paint(style::of(*verdict), &format!("{n} {verdict}")));
+    let mut page = format!(
+        "{table}\n{}: {}\n",
+        text::count(rows.len(), "submitter"),
+        each.collect::<Vec<_>>().join(", ")
+    );
+    if !unanswered.is_empty() {
+        let ids = unanswered
+            .iter()
+            .map(|&column| run.plan.cases[column].id.as_str())
+            .collect::<Vec<_>>()
+            .join(", ");
+        let line = format!(
+            "Nobody answered {}, each counted as missing: {ids}",
+            text::count(unanswered.len(), "case")
+        );
+        page += &(text::inert_line(&text::shorten(&line, columns)) + "\n");
+    }
+    page
 }
 
 fn name(row: &Row) -> String {
-    text::shorten(&row.submitter, NAME_WIDTH).into_owned()
+    // The id tells two people of one name apart, so it is the name that is cut.
+    let name = row.name.as_ref().map(|name| format!("{} ", text::shorten(name, NAME_WIDTH - 10)));
+    format!(
+        "{}{}{}",
+        name.unwrap_or_default(),
+        text::shorten(&row.submitter, NAME_WIDTH),
+        if row.late { " (late)" } else { "" }
+    )
 }
 
 fn passed<'a>(cells: impl Iterator<Item = &'a Cell>) -> String {
@@ -97,7 +151,7 @@ fn in_marks(tally: &Tally, columns: usize) -> String {
             .map_or('?', |(_, mark)| *mark);
         paint(style::of(usual(cell)), &mark.to_string())
     };
-    let block = |cases: Range<usize>, page: &[Row]| {
+    let block = |cases: Range<usize>, page: &[&Row]| {
         let numbers: String =
             cases.clone().step_by(GROUP).map(|first| format!("{:<6}", first + 1)).collect();
         let mut block = paint(
@@ -122,8 +176,7 @@ fn in_marks(tally: &Tally, columns: usize) -> String {
         let cases = first..tally.cases.len().min(first + across);
         table.extend(tally.rows.chunks(PAGE).map(|page| block(cases.clone(), page)));
     }
-    let seen = tally.verdicts();
-    let key = MARKS.iter().filter(|(verdict, _)| seen.contains_key(verdict));
+    let key = MARKS.iter().filter(|(verdict, _)| tally.seen.contains_key(verdict));
     let key = key.map(|(verdict, mark)| {
         format!("{} {verdict}", paint(style::of(*verdict), &mark.to_string()))
     });

@@ -49,6 +49,7 @@ pub struct Config {
     /// The folder that the file is in.
     pub root: PathBuf,
     pub limits: Limits,
+    pub partial_credit: bool,
     /// The compilers that the suite names: a program on `PATH`, or a path.
     pub toolchains: BTreeMap<Language, PathBuf>,
 }
@@ -56,7 +57,7 @@ pub struct Config {
 impl Config {
     pub(super) fn read(path: &Path, faults: &Faults) -> Config {
         let config = toml_file::read(path, faults, |top| {
-            top.table(&["format", "limits", "toolchains"])?;
+            top.table(&["format", "limits", "scoring", "toolchains"])?;
             let keys = Language::SOURCE.map(Language::key);
             let named = top.get("toolchains").and_then(|item| item.table(&keys));
             let toolchain = |language: Language| {
@@ -64,7 +65,11 @@ impl Config {
                 let beside = path.parent().filter(|_| program.contains('/'));
                 Some((language, beside.unwrap_or(Path::new("")).join(program)))
             };
+            let scoring = top.get("scoring").and_then(|item| item.table(&["partial_credit"]));
             Some(Config {
+                partial_credit: scoring
+                    .and_then(|table| table.get("partial_credit")?.flag())
+                    .unwrap_or(false),
                 root: path.parent()?.to_owned(),
                 limits: Limits::default().overridden_in(top),
                 toolchains: Language::SOURCE.into_iter().filter_map(toolchain).collect(),

@@ -6,10 +6,10 @@ use std::path::Path;
 use super::domain::Domain;
 use super::fault::Faults;
 use super::toml_file::{self, Item};
-use super::{Limits, Reference, names};
+use super::{Config, Limits, Reference, names};
 use crate::value::{Field, Returns, Signature, Type};
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
     "format",
     "title",
     "statement",
@@ -20,6 +20,7 @@ const KEYS: [&str; 10] = [
     "hints",
     "limits",
     "provenance",
+    "weight",
 ];
 const PROVENANCE: [&str; 6] = ["source", "id", "family", "license", "sha256", "note"];
 
@@ -36,6 +37,9 @@ pub struct Contract {
     /// By the name of a known-bad file, without its extension.
     pub hints: BTreeMap<String, String>,
     pub limits: Limits,
+    /// The points that the case is worth.
+    pub weight: f64,
+    pub partial_credit: bool,
     pub provenance: BTreeMap<String, String>,
 }
 
@@ -43,7 +47,7 @@ impl Contract {
     /// Gives a contract whenever its signature can be read, so that its fixtures are checked too.
     pub(super) fn read(
         path: &Path,
-        limits: Limits,
+        config: &Config,
         references: &[Reference],
         faults: &Faults,
     ) -> Option<Contract> {
@@ -58,7 +62,8 @@ impl Contract {
             hinted.extend(references.iter().map(|reference| reference.name.as_str()));
             let hints = texts(top.get("hints"), &hinted);
             let provenance = texts(top.get("provenance"), &PROVENANCE);
-            let limits = limits.overridden_in(top);
+            let limits = config.limits.overridden_in(top);
+            let weight = top.get("weight").and_then(Item::amount).unwrap_or(1.0);
 
             let args = top.require("args", r#"[{ name = "x", type = "f64" }]"#);
             let args = args.and_then(|list| fields(list, &Domain::KEYS));
@@ -74,6 +79,8 @@ impl Contract {
                 hints,
                 limits,
                 provenance,
+                weight,
+                partial_credit: config.partial_credit,
             })
         })
     }

@@ -22,6 +22,7 @@ pub use names::{normal, unfit_for_a_field};
 pub use references::{Reference, Standing};
 
 use crate::error::Error;
+use crate::submission::Code;
 use crate::{digest, files, text};
 
 const CONFIG: &str = "grader.toml";
@@ -38,12 +39,29 @@ pub struct Case {
     pub stale: bool,
 }
 
+impl Case {
+    /// The code that is handed out for repair, in each language that has it.
+    pub fn starters(&self) -> impl Iterator<Item = &Code> {
+        self.references
+            .iter()
+            .filter(|reference| reference.name == "broken")
+            .map(|reference| &reference.code)
+    }
+
+    /// Cases of one group are never separated in statistics or splits.
+    pub fn group(&self) -> &str {
+        self.contract.group.as_deref().unwrap_or(&self.id)
+    }
+}
+
 pub struct Suite {
     pub root: PathBuf,
     pub config: Config,
     pub cases: Vec<Case>,
     /// From the normal form of every id and alias to its place in `cases`.
     names: HashMap<String, usize>,
+    /// The same, with nothing but letters and digits.
+    run_together: HashMap<String, usize>,
 }
 
 /// Whether a case without fixtures is a fault. Commands that grade nothing can do without them.
@@ -90,7 +108,13 @@ impl Suite {
     pub fn load(root: &Path, fixtures: Fixtures) -> Result<Suite, Error> {
         let faults = Faults::default();
         let config = Config::read(&root.join(CONFIG), &faults);
-        let mut suite = Suite { root: root.into(), config, cases: vec![], names: HashMap::new() };
+        let mut suite = Suite {
+            root: root.into(),
+            config,
+            cases: vec![],
+            names: HashMap::new(),
+            run_together: HashMap::new(),
+        };
         let mut owners: HashMap<String, String> = HashMap::new();
         for folder in case_folders(&root.join("contracts"), &faults) {
             let Some(case) = suite.read_case(&folder, fixtures, &faults) else { continue };
@@ -101,6 +125,10 @@ impl Suite {
                     let fault = format!("`{name}` already names the case {owner}; rename one");
                     faults.add(&folder.join("contract.toml"), Some(line), fault);
                 }
+                suite.run_together.insert(
+                    normal(name).replace(|c: char| !c.is_alphanumeric(), ""),
+                    suite.cases.len(),
+                );
                 suite.names.insert(normal(name), suite.cases.len());
             }
             suite.cases.push(case);
@@ -112,7 +140,7 @@ impl Suite {
         let id = text::of_name(folder.file_name()?);
         let references = references::read(&self.root.join("reference").join(&id), faults);
         let path = folder.join("contract.toml");
-        let contract = Contract::read(&path, self.config.limits, &references, faults);
+        let contract = Contract::read(&path, &self.config, &references, faults);
         let signature = contract.as_ref().map(|contract| &contract.signature);
         let visible = fixtures::read(&folder.join("fixtures.jsonl"), signature, need, faults);
         let hidden = folder.join("hidden.jsonl");
@@ -135,6 +163,11 @@ impl Suite {
     /// The case that an id or alias names, whatever its letter case and separators.
     pub fn find(&self, name: &str) -> Option<&Case> {
         self.names.get(&normal(name)).map(|&at| &self.cases[at])
+    }
+
+    /// The case that a name such as `backwardeuler` stands for. A very short one could be any word.
+    pub fn find_run_together(&self, name: &str) -> Option<&Case> {
+        self.run_together.get(name).filter(|_| name.len() > 2).map(|&at| &self.cases[at])
     }
 
     pub fn case(&self, name: &str) -> Result<&Case, Error> {

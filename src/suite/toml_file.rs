@@ -126,6 +126,17 @@ impl<'a> Item<'a> {
         }
     }
 
+    pub fn amount(self) -> Option<f64> {
+        self.value()
+            .as_f64()
+            .filter(|x| (0.0..1e9).contains(x))
+            .or_else(|| self.mistyped("a number from 0"))
+    }
+
+    pub fn flag(self) -> Option<bool> {
+        self.value.as_bool().or_else(|| self.mistyped("true or false"))
+    }
+
     pub fn array(self) -> Option<Vec<Item<'a>>> {
         let Some(items) = self.value.as_array() else { return self.mistyped("an array") };
         Some(items.iter().map(|value| self.child(self.key, value)).collect())

@@ -18,10 +18,11 @@ import site
 import sys
 import traceback
 from collections.abc import Iterator
+from importlib.machinery import ModuleSpec
 from os import _exit, read, write
 from struct import Struct
 from time import process_time
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, Callable, NoReturn
 
 # The functions below look builtins up here, where a submission's changes to them do not reach.
@@ -204,6 +205,34 @@ def report(error: BaseException) -> NoReturn:
     give_up(b"C", "".join(["Traceback (most recent call last):\n", *lines, *last]).rstrip())
 
 
+def compiled(source: str, file: str) -> CodeType:
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    return compile(source, file, "exec", dont_inherit=True)
+
+
+class Helpers:
+    """Imports the submitter's own modules, which are on no disk that a worker can read."""
+
+    def __init__(self, sources: dict[str, str]) -> None:
+        self.sources = sources
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        stem = name.replace(".", "/")
+        is_package = any(file.startswith(f"{stem}/") for file in self.sources)
+        file = f"{stem}/__init__.py" if is_package else f"{stem}.py"
+        loader: Any = self
+        found = is_package or file in self.sources
+        return ModuleSpec(name, loader, origin=file, is_package=is_package) if found else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        file = str(module.__spec__ and module.__spec__.origin)
+        module.__dict__["__builtins__"] = builtins
+        exec(compiled(self.sources.get(file, ""), file), vars(module))
+
+
 def takes(solve: object, count: int) -> bool:
     if not isinstance(solve, FunctionType):
         return callable(solve)
@@ -214,11 +243,12 @@ def takes(solve: object, count: int) -> bool:
 
 
 def load(arguments: int) -> Callable[..., object]:
-    source = os.pread(CODE, os.fstat(CODE).st_size, 0).decode()
+    source, helpers = json.loads(os.pread(CODE, os.fstat(CODE).st_size, 0))
     os.close(CODE)
-    linecache.cache[FILE] = (len(source), None, source.splitlines(keepends=True), FILE)
+    if helpers:
+        sys.meta_path.insert(0, Helpers(helpers))
     try:
-        code = compile(source, FILE, "exec", dont_inherit=True)
+        code = compiled(source, FILE)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         give_up(b"P", "".join(traceback.format_exception_only(type(error), error)))
     module = sys.modules["submission"] = ModuleType("submission")

@@ -48,6 +48,7 @@ fn bad_usage_says_what_to_do() {
     let home = Home::scale();
     home.write("answer.c", right());
     home.write("scale.pdf", "");
+    home.add_scale("second");
     home.run("check answer.c").exits(2).says("--case");
     home.run("check answer.c --case scal").exits(2).says("the nearest is `scale`");
     home.run("check answer.c --case scale --variant 3").exits(2).says("no variant 3");

@@ -155,10 +155,7 @@ fn links_are_not_followed_and_pipes_do_not_block() {
     Ran::of(&mut home.program("mkfifo", "submissions/pipe/scale.c")).exits(0);
     home.run("grade").exits(0);
     let verdict = |submitter| home.record(submitter, "scale")["verdict"].clone();
-    assert_eq!(
-        ["file", "folder", "inner", "pipe"].map(verdict),
-        ["invalid", "missing", "missing", "invalid"]
-    );
+    assert_eq!(["file", "folder", "inner", "pipe"].map(verdict), ["invalid"; 4]);
     home.run("check submissions/file/scale.c").exits(1).says("never followed");
 }
 

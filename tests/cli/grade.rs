@@ -58,6 +58,9 @@ fn the_table_stays_readable_with_400_rows_and_100_cases() {
     (1..100).for_each(|i| home.add_scale(&format!("a-rather-long-case-name-{i}")));
     (0..400).for_each(|i| home.write(&format!("submissions/student-{i}/notes.txt"), ""));
     home.write("submissions/student-0/scale.c", right());
+    (1..100).for_each(|i| {
+        home.write(&format!("submissions/student-1/a-rather-long-case-name-{i}.c"), right())
+    });
     let table = Ran::of(home.command("grade").env("COLUMNS", "100")).exits(0).stdout;
     assert!(table.lines().all(|line| line.chars().count() <= 100), "{table}");
     assert!(table.contains("student-399") && table.contains("100 scale (1/400)"));

@@ -1,0 +1,201 @@
+//! Which entries are whose: by a platform's names, or by a folder for each submitter.
+
+use std::collections::BTreeMap;
+
+use super::naming::{self, case_named_by, is_zip, language_of};
+use super::tree::{self, Content, Entry, Spool};
+use super::{Bundle, Handling, Note, Wanted, platform};
+
+/// Folders that are parts of one person's work, and are nobody's name.
+const PROJECT: [&str; 12] = [
+    "src",
+    "source",
+    "lib",
+    "include",
+    "test",
+    "tests",
+    "examples",
+    "build",
+    "old",
+    "backup",
+    "starter",
+    "reference",
+];
+
+/// `name` is that of the folder or archive that holds `entries`.
+pub fn bundles(
+    name: &str,
+    entries: Vec<Entry>,
+    wanted: Wanted,
+    spool: &mut Spool,
+    notes: &mut Vec<Note>,
+) -> Vec<Bundle> {
+    if let Some(bundles) = platform::bundles(&entries, notes) {
+        return bundles;
+    }
+    let mut level = Level::of(entries);
+    if let Some((inner_name, inner)) = level.wrapped(name, wanted, spool) {
+        level
+            .loose
+            .iter()
+            .filter(|entry| !is_zip(&entry.name))
+            .for_each(|entry| notes.push(unowned(entry)));
+        return bundles(&inner_name, inner, wanted, spool, notes);
+    }
+    let people = level.people(wanted);
+    let has_answers =
+        level.all().any(|entry| language_of(&entry.name).is_some() && !entry.is_ignored());
+    if people == 0 && has_answers {
+        return level.one_submitter_or_a_file_each(name, wanted);
+    }
+    // An archive, or a link that is not followed, may stand in place of a submitter's folder.
+    let (own, unclaimed): (Vec<Entry>, Vec<Entry>) = level.loose.into_iter().partition(|entry| {
+        !entry.is_ignored()
+            && (is_zip(&entry.name)
+                || matches!(entry.content, Content::Unreadable(_))
+                    && language_of(&entry.name).is_none())
+    });
+    notes.extend(unclaimed.iter().map(unowned));
+    for entry in own {
+        let submitter = if is_zip(&entry.name) { naming::stem(&entry.name) } else { &entry.name };
+        level.folders.entry(submitter.to_owned()).or_default().push(entry);
+    }
+    level
+        .folders
+        .into_iter()
+        .map(|(submitter, files)| Bundle { submitter, name: None, files })
+        .collect()
+}
+
+/// The note on a file that is outside every submitter's work.
+pub fn unowned(entry: &Entry) -> Note {
+    let (handling, why) = match entry.content {
+        Content::Ignored(why) => (Handling::Ignored, why),
+        _ if naming::base(&entry.name).to_lowercase().starts_with("readme") => {
+            (Handling::Ignored, "not code")
+        }
+        _ => (Handling::NeedsAPerson, "it is not clear whose this is"),
+    };
+    Note { submitter: String::new(), path: entry.name.clone(), handling, why: why.to_owned() }
+}
+
+/// The entries of one folder.
+struct Level {
+    /// With the folder's name taken off each.
+    folders: BTreeMap<String, Vec<Entry>>,
+    loose: Vec<Entry>,
+}
+
+impl Level {
+    fn of(entries: Vec<Entry>) -> Level {
+        let mut level = Level { folders: BTreeMap::new(), loose: Vec::new() };
+        for entry in entries {
+            match entry.name.clone().split_once('/') {
+                Some((folder, rest)) => {
+                    let inside = level.folders.entry(folder.to_owned()).or_default();
+                    inside.extend(
+                        (!rest.is_empty()).then(|| Entry { name: rest.to_owned(), ..entry }),
+                    );
+                }
+                None => level.loose.push(entry),
+            }
+        }
+        level
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Entry> {
+        self.folders.values().flatten().chain(&self.loose)
+    }
+
+    /// How many folders and archives here look like someone's own.
+    fn people(&self, wanted: Wanted) -> usize {
+        let could_be_a_name = |name: &str| {
+            !PROJECT.contains(&&*name.to_lowercase()) && wanted.suite.find(name).is_none()
+        };
+        let has_work = |entry: &Entry| language_of(&entry.name).is_some() || is_zip(&entry.name);
+        let folders = self
+            .folders
+            .iter()
+            .filter(|(name, inside)| could_be_a_name(name) && inside.iter().any(has_work));
+        let archives = self
+            .loose
+            .iter()
+            .filter(|entry| is_zip(&entry.name) && could_be_a_name(naming::stem(&entry.name)));
+        folders.count() + archives.count()
+    }
+
+    /// What is inside, if this level holds just one folder or archive and that holds the class.
+    fn wrapped(
+        &self,
+        name: &str,
+        wanted: Wanted,
+        spool: &mut Spool,
+    ) -> Option<(String, Vec<Entry>)> {
+        let mut work = self
+            .loose
+            .iter()
+            .filter(|e| !e.is_ignored() && (is_zip(&e.name) || language_of(&e.name).is_some()));
+        let (inner_name, inner) =
+            match (self.folders.first_key_value(), self.folders.len(), work.next(), work.next()) {
+                (Some((folder, inside)), 1, None, _) => (folder.clone(), inside.clone()),
+                (None, _, Some(archive), None) if is_zip(&archive.name) => (
+                    naming::stem(&archive.name).to_owned(),
+                    tree::unpack_download(archive, spool).ok()?,
+                ),
+                _ => return None,
+            };
+        let holds_a_class = platform::bundles(&inner, &mut Vec::new()).is_some() || {
+            let level = Level::of(inner.clone());
+            let named_as_a_wrapper =
+                inner_name == name || inner_name.eq_ignore_ascii_case("submissions");
+            let loose_code = level.loose.iter().any(|entry| language_of(&entry.name).is_some());
+            !loose_code
+                && (level.people(wanted) >= if named_as_a_wrapper { 1 } else { 2 }
+                    || (!self.folders.is_empty()
+                        && level.wrapped(&inner_name, wanted, spool).is_some()))
+        };
+        holds_a_class.then_some((inner_name, inner))
+    }
+
+    /// Files such as `ada.c` and `ben.c`, all for one case, are each someone's. Any other set is one person's.
+    fn one_submitter_or_a_file_each(self, name: &str, wanted: Wanted) -> Vec<Bundle> {
+        let case_of = |entry: &Entry| {
+            case_named_by(&entry.name, wanted.suite).or(wanted.default_case()).map(|case| &case.id)
+        };
+        let defines_solve = |entry: &&Entry| {
+            super::source::Source::read(entry).is_some_and(|source| source.may_be_an_answer())
+        };
+        let answers: Vec<&Entry> = self.loose.iter().filter(defines_solve).collect();
+        let personal = |entry: &&Entry| {
+            let stem = naming::stem(&entry.name).to_lowercase();
+            case_of(entry).is_some_and(|case| !crate::suite::normal(&stem).starts_with(case))
+                && !stem.starts_with("solve")
+        };
+        let rivals = answers
+            .iter()
+            .any(|a| answers.iter().take(50).any(|b| a.name != b.name && case_of(a) == case_of(b)));
+        if self.folders.is_empty() && rivals && answers.iter().all(personal) {
+            let shared: Vec<Entry> =
+                self.loose.iter().filter(|entry| naming::is_header(&entry.name)).cloned().collect();
+            let own = |entry: &Entry| Bundle {
+                submitter: naming::stem(&entry.name).to_owned(),
+                name: None,
+                files: [entry.clone()].into_iter().chain(shared.clone()).collect(),
+            };
+            return self
+                .loose
+                .iter()
+                .filter(|entry| language_of(&entry.name).is_some())
+                .map(own)
+                .collect();
+        }
+        let rejoin = |(folder, inside): (String, Vec<Entry>)| {
+            inside
+                .into_iter()
+                .map(move |entry| Entry { name: format!("{folder}/{}", entry.name), ..entry })
+        };
+        let files =
+            self.loose.into_iter().chain(self.folders.into_iter().flat_map(rejoin)).collect();
+        vec![Bundle { submitter: name.to_owned(), name: None, files }]
+    }
+}
