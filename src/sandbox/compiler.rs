@@ -60,11 +60,18 @@ impl Sandbox {
             [(Resource::Data, MEMORY), (Resource::Fsize, FILE_SIZE), (Resource::Cpu, seconds)];
         let limits = limits.map(|(resource, limit)| (resource, limit, Some(limit))).into();
         let ruleset = self.ruleset(toolchain, Some(folder))?;
-        confine::before_exec(&mut command, limits, &[], ruleset, self.compiler_filters.clone());
+        if let Some(user) = self.user {
+            user.give(folder).doing("give a scratch folder to the compiler's user")?;
+        }
+        let filters = self.compiler_filters.clone();
+        confine::before_exec(&mut command, limits, &[], self.user, ruleset, filters);
         let program = Path::new(command.get_program()).display().to_string();
-        let mut child = command.spawn().doing(&format!(
-            "start {program} under its limits (is `ulimit` lower than docs/security.md asks?)"
-        ))?;
+        let mut child = match (command.spawn(), self.user) {
+            (Err(cause), Some(user)) => Err(user.explain(&program, cause)),
+            (started, _) => started.doing(&format!(
+                "start {program} under its limits (is `ulimit` lower than docs/security.md asks?)"
+            )),
+        }?;
         let group = Pid::from_child(&child);
         let _watched = self.reaper.watch(group);
         let ending = supervise(&mut child, cpu, &mut log);

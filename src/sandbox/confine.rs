@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
+use super::User;
 use super::calls::Filter;
 use crate::files::MIB;
 
@@ -41,6 +42,7 @@ pub fn before_exec(
     command: &mut Command,
     limits: Vec<(Resource, u64, Option<u64>)>,
     ignored_signals: &'static [libc::c_int],
+    user: Option<User>,
     ruleset: Option<OwnedFd>,
     filters: Arc<[Filter]>,
 ) {
@@ -63,7 +65,10 @@ pub fn before_exec(
         // A limit of 1 also stops the kernel from piping a dump to a crash reporter; 0 does not.
         let no_core = process::getrlimit(Resource::Core).maximum.map_or(1, |hard| hard.min(1));
         process::setrlimit(Resource::Core, exactly(no_core))?;
-        drop_capabilities()?;
+        // A change of user clears the parent-death signal, so it comes first. It clears the dumpable
+        // flag too, which `exec` sets again.
+        user.map_or(Ok(()), User::assume)?;
+        drop_capabilities(user)?;
         thread::set_no_new_privs(true)?;
         die_with(grader)?;
         if let Some(ruleset) = &ruleset {
@@ -109,9 +114,13 @@ fn die_with(parent: Pid) -> io::Result<()> {
 }
 
 /// Root keeps only the right to pass through closed folders, where its toolchain may well be.
-/// Landlock still decides what it can open there.
-fn drop_capabilities() -> io::Result<()> {
-    let kept = thread::capabilities(None)?.permitted & CapabilitySet::DAC_READ_SEARCH;
+/// Landlock still decides what it can open there. Another user keeps nothing, whatever root's
+/// secure bits say.
+fn drop_capabilities(user: Option<User>) -> io::Result<()> {
+    let kept = match user {
+        None => thread::capabilities(None)?.permitted & CapabilitySet::DAC_READ_SEARCH,
+        Some(_) => CapabilitySet::empty(),
+    };
     let sets =
         CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() };
     Ok(thread::set_capabilities(None, sets)?)

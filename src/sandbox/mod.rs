@@ -9,6 +9,7 @@ mod meter;
 mod protections;
 pub mod reaper;
 mod spawner;
+mod user;
 
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
@@ -24,11 +25,14 @@ pub use meter::Meter;
 pub use protections::Protections;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use tempfile::TempDir;
+use user::User;
 
 use crate::error::{Doing, MachineError};
 
 pub struct Sandbox {
     protections: Protections,
+    /// Whom compilers and workers run as, if not as the grader does.
+    user: Option<User>,
     /// What no grant may cover, even if it sits inside a toolchain's folder.
     secrets: Vec<PathBuf>,
     /// The bytes of this binary that no worker may have.
@@ -64,6 +68,7 @@ impl Sandbox {
         };
         Ok(Sandbox {
             protections,
+            user: User::asked_for(protections.seccomp)?,
             secrets: secrets
                 .filter_map(|path| Path::new(".").join(path).canonicalize().ok())
                 .collect(),
@@ -103,8 +108,12 @@ impl Sandbox {
         // A signal meant for the whole job must not end a worker and so look like its crash.
         let ignored = &[libc::SIGTERM, libc::SIGHUP, libc::SIGPIPE];
         let filters = self.server_filters.clone();
-        confine::before_exec(command.current_dir("/"), limits, ignored, None, filters);
-        self.spawner.spawn(command).doing("start a worker")
+        confine::before_exec(command.current_dir("/"), limits, ignored, self.user, None, filters);
+        let program = command.get_program().display().to_string();
+        match (self.spawner.spawn(command), self.user) {
+            (Err(cause), Some(user)) => Err(user.explain(&program, cause)),
+            (started, _) => started.doing("start a worker"),
+        }
     }
 
     /// The last filter for the worker with this id, as the kernel takes it. Empty without seccomp.

@@ -1,6 +1,6 @@
 //! Which protections this machine has.
 
-use super::calls;
+use super::{User, calls};
 
 /// Caps the Landlock version that is used, so that tests can stand in for an older kernel.
 const LANDLOCK_CAP: &str = "MUTAGRADE_LANDLOCK_ABI";
@@ -10,6 +10,8 @@ pub struct Protections {
     /// The version of Landlock's ABI, or 0 where there is none.
     pub landlock: u32,
     pub seccomp: bool,
+    /// Compilers and workers run as another user than the grader.
+    pub unprivileged_user: bool,
 }
 
 impl Protections {
@@ -22,9 +24,12 @@ impl Protections {
         // A filter binds only the thread that installs it, so a spare thread can try one.
         let trial = || calls::harmless().is_ok_and(|f| seccompiler::apply_filter(&f).is_ok());
         let seccomp = std::thread::Builder::new().spawn(trial);
+        let seccomp = seccomp.is_ok_and(|thread| thread.join().unwrap_or(false));
         Protections {
             landlock: u32::try_from(abi).unwrap_or(0).min(cap.unwrap_or(u32::MAX)),
-            seccomp: seccomp.is_ok_and(|thread| thread.join().unwrap_or(false)),
+            seccomp,
+            // A request that cannot be met stops the sandbox from starting.
+            unprivileged_user: matches!(User::asked_for(seccomp), Ok(Some(_))),
         }
     }
 
@@ -45,6 +50,7 @@ impl Protections {
             (self.seccomp, "seccomp"),
             (true, "rlimits"),
             (true, "no_new_privs"),
+            (self.unprivileged_user, "unprivileged_user"),
         ];
         all.into_iter().filter(|(on, _)| *on).map(|(_, name)| name.to_owned()).collect()
     }
