@@ -15,6 +15,7 @@ mod import;
 mod intake;
 mod judge;
 mod mutation;
+mod package;
 mod report;
 mod run;
 #[allow(unsafe_code)]

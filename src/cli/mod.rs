@@ -5,6 +5,8 @@ mod check;
 mod compare;
 mod doctor;
 mod grade;
+mod gradescope;
+mod handout;
 mod harden;
 mod header;
 mod import;
@@ -65,6 +67,10 @@ enum Command {
     Stream(stream::Args),
     Merge(merge::Args),
     Compare(compare::Args),
+    Handout(handout::Args),
+    Gradescope(gradescope::Args),
+    #[command(name = crate::package::results::COMMAND, hide = true)]
+    GradescopeResults(gradescope::ResultsArgs),
     Cache(cache::Args),
     /// Print a completion script for a shell
     Completions {
@@ -112,6 +118,9 @@ pub fn main() -> Exit {
         Command::Stream(args) => stream::run(&global, args),
         Command::Merge(args) => merge::run(&global, args),
         Command::Compare(args) => compare::run(args),
+        Command::Handout(args) => handout::run(&global, args),
+        Command::Gradescope(args) => gradescope::run(&global, args),
+        Command::GradescopeResults(args) => gradescope::results(&global, args),
         Command::Cache(args) => cache::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -7,6 +7,8 @@ mod cases;
 mod check;
 mod containment;
 mod grade;
+mod gradescope;
+mod handout;
 mod harden;
 mod import;
 mod mutate;
