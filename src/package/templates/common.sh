@@ -6,6 +6,8 @@ suite=$root/source/suite
 saved_path=$root/source/path
 export MUTAGRADE_CACHE=$root/source/cache
 chmod u+x "$grader"
+# It could lead a copy of a toolchain back to the original.
+unset LD_LIBRARY_PATH
 
 # The platform may lack Landlock. So under root, submissions run as nobody, to whom these are closed.
 if [ "$(id -u)" = 0 ]; then
