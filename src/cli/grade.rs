@@ -3,10 +3,10 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::{Global, Grading, complain, terminal};
-use crate::engine::{Engine, Graded};
+use crate::engine::Graded;
 use crate::error::{Error, Exit};
 use crate::intake::{Intake, Shard, Wanted};
-use crate::judge::{Record, Verification};
+use crate::judge::Record;
 use crate::report::gradebook::{self, Gaps, Gradebook};
 use crate::report::{self, Detail, Folder, Plan, Run, ranking, table};
 use crate::suite::{Case, Fixtures};
@@ -72,7 +72,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     };
     let engine = super::engine(&suite, options)?;
     let needed = intake.needed();
-    let verified = verify_first(&engine, &cases, |case| needed.contains(&*case.id))?;
+    let verified = super::verify_first(&engine, &cases, |case| needed.contains(&*case.id))?;
     let folder = claim(&out)?;
     let mut ks: Vec<usize> = args.k.into_iter().map(NonZeroUsize::get).collect();
     ks.sort_unstable();
@@ -172,26 +172,6 @@ fn show_gaps(gaps: &Gaps, out: &Path) -> Result<(), Error> {
         terminal::print_line(&format!("{what} ({}):{lines}", people.len()))?;
     }
     Ok(())
-}
-
-/// Verifies the cases that are needed, and refuses to go on if one of them is unsound.
-fn verify_first<'a>(
-    engine: &Engine,
-    cases: &[&'a Case],
-    needed: impl Fn(&Case) -> bool,
-) -> Result<Vec<Verification<'a>>, Error> {
-    let (needed, idle): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| needed(case));
-    let mut verified = super::verify(engine, &needed);
-    super::warn_of_gaps(&verified);
-    let faults: Vec<String> = verified.iter().flat_map(Verification::faults).collect();
-    if !faults.is_empty() {
-        return Err(Error::Input(format!(
-            "a case is unsound, so nothing was graded. Mend it, or pick another with --case:\n{}",
-            faults.join("\n")
-        )));
-    }
-    verified.extend(idle.into_iter().map(|case| Verification { case, trials: Vec::new() }));
-    Ok(verified)
 }
 
 fn shard(text: &str) -> Result<Shard, String> {

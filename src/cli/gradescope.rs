@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use super::{Global, terminal};
 use crate::error::{Error, Exit};
-use crate::files::{self, Links, MIB};
+use crate::files;
 use crate::judge::{Record, Verification};
 use crate::package::{self, autograder, results};
+use crate::report::read_records;
 use crate::suite::Fixtures;
 use crate::text;
 
@@ -35,17 +36,10 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     autograder::check_path(&args.zip)?;
     let grader = autograder::grader(args.binary.as_deref())?;
 
-    let verified = super::verify(&super::engine(&suite, global.options())?, &cases);
-    super::warn_of_gaps(&verified);
+    let verified =
+        super::verify_first(&super::engine(&suite, global.options())?, &cases, |_| true)?;
     if let Some(cause) = verified.iter().find_map(Verification::error) {
         return Err(cause.clone().into());
-    }
-    let faults: Vec<String> = verified.iter().flat_map(Verification::faults).collect();
-    if !faults.is_empty() {
-        return Err(Error::Input(format!(
-            "a case is unsound, so nothing was written. Mend it, or pick others with --case:\n{}",
-            faults.join("\n")
-        )));
     }
     files::replace(&args.zip, &autograder::zip(&suite, &cases, grader)?)?;
 
@@ -54,7 +48,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
          Upload it with Ubuntu 22.04 as the base image, and set the autograder's points to {}.",
         text::count(cases.len(), "case"),
         args.zip.display(),
-        cases.iter().copied().map(results::weight).sum::<f64>()
+        cases.iter().map(|case| case.contract.weight).sum::<f64>()
     ))?;
     let warnings = autograder::warnings(&suite, &cases).into_iter();
     warnings.chain(package::public_repairs(&cases)).for_each(|warning| terminal::warn(&warning));
@@ -63,10 +57,6 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
 
 pub fn results(global: &Global, ResultsArgs { records: path }: ResultsArgs) -> Result<Exit, Error> {
     let suite = global.suite(Fixtures::Required)?;
-    let lines = files::read(&path, Links::Follow, 64 * MIB);
-    let lines = lines.map_err(|cause| Error::unreadable(&path, cause))?;
-    let records = serde_json::Deserializer::from_slice(&lines).into_iter::<Record>();
-    let records: Vec<Record> =
-        records.collect::<Result<_, _>>().map_err(|cause| Error::unreadable(&path, cause))?;
+    let records: Vec<Record> = read_records(&path)?.collect::<Result<_, _>>()?;
     terminal::print_json(&results::render(&suite.cases, &records)).map(|()| Exit::Done)
 }

@@ -187,3 +187,23 @@ fn complain(problems: &[Error]) -> Exit {
     problems.iter().for_each(|problem| terminal::error(&problem.to_string()));
     problems.iter().map(Error::exit).max().unwrap_or(Exit::Done)
 }
+
+/// Verifies the cases that are needed, and refuses to go on if one of them is unsound.
+fn verify_first<'a>(
+    engine: &Engine,
+    cases: &[&'a Case],
+    needed: impl Fn(&Case) -> bool,
+) -> Result<Vec<Verification<'a>>, Error> {
+    let (needed, idle): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| needed(case));
+    let mut verified = verify(engine, &needed);
+    warn_of_gaps(&verified);
+    let faults: Vec<String> = verified.iter().flat_map(Verification::faults).collect();
+    if !faults.is_empty() {
+        return Err(Error::Input(format!(
+            "a case is unsound, so nothing was done. Mend it, or pick another with --case:\n{}",
+            faults.join("\n")
+        )));
+    }
+    verified.extend(idle.into_iter().map(|case| Verification { case, trials: Vec::new() }));
+    Ok(verified)
+}

@@ -284,8 +284,10 @@ fn unpack(
     for index in 0..archive.len() {
         let raw = archive.by_index_raw(index).map_err(|cause| damaged(&cause))?;
         // Many tools write UTF-8 names without saying so.
-        let name =
-            str::from_utf8(raw.name_raw()).map_or_else(|_| raw.name().map_or_else(|_| text::decode(raw.name_raw()), |name| name.into_owned()), str::to_owned);
+        let name = str::from_utf8(raw.name_raw()).map_or_else(
+            |_| raw.name().map_or_else(|_| text::decode(raw.name_raw()), |name| name.into_owned()),
+            str::to_owned,
+        );
         let (is_link, is_folder) = (raw.is_symlink(), name.ends_with(['/', '\\']));
         drop(raw);
         let parts: Vec<&str> =

@@ -14,10 +14,6 @@ const HINT_LENGTH: usize = 800;
 const NOT_A_GRADE: &str = "This is the grader's fault, not yours, and this score is not your grade. \
                            Submit again, and tell your instructor if it happens again.";
 
-pub fn weight(_case: &Case) -> f64 {
-    1.0
-}
-
 pub fn render(cases: &[Case], records: &[Record]) -> Value {
     let (mut tests, mut total, mut passed, mut ungraded) = (Vec::new(), 0.0, 0, Vec::new());
     for case in cases {
@@ -26,7 +22,7 @@ pub fn render(cases: &[Case], records: &[Record]) -> Value {
         let record =
             of_case.min_by(|a, b| a.score.unwrap_or(-1.0).total_cmp(&b.score.unwrap_or(-1.0)));
         let verdict = record.map_or(Verdict::Error, |record| record.verdict);
-        let score = weight(case) * record.and_then(|record| record.score).unwrap_or(0.0);
+        let score = case.contract.weight * record.and_then(|record| record.score).unwrap_or(0.0);
         let mut name = case.id.clone();
         if verdict == Verdict::Error {
             name += " (GRADER ERROR: not graded)";
@@ -37,7 +33,7 @@ pub fn render(cases: &[Case], records: &[Record]) -> Value {
         tests.push(json!({
             "name": name,
             "score": score,
-            "max_score": weight(case),
+            "max_score": case.contract.weight,
             "status": if verdict == Verdict::Pass { "passed" } else { "failed" },
             "output": record.map_or(format!("GRADER ERROR. {NOT_A_GRADE}"), feedback),
             "output_format": "text",

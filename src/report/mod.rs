@@ -20,7 +20,7 @@ pub mod verify;
 
 use std::io;
 
-pub use folder::Folder;
+pub use folder::{Folder, read_records};
 pub use run::{Detail, Plan, Run};
 
 use crate::error::Error;

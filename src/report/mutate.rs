@@ -199,7 +199,10 @@ pub fn hardened(case: &Case, done: &Hardened) -> String {
         page += &survivor(&change, &untold(done.tried, true));
     }
     if !silent.is_empty() {
-        let count = text::count(silent.len(), if silent.len() < done.survivors.len() { "more survivor" } else { "survivor" });
+        let count = text::count(
+            silent.len(),
+            if silent.len() < done.survivors.len() { "more survivor" } else { "survivor" },
+        );
         page += &format!(
             "  {count}: {}. `mutagrade mutate {}` shows each.\n",
             untold(done.tried, false),
