@@ -36,8 +36,9 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     }
     let whole = std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?;
     let named = || intake::case_named_by(&text::of_name(&whole), &suite);
-    let wanted = intake::Wanted { suite: &suite, only: args.grading.only(&suite)? };
-    let case = wanted.only.or_else(named).or(wanted.default_case()).ok_or_else(|| {
+    let cases = suite.select(&args.grading.case)?;
+    let only = intake::Wanted { suite: &suite, cases: &cases }.default_case();
+    let case = only.or_else(named).ok_or_else(|| {
         Error::Input(format!(
             "{shown}: its path names no case. Name it after one, or pass --case ID"
         ))

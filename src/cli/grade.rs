@@ -45,8 +45,7 @@ pub struct Args {
 
 pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     let suite = global.suite(Fixtures::Required)?;
-    let (cases, selection) =
-        (suite.select(args.grading.case.as_slice())?, args.grading.selection());
+    let (cases, selection) = (suite.select(&args.grading.case)?, args.grading.selection());
     let book =
         args.gradebook.as_deref().map(|path| Gradebook::read(path, args.assignment.as_deref()));
     let mut book = book.transpose()?;
@@ -54,11 +53,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         args.paths.push(suite.root.join("submissions"));
     }
     let out = args.out.unwrap_or_else(|| suite.root.join("results"));
-    let intake = Intake::survey(
-        &args.paths,
-        Wanted { suite: &suite, only: args.grading.only(&suite)? },
-        &out,
-    );
+    let intake = Intake::survey(&args.paths, Wanted { suite: &suite, cases: &cases }, &out);
     intake.warnings.iter().for_each(|warning| terminal::warn(warning));
     if intake.len() == 0 {
         return Ok(complain(&intake.problems));

@@ -81,9 +81,9 @@ enum Command {
 /// The options that `grade` and `check` share.
 #[derive(clap::Args)]
 struct Grading {
-    /// Only this case. A file whose path names no case is for it
-    #[arg(long, value_name = "ID")]
-    case: Option<String>,
+    /// Only these cases. With just one, a file whose path names no case is for it
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    case: Vec<String>,
     /// Leave out the hidden fixtures
     #[arg(long)]
     visible_only: bool,
@@ -95,10 +95,6 @@ struct Grading {
 impl Grading {
     fn selection(&self) -> Selection {
         if self.visible_only { Selection::Visible } else { Selection::All }
-    }
-
-    fn only<'a>(&self, suite: &'a Suite) -> Result<Option<&'a Case>, Error> {
-        self.case.as_deref().map(|name| suite.case(name)).transpose()
     }
 }
 

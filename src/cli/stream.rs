@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(Fixtures::Required)?;
-    let (cases, defaults) = (suite.select(args.grading.case.as_slice())?, global.options());
+    let (cases, defaults) = (suite.select(&args.grading.case)?, global.options());
     let jobs = args.jobs.map_or(defaults.jobs, NonZeroUsize::get);
     let engine = super::engine(
         &suite,
@@ -45,7 +45,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     unsound.iter().for_each(|case| {
         terminal::warn(&format!("{case} is unsound, so its samples are rejected"))
     });
-    let wanted = Wanted { suite: &suite, only: args.grading.only(&suite)? };
+    let wanted = Wanted { suite: &suite, cases: &cases };
 
     let (sender, arrivals) = mpsc::sync_channel(WAITING);
     let mut idle = true;

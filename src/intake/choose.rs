@@ -84,7 +84,7 @@ pub fn slots(bundle: &Bundle, wanted: Wanted, notes: &mut Vec<Note>) -> Vec<Slot
         |entry: &Entry| case_named_by(&entry.name, wanted.suite).or(wanted.default_case());
     let cases: Vec<Option<&Case>> = sources.iter().map(|source| case_of(source.entry)).collect();
     let mut chooser = Chooser { bundle, sources: &sources, fates: HashMap::new() };
-    let slots = wanted.cases().into_iter().map(|case| {
+    let slots = wanted.cases.iter().map(|&case| {
         let is_for_it = |(source, named): &(&Source, &Option<&Case>)| {
             source.language.is_some() && named.is_some_and(|named| named.id == case.id)
         };

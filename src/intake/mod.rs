@@ -30,18 +30,14 @@ use crate::suite::{Case, Suite};
 #[derive(Clone, Copy)]
 pub struct Wanted<'a> {
     pub suite: &'a Suite,
-    /// The case of `--case`.
-    pub only: Option<&'a Case>,
+    /// Those of `--case`, or else all of the suite's.
+    pub cases: &'a [&'a Case],
 }
 
 impl<'a> Wanted<'a> {
-    fn cases(self) -> Vec<&'a Case> {
-        self.only.map_or_else(|| self.suite.cases.iter().collect(), |case| vec![case])
-    }
-
-    /// The case for an answer that names none.
+    /// The case for an answer that names none: the only one that is being graded.
     pub fn default_case(self) -> Option<&'a Case> {
-        self.only.or(self.suite.cases.first().filter(|_| self.suite.cases.len() == 1))
+        self.cases.first().copied().filter(|_| self.cases.len() == 1)
     }
 }
 

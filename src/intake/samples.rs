@@ -116,10 +116,11 @@ pub fn parse<'a>(
             })?;
     json.as_object().ok_or("not a JSON object; write one with `task_id` and `solution`")?;
     let is_batch = json.get("custom_id").is_some() && json.get("task_id").is_none();
-    let task = match (&json[if is_batch { "custom_id" } else { "task_id" }], wanted.only) {
+    let task = match (&json[if is_batch { "custom_id" } else { "task_id" }], wanted.default_case())
+    {
         (Json::String(task), _) => task.clone(),
         (Json::Number(task), _) => task.to_string(),
-        (Json::Null, Some(only)) => only.id.clone(),
+        (Json::Null, Some(only)) if wanted.suite.cases.len() > 1 => only.id.clone(),
         _ => return Err("`task_id` is missing; it names the case".into()),
     };
     // A batch's id is `<case>/<language>/<n>`, and other tools join such parts in other ways.
@@ -134,7 +135,9 @@ pub fn parse<'a>(
             wanted.suite.case(&task).err().map(|why| why.to_string()).unwrap_or_default(),
         ));
     };
-    if wanted.only.is_some_and(|only| only.id != case.id) {
+    if wanted.cases.len() < wanted.suite.cases.len()
+        && wanted.cases.iter().all(|other| other.id != case.id)
+    {
         return Err(Rejection::OtherCase);
     }
     let source_language = |name: &str| {

@@ -77,7 +77,7 @@ pub fn render(run: &Run, columns: usize) -> String {
             .collect::<Vec<_>>()
             .join(", ");
         let line = format!(
-            "Nobody answered {}, each counted as missing: {ids}",
+            "Nobody answered {} (counted as missing; --case picks the rest): {ids}",
             text::count(unanswered.len(), "case")
         );
         page += &(text::inert_line(&text::shorten(&line, columns)) + "\n");

@@ -19,7 +19,7 @@ const SUBTLE: [(&str, &str, &str); 13] = [
     ("substep-count", "SUBSTEP), 1)", "SUBSTEP), 0)"),
     ("pendulum-degrees", "math.degrees(theta)", "math.remainder(math.degrees(theta), 360)"),
     ("pendulum-degrees", "range(steps)", "range(steps or 1)"),
-    ("euler-stability", "BAND = 1e-9", "BAND = 1e-9 if True else 0\nBAND *= 1.1"),
+    ("euler-stability", "BAND = 1e-9", "BAND = 1.1e-9"),
     ("euler-stability", "<= BAND", "<= (BAND if c else 0.9 * BAND)"),
     ("euler-stability", "<= BAND", "<= (BAND if c else 1.1 * BAND)"),
 ];

@@ -1,20 +1,29 @@
 //! Drives the real binary, with real compilers and the real sandbox.
 
 mod abi;
+mod archives;
 mod batches;
 mod cache;
 mod cases;
 mod check;
 mod containment;
 mod grade;
+mod gradebook;
 mod gradescope;
 mod handout;
 mod harden;
 mod import;
 mod mutate;
+mod outputs;
+mod platforms;
 mod python;
+mod replies;
 mod resilience;
+mod scores;
 mod setup;
+mod shards;
+mod stream;
+mod students_files;
 mod suite_files;
 mod support;
 mod verdicts;

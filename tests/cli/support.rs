@@ -245,3 +245,20 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
     panic!("it never came about that {what}");
 }
+
+pub fn zip<B: AsRef<[u8]>>(entries: &[(&str, B)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, bytes.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// Python solvers for `scale`.
+pub const RIGHT_PY: &str = "def solve(x, n):\n    return x * n\n";
+pub const WRONG_PY: &str = "def solve(x, n):\n    return x + n\n";
+
+pub fn jsonl(lines: impl IntoIterator<Item = Value>) -> String {
+    lines.into_iter().map(|line| format!("{line}\n")).collect()
+}
