@@ -16,8 +16,10 @@ mod intake;
 mod judge;
 mod mutation;
 mod package;
+mod prompt;
 mod report;
 mod run;
+mod sampling;
 #[allow(unsafe_code)]
 mod sandbox;
 mod submission;

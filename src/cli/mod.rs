@@ -15,6 +15,8 @@ mod merge;
 mod mutate;
 mod new;
 mod stream;
+mod prompts;
+mod sample;
 mod terminal;
 mod verify;
 
@@ -71,6 +73,8 @@ enum Command {
     Gradescope(gradescope::Args),
     #[command(name = crate::package::results::COMMAND, hide = true)]
     GradescopeResults(gradescope::ResultsArgs),
+    Prompts(prompts::Args),
+    Sample(sample::Args),
     Cache(cache::Args),
     /// Print a completion script for a shell
     Completions {
@@ -117,6 +121,8 @@ pub fn main() -> Exit {
         Command::Handout(args) => handout::run(&global, args),
         Command::Gradescope(args) => gradescope::run(&global, args),
         Command::GradescopeResults(args) => gradescope::results(&global, args),
+        Command::Prompts(args) => prompts::run(&global, args),
+        Command::Sample(args) => sample::run(&global, args),
         Command::Cache(args) => cache::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,7 +3,7 @@
 mod batches;
 pub mod cache;
 mod grading;
-mod pool;
+pub mod pool;
 mod probing;
 
 use std::collections::HashMap;

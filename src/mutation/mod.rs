@@ -15,6 +15,7 @@ mod variables;
 
 pub use harden::{Hardened, harden};
 pub use measure::{Fate, Measurement, Tested, measure};
+pub use random::Random;
 
 use crate::value::Value;
 
