@@ -184,6 +184,20 @@ pub fn declaration(language: Language, signature: &Signature) -> String {
     }
 }
 
+/// A `solve` with the right signature, which builds and passes nothing.
+pub fn stub(language: Language, signature: &Signature) -> Code {
+    let declaration = declaration(language, signature);
+    let source = match language {
+        Language::Rust => format!("pub {declaration} {{\n    todo!()\n}}\n"),
+        Language::Python => format!("{declaration}\n    raise NotImplementedError\n"),
+        Language::C | Language::Cpp | Language::Prebuilt => format!(
+            "{} {{\n    // Fill in *out, and return 0.\n    return 1;\n}}\n",
+            declaration.trim_end_matches(';')
+        ),
+    };
+    Code::new(language, source.as_bytes())
+}
+
 /// A correct `solve(x) = sin(x)`. If it fails, the toolchain is at fault and no submitter is.
 pub fn canary(language: Language) -> Option<Code> {
     let source = match language {

@@ -81,6 +81,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         shard: args.shard,
         ks,
         files: intake.notes.clone(),
+        unreadable: intake.problems.iter().map(ToString::to_string).collect(),
     };
     let mut run = Run::new(plan, folder.spool()?);
 
@@ -139,7 +140,9 @@ pub(super) fn claim(out: &Path) -> Result<Folder, Error> {
 
 pub(super) fn show(run: &Run, out: &Path) -> Result<(), Error> {
     terminal::print(&(table::render(run, terminal::columns()) + &ranking::render(run)))?;
-    let attention = run.attention();
+    let mut attention = run.attention();
+    // Those go to standard error.
+    attention.retain(|item| !run.plan.unreadable.iter().any(|why| why == item.why));
     if !attention.is_empty() {
         terminal::print_line(&format!("Needs a person ({}):", attention.len()))?;
     }

@@ -42,7 +42,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         let starter = |&language: &Language| {
             starter::broken(case, language, builds).unwrap_or_else(|| {
                 stubs += 1;
-                starter::stub(case, language)
+                crate::build::stub(language, &case.contract.signature)
             })
         };
         kit.push((case, languages.iter().map(starter).collect()));

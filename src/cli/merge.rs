@@ -30,8 +30,10 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let errors = shards.join(&mut run, &mut folder.earlier(), &out)?;
     report::publish(&run, &folder, |_| Ok(()))?;
     grade::show(&run, &out)?;
+    let unreadable =
+        super::complain(&run.plan.unreadable.into_iter().map(Error::Input).collect::<Vec<_>>());
     if errors == 0 {
-        return Ok(Exit::Done);
+        return Ok(unreadable);
     }
     terminal::error(&format!(
         "{} had the verdict {}; grade their shards again",

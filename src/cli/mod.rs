@@ -14,9 +14,9 @@ mod init;
 mod merge;
 mod mutate;
 mod new;
-mod stream;
 mod prompts;
 mod sample;
+mod stream;
 mod terminal;
 mod verify;
 

@@ -157,6 +157,13 @@ fn split(mut prompts: Vec<Prompt>, args: &Args) -> Result<Vec<Prompt>, Error> {
 fn write(mut lines: impl Iterator<Item: Serialize>, out: Option<PathBuf>) -> Result<Exit, Error> {
     match out {
         None => lines.try_for_each(|line| terminal::print_json(&line))?,
+        // Replacing a pipe or a device would destroy it, and write nothing to it.
+        Some(path) if path.metadata().is_ok_and(|found| !found.is_file()) => {
+            return Err(Error::Input(format!(
+                "{}: it is not an ordinary file. Name one, or leave out --out to print the lines",
+                path.display()
+            )));
+        }
         Some(path) => {
             let lines = lines.map(|line| serde_json::to_string(&line).map(|json| json + "\n"));
             let all = lines.collect::<Result<String, _>>().doing("write JSON")?;

@@ -12,7 +12,7 @@ use super::tree::{self, Content, Entry, Obstacle};
 use super::{Bundle, Wanted};
 use crate::submission::{Answer, Code, Language, Submission};
 use crate::suite::Case;
-use crate::{digest, text};
+use crate::{build, digest, text};
 
 /// No honest submission has more source files than this.
 const MAX_SOURCES: usize = 500;
@@ -193,9 +193,10 @@ impl<'a> Chooser<'a> {
         let (mut answers, others): (Vec<&Source>, Vec<&Source>) =
             candidates.into_iter().partition(|source| source.may_be_an_answer());
         let is_starter = |source: &Source| {
-            case.starters().any(|starter| {
-                starter.source().trim() == source.text().trim() && !source.text().is_empty()
-            })
+            let stub =
+                source.language.map(|language| build::stub(language, &case.contract.signature));
+            let same = |starter: &Code| starter.source().trim() == source.text().trim();
+            !source.text().is_empty() && case.starters().chain(&stub).any(same)
         };
         // The students' kit has a starter in each language, and may be handed in whole.
         if self.bundle.files.iter().any(|entry| base(&entry.name) == "grader.toml") {

@@ -1,7 +1,7 @@
 //! A case's reference and mutants, built and ready to be called.
 
 use super::operators::{self, Mutant};
-use super::oracle::Oracle;
+use super::oracle::{Oracle, Purpose};
 use super::random::Random;
 use super::space::{Inputs, Taste};
 use super::{Input, key};
@@ -13,8 +13,6 @@ use crate::submission::Language;
 use crate::suite::{Case, Limits, Reference, Standing};
 use crate::value::Value;
 
-/// How far a generated fixture's result stays from a tie, however well conditioned it is.
-const MARGIN: f64 = 1e-9;
 /// The order of choice among known-good files: the cheapest to mutate first.
 const PREFERRED: [Language; 5] =
     [Language::Rust, Language::Python, Language::C, Language::Cpp, Language::Prebuilt];
@@ -117,7 +115,7 @@ impl<'a> Lab<'a> {
     pub fn fair(&self, mut inputs: Vec<Input>) -> Result<Vec<Fair>, MachineError> {
         let mut seen = std::collections::HashSet::new();
         inputs.retain(|input| seen.insert(key(input)));
-        let judged = self.oracle.judge(&inputs, MARGIN)?;
+        let judged = self.oracle.judge(&inputs, Purpose::Drawing)?;
         Ok(inputs
             .into_iter()
             .zip(judged)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::hunt::{hunt, shrink};
 use super::lab::Lab;
 use super::operators::Mutant;
-use super::oracle::Doubt;
+use super::oracle::{Doubt, Purpose};
 use super::random::Random;
 use super::{Input, key};
 use crate::build::Artifact;
@@ -17,9 +17,6 @@ use crate::submission::Language;
 use crate::suite::{Fixture, Reference};
 use crate::value::Value;
 use crate::verdict::Verdict;
-
-/// A written fixture is reported only when it is this near a tie, beyond its own rounding errors.
-const TIE_MARGIN: f64 = 1e-10;
 
 pub enum Fate {
     KilledByVisible,
@@ -85,7 +82,7 @@ pub fn measure<'a>(
 
     let fixtures: Vec<&Fixture> = case.visible.iter().chain(&case.hidden).collect();
     let inputs: Vec<Input> = fixtures.iter().map(|fixture| fixture.args.clone()).collect();
-    let doubts = lab.oracle.judge(&inputs, TIE_MARGIN)?;
+    let doubts = lab.oracle.judge(&inputs, Purpose::Reporting)?;
     let doubted = |doubt| (0..doubts.len()).filter(|&i| doubts[i] == Err(doubt)).collect();
     let first_kills: Vec<usize> =
         evaluations.iter().filter_map(|ran| ran.outcomes().position(|o| !o.passed())).collect();

@@ -3,7 +3,9 @@
 //! Another correct solver differs from the reference by rounding errors. Those are imitated in two
 //! ways: the reference runs with every operation rounded up and then down, and it runs on inputs that
 //! are off by some hundreds of units in the last place. Inputs that are off by a millionth then show
-//! any discontinuity that a solver's own small tolerance could cross.
+//! any discontinuity that a solver's own small tolerance could cross. The C library always rounds to
+//! the nearest, so cancellation after `cos` or `exp` shows in neither way; it shows as a result that
+//! moves in steps, which is told by comparing its slope over a millionth and over a thousandth.
 
 use super::Input;
 use crate::build::Artifact;
@@ -15,6 +17,7 @@ use crate::value::Value;
 
 const SLIGHT: f64 = 1e-13;
 const WIDE: f64 = 1e-6;
+const COARSE: f64 = 1e-3;
 /// Up to this many floats in an input are nudged one at a time. More are nudged only together.
 const NUDGED_ALONE: usize = 12;
 /// Inputs in one worker. Two timeouts cost the rest of them.
@@ -28,6 +31,14 @@ pub enum Doubt {
     /// Rounding errors could change the sixth decimal.
     NearTie,
     Discontinuity,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Inputs are plentiful, so any doubt drops one.
+    Drawing,
+    /// A person wrote the fixture, and is told only of a real risk.
+    Reporting,
 }
 
 pub struct Oracle<'a> {
@@ -70,11 +81,11 @@ impl Oracle<'_> {
                 .is_empty()
     }
 
-    /// Each input's rounded result, if it is fair and at least `margin` from a tie.
+    /// Each input's rounded result, if it is fair.
     pub fn judge(
         &self,
         inputs: &[Input],
-        margin: f64,
+        purpose: Purpose,
     ) -> Result<Vec<Result<Value, Doubt>>, MachineError> {
         let answers = self.answers(inputs)?;
         let others =
@@ -91,14 +102,20 @@ impl Oracle<'_> {
             let answer = answer.ok_or(Doubt::NoAnswer)?;
             // A probe may fall outside the domain, or a loop may not converge when rounded one way. The
             // reference's failure there says nothing about this input.
-            let (fours, _) = nudged.as_chunks::<4>();
-            let slight =
-                fours.iter().flat_map(|four| &four[..2]).chain([&up[i], &down[i]]).flatten();
+            let (sixes, _) = nudged.as_chunks::<6>();
+            let slight = sixes.iter().flat_map(|six| &six[..2]).chain([&up[i], &down[i]]).flatten();
             let shaken: Vec<&Value> = slight.chain(others.iter().flat_map(|all| &all[i])).collect();
-            let wide =
-                fours.iter().filter_map(|[.., above, below]| above.as_ref().zip(below.as_ref()));
+            let wide = sixes
+                .iter()
+                .filter_map(|[_, _, above, below, ..]| above.as_ref().zip(below.as_ref()));
             smooth(&answer, wide.collect())?;
-            steady(&answer, &shaken, margin)?;
+            let margins = match purpose {
+                Purpose::Drawing => {
+                    graininess(&answer, sixes).into_iter().map(|grain| 1e-9 + 3.0 * grain).collect()
+                }
+                Purpose::Reporting => vec![1e-10; floats(&answer).len()],
+            };
+            steady(&answer, &shaken, &margins)?;
             if others.iter().all(|all| all[i].is_some()) {
                 Ok(rounded(answer))
             } else {
@@ -109,7 +126,7 @@ impl Oracle<'_> {
     }
 }
 
-/// For each way of nudging the input: slightly up, slightly down, widely up and widely down.
+/// For each way of nudging the input: up and down slightly, then widely, then coarsely.
 fn probes(input: &Input) -> Vec<Input> {
     let count = input.iter().map(|value| floats(value).len()).sum::<usize>();
     let alone = (0..count)
@@ -122,7 +139,7 @@ fn probes(input: &Input) -> Vec<Input> {
     let together = (0..if count > NUDGED_ALONE { 8 } else { usize::from(count > 1) })
         .map(|way| (0..count).map(|i| weight(way, i)).collect());
     let nudge = |weights: Vec<f64>| {
-        [SLIGHT, -SLIGHT, WIDE, -WIDE].map(|by| {
+        [SLIGHT, -SLIGHT, WIDE, -WIDE, COARSE, -COARSE].map(|by| {
             let mut weights = weights.iter();
             let mut scale = |x: f64| x * (1.0 + by * weights.next().unwrap_or(&0.0));
             input.iter().map(|value| map_floats(value, &mut scale)).collect()
@@ -132,7 +149,7 @@ fn probes(input: &Input) -> Vec<Input> {
 }
 
 /// Rounding errors of the size that `shaken` shows must be well short of the nearest tie.
-fn steady(answer: &Value, shaken: &[&Value], margin: f64) -> Result<(), Doubt> {
+fn steady(answer: &Value, shaken: &[&Value], margins: &[f64]) -> Result<(), Doubt> {
     if shaken.iter().any(|other| skeleton(other) != skeleton(answer)) {
         return Err(Doubt::Discontinuity);
     }
@@ -140,9 +157,27 @@ fn steady(answer: &Value, shaken: &[&Value], margin: f64) -> Result<(), Doubt> {
     let safe = |(i, y): (usize, f64)| {
         let error = shaken.iter().map(|other| (other[i] - y).abs()).fold(0.0, f64::max);
         let to_tie = 0.5e-6 - (y - round(y)).abs();
-        to_tie > margin + 3.0 * error + 1e-14 * y.abs()
+        to_tie > margins[i] + 3.0 * error + 1e-14 * y.abs()
     };
     floats(answer).into_iter().enumerate().all(safe).then_some(()).ok_or(Doubt::NearTie)
+}
+
+/// For each float of the result, how far its wide probes are from where a smooth function would be.
+fn graininess(answer: &Value, sixes: &[[Option<Value>; 6]]) -> Vec<f64> {
+    let ys = floats(answer);
+    let mut grain = vec![0.0_f64; ys.len()];
+    for six in sixes {
+        let probes: Vec<Vec<f64>> =
+            six[2..].iter().flatten().map(floats).filter(|probe| probe.len() == ys.len()).collect();
+        let [above, below, far_above, far_below] = &probes[..] else { continue };
+        // A reference that rounds its own result moves in steps anyway.
+        for i in (0..ys.len()).filter(|&i| probes.iter().any(|probe| round(probe[i]) != probe[i])) {
+            let bend = above[i] + below[i] - 2.0 * ys[i];
+            let slip = (above[i] - below[i]) - (far_above[i] - far_below[i]) * (WIDE / COARSE);
+            grain[i] = grain[i].max(bend.abs()).max(slip.abs());
+        }
+    }
+    grain
 }
 
 /// A smooth result moves about as far one way as the other. A jump moves it on one side only.

@@ -1,6 +1,5 @@
 //! The code that a student starts from.
 
-use crate::build;
 use crate::submission::{Code, Language};
 use crate::suite::Case;
 
@@ -14,18 +13,4 @@ pub fn broken(case: &Case, language: Language, builds: impl Fn(&Code) -> bool) -
         let c = written_in(Language::C).filter(|_| language == Language::Cpp)?;
         Some(Code::new(language, c.bytes())).filter(builds)
     })
-}
-
-/// A `solve` with the right signature, which builds and passes nothing.
-pub fn stub(case: &Case, language: Language) -> Code {
-    let declaration = build::declaration(language, &case.contract.signature);
-    let source = match language {
-        Language::Rust => format!("pub {declaration} {{\n    todo!()\n}}\n"),
-        Language::Python => format!("{declaration}\n    raise NotImplementedError\n"),
-        Language::C | Language::Cpp | Language::Prebuilt => format!(
-            "{} {{\n    // Fill in *out, and return 0.\n    return 1;\n}}\n",
-            declaration.trim_end_matches(';')
-        ),
-    };
-    Code::new(language, source.as_bytes())
 }

@@ -37,6 +37,8 @@ pub struct Plan {
     pub shard: Option<Shard>,
     pub ks: Vec<usize>,
     pub files: Vec<Note>,
+    /// The inputs, and lines of them, that could not be read.
+    pub unreadable: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -204,7 +206,12 @@ impl Run {
                 why: "the grader failed; grade again",
             })
         });
-        errors.chain(files).collect()
+        let inputs = self.plan.unreadable.iter().map(|why| Attention {
+            submitter: "",
+            about: "unreadable input",
+            why,
+        });
+        errors.chain(inputs).chain(files).collect()
     }
 }
 

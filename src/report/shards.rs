@@ -56,14 +56,15 @@ impl Shards {
             let differences = [
                 (
                     plan.suite_sha256 != first.suite_sha256,
-                    "was graded against another suite, or with other options,",
+                    "were graded against another suite, or with another --case or --visible-only",
                 ),
-                (plan.inputs_sha256 != first.inputs_sha256, "was graded from other inputs"),
-                (shard(plan).of != shard(first).of, "is from a run with another number of shards"),
+                (plan.inputs_sha256 != first.inputs_sha256, "were graded from other inputs"),
+                (plan.ks != first.ks, "were graded with another --k"),
+                (shard(plan).of != shard(first).of, "were split into another number of shards"),
             ];
             if let Some((_, how)) = differences.iter().find(|(differs, _)| *differs) {
                 return Err(Error::Input(format!(
-                    "{}: {how} than {}. Grade it again",
+                    "{}: these results {how}, so they do not belong with {}. Grade the shard again",
                     folder.display(),
                     first_folder.display()
                 )));

@@ -43,18 +43,23 @@ impl Sampler<'_> {
         };
         let mut saved = Ok(());
         let requests = requests.take_while(|_| !pace.stopped());
-        pool::each(self.jobs, requests, work, |_, ended| match ended {
-            // Nothing is added after a failed write, which may have left half a line.
-            Some((id, Ok(sample))) if saved.is_ok() => {
-                saved = ledger.add(&sample);
-                match saved {
-                    Ok(()) => done(&id, Ok(&sample)),
-                    Err(_) => pace.stop(),
+        pool::each(
+            self.jobs,
+            requests,
+            |request, hand_over| hand_over(work(request)),
+            |ended| match ended {
+                // Nothing is added after a failed write, which may have left half a line.
+                Some((id, Ok(sample))) if saved.is_ok() => {
+                    saved = ledger.add(&sample);
+                    match saved {
+                        Ok(()) => done(&id, Ok(&sample)),
+                        Err(_) => pace.stop(),
+                    }
                 }
-            }
-            Some((id, Err(Fault { why, .. }))) => done(&id, Err(&why)),
-            _ => {}
-        });
+                Some((id, Err(Fault { why, .. }))) => done(&id, Err(&why)),
+                _ => {}
+            },
+        );
         saved
     }
 

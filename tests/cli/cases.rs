@@ -44,7 +44,7 @@ fn the_built_in_suite_is_sound() {
 #[test]
 fn the_bundled_submissions_show_each_kind_of_verdict() {
     let home = Home::builtin();
-    home.run("grade").exits(0).says("wrong 16/");
+    home.run("grade").exits(0).says("17 pass, 7 wrong");
     let cases = ["backward-euler", "substep-count", "pendulum-degrees", "euler-stability"];
     let field =
         |submitter, name: &str| json!(cases.map(|case| home.record(submitter, case)[name].clone()));

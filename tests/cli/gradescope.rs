@@ -103,7 +103,7 @@ fn every_language_is_graded_with_and_without_landlock() {
         let (results, log) = platform.grade(landlock);
         assert_eq!(results["score"], 3.0, "{results:#}\n{log}");
         assert_eq!(log.contains("unprivileged_user"), is_root());
-        let failed = &results["tests"][3];
+        let failed = list(&results["tests"]).last().unwrap();
         assert_eq!((text(&failed["name"]), text(&failed["status"])), ("substep-count", "failed"));
         assert!(text(&failed["output"]).contains("16/40 visible"));
         assert!(text(&failed["output"]).contains("Hint: Take a frame"));

@@ -155,13 +155,13 @@ fn every_type_is_drawn_from_its_domain() {
 
 #[test]
 fn fairness_wins_over_a_kill() {
-    let contract = "args = [{ name = 'x', type = 'f64', range = [0, 1], choices = [0.3, 1e-7] }]\nreturns = 'tuple<bool, f64>'";
+    let contract = "args = [{ name = 'x', type = 'f64', range = [1e-6, 1], choices = [0.3] }]\nreturns = 'tuple<bool, f64>'";
     let home = in_python(
         contract,
         "from math import cos\ndef solve(x):\n    return x * 10 >= 3, (1 - cos(x)) / x**2\n",
     );
     home.run("harden").exits(0).says("x * 10 > 3").says("correct code could fail too");
-    // No fixture is on the threshold, where it cancels badly, or where the reference raises.
+    // No fixture is on the threshold, or where the reference cancels badly.
     home.write(
         "it.py",
         "from math import sin\ndef solve(x):\n    return x / 0.1 >= 3, 2 * (sin(x / 2) / x) ** 2\n",

@@ -104,8 +104,9 @@ fn a_folder_for_each_student() {
 
 #[test]
 fn a_file_for_each_student() {
-    assert_eq!(
-        grade(&[("ada.py", RIGHT_PY), ("ben.py", WRONG_PY)]).verdicts(),
-        "ada:pass ben:wrong"
-    );
+    let home = Home::scale();
+    home.write("flat/ada.py", RIGHT_PY);
+    home.write("flat/ben.py", WRONG_PY);
+    home.run("grade flat").exits(0);
+    assert_eq!(home.verdicts(), "ada:pass ben:wrong");
 }

@@ -27,6 +27,7 @@ fn there_is_a_prompt_for_each_case_and_language() {
     }
     home.run("prompts --out made/all.jsonl").exits(0).says("12 lines");
     assert_eq!(home.lines("made/all.jsonl"), all);
+    home.run("prompts --out made").exits(2).says("not an ordinary file");
 }
 
 #[test]

@@ -111,3 +111,28 @@ fn a_compile_that_never_ends_costs_only_its_own_sample() {
     home.run("grade m.jsonl --jobs 1").exits(0);
     assert_eq!(home.verdicts(), "m:pass m:compile_error m:pass");
 }
+
+/// Replies of HuggingFaceTB/SmolLM2-135M-Instruct, unedited.
+#[test]
+fn a_small_models_real_replies_are_told_apart() {
+    let home = Home::builtin();
+    home.write("smol.jsonl", include_str!("../data/replies.jsonl"));
+    home.run("grade smol.jsonl").exits(0);
+    for (id, wanted) in [
+        ("substep-count/python/0", json!(["invalid", null, null])),
+        ("substep-count/cpp/1", json!(["invalid", null, null])),
+        ("backward-euler/python/0", json!(["wrong", "fence", "broken"])),
+        ("backward-euler/c/1", json!(["wrong", "fence", "broken"])),
+        ("substep-count/rust/0", json!(["compile_error", "fence", null])),
+        ("pendulum-degrees/rust/0", json!(["compile_error", "open_fence", null])),
+        // Cut off, but only in the prose after its code.
+        ("substep-count/cpp/0", json!(["wrong", "fence", "broken"])),
+    ] {
+        let record = home.records().into_iter().find(|record| record["id"] == id).unwrap();
+        assert_eq!(
+            json!([record["verdict"], record["extraction"], record["matches"]]),
+            wanted,
+            "{id}"
+        );
+    }
+}
