@@ -6,6 +6,7 @@
 #![deny(unsafe_code)]
 
 mod build;
+mod cache;
 mod cli;
 mod digest;
 mod engine;

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::precompiled::{self, Precompiled};
 use super::tokens::tokens;
-use super::toolchain::{self, Toolchain, ask, which};
+use super::toolchain::{Toolchain, ask, which};
 use super::workshop::{Workshop, excerpt};
-use super::{BuildError, Built, Runtime, c_abi};
+use super::{BuildError, Built, Route, Runtime, c_abi};
 use crate::submission::{Code, Language};
 use crate::value::Signature;
 use crate::verdict::{Failure, Verdict, wants};
@@ -17,32 +18,62 @@ const FLAGS: &[&str] = &[
     "-O1", "-fPIC", "-pipe", "-pthread", "-w", "-fmax-errors=10", "-I.",
     // Results must agree between machines.
     "-ffp-contract=off", "-fsigned-char",
-    // Line numbers for the linker's errors.
-    "-g1",
     // Only what solve reaches is linked, so a leftover main may call what is not there.
     "-ffunction-sections", "-fdata-sections", "-fno-semantic-interposition",
 ];
 
 /// The version script and `-Bsymbolic` keep a helper named `step` from binding to the C library's.
-const LINK: &[&str] =
-    &["-shared", "-s", "-lm", "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map"];
+/// `-g1` gives the linker's errors their line numbers.
+const LINK: &[&str] = &[
+    "-g1",
+    "-shared",
+    "-s",
+    "-lm",
+    "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map",
+];
+/// `__dso_handle` would come from the start-up files, which a bare link leaves out.
+const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=__ehdr_start"];
 
 const HELPERS: &str = "mutagrade-helpers/";
 
-pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Built, BuildError> {
+pub fn build(
+    shop: &mut Workshop,
+    code: &Code,
+    signature: &Signature,
+    route: Route,
+    precompiled: &Precompiled,
+) -> Result<Built, BuildError> {
     let (name, source) = (code.language.working_name(), code.source());
     shop.write(&name, source)?;
     shop.write("solve.h", &c_abi::header(signature))?;
     shop.write("exports.map", include_str!("templates/exports.map"))?;
     let helpers = write_helpers(shop, code, signature)?;
+    let words = tokens(source, code.language);
+    let headers =
+        precompiled::plain_headers(&words).filter(|_| route != Route::Full && helpers.is_empty());
+    let route = if headers.is_some() && shop.toolchain.has_shortcut() {
+        Route::Shortcut
+    } else {
+        Route::Full
+    };
+    let dialect = if code.language == Language::C { "-std=gnu17" } else { "-std=gnu++20" };
+    let flags = [&[dialect], FLAGS].concat();
+    let prelude =
+        headers.and_then(|headers| precompiled.for_headers(shop, code.language, &flags, &headers));
     let compile = |extra: &[&str]| {
         let mut command = shop.command(&shop.toolchain.program);
-        command.arg(if code.language == Language::C { "-std=gnu17" } else { "-std=gnu++20" });
-        command.args(FLAGS).args(extra).args([&name, "-o", "solver.so"]).args(&helpers).args(LINK);
+        command
+            .args(&flags)
+            .args(prelude.iter().flat_map(|path| [Path::new("-include"), path]))
+            .args(extra)
+            .arg(&name);
+        match route {
+            Route::Full => command.args(["-o", "solver.so"]).args(&helpers).args(LINK),
+            _ => command.args(["-c", "-o", "solver.o"]),
+        };
         shop.run(command)
     };
     // Without the header, a solve of any type at all would be built and then called.
-    let words = tokens(source, code.language);
     let log = match includes_header(&words) {
         true => compile(&[])?,
         false => match compile(&["-include", "solve.h"])? {
@@ -50,7 +81,21 @@ pub fn build(shop: &Workshop, code: &Code, signature: &Signature) -> Result<Buil
             log => log,
         },
     };
-    let Some(log) = log else { return Ok(Built::in_full(shop.read("solver.so")?)) };
+    let log = match (log, route) {
+        (None, Route::Full) => return Ok(Built::in_full(shop.read("solver.so")?)),
+        (None, _) => {
+            return Ok(Built {
+                bytes: shop.link_bare("solver.o", BARE_LINK)?,
+                symbol: "solve",
+                route,
+            });
+        }
+        // A message that leads into a header would show whether that was precompiled.
+        (Some(log), Route::Shortcut) if log.contains("/include/") || !log.contains("error: ") => {
+            return Err(BuildError::NoShortcut);
+        }
+        (Some(log), _) => log,
+    };
     let mut message = excerpt(&without_linker_noise(&log).replace(HELPERS, ""));
     let about_solve = ["'solve'", " solve(", "solve_args", "solve_result"];
     let mut errors = log.lines().filter(|line| line.contains("error: "));
@@ -105,6 +150,18 @@ fn without_linker_noise(log: &str) -> String {
     log.lines().filter(|line| !noise(line)).collect::<Vec<_>>().join("\n")
 }
 
+pub fn runtime(readable: Vec<PathBuf>, language: Language) -> Runtime {
+    let cpp = readable
+        .iter()
+        .map(|folder| folder.join("libstdc++.so"))
+        .find(|path| language == Language::Cpp && path.exists());
+    Runtime {
+        preload: [PathBuf::from("libm.so.6")].into_iter().chain(cpp).collect(),
+        readable,
+        interpreter: None,
+    }
+}
+
 pub fn probe(found: &Path, language: Language) -> Result<Toolchain, String> {
     let dialect = if language == Language::C { "c" } else { "c++" };
     let mut command = Command::new(found);
@@ -138,14 +195,11 @@ pub fn probe(found: &Path, language: Language) -> Result<Toolchain, String> {
     let libraries: Vec<PathBuf> = folders("LIBRARY_PATH=").chain(beside_clang).collect();
     let readable = headers.chain(folders("COMPILER_PATH=")).chain(libraries.clone());
     Ok(Toolchain {
-        identity: toolchain::identity(&version, &programs),
+        parts: programs.clone(),
+        identity: String::new(),
         search_path: std::env::join_paths(homes).map_err(|cause| cause.to_string())?,
         readable: readable.chain(programs.clone()).collect(),
-        runtime: Runtime {
-            readable: libraries,
-            preload: vec!["libm.so.6".into()],
-            interpreter: None,
-        },
+        runtime: runtime(libraries, language),
         ld: programs.iter().find(|path| path.ends_with("ld")).cloned(),
         linker: program.clone(),
         program,

@@ -3,6 +3,7 @@
 mod c;
 mod c_abi;
 mod prebuilt;
+mod precompiled;
 mod python;
 mod rust;
 mod rust_abi;
@@ -16,6 +17,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use c_abi::header as c_header;
+pub use precompiled::Precompiled;
 pub use rust_abi::header as rust_header;
 use rust_batch::Member;
 pub use rust_batch::can_share;
@@ -54,7 +56,7 @@ pub enum Route {
 }
 
 /// What a worker needs in order to load an artifact.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Runtime {
     /// Folders of libraries, beyond the system's.
     pub readable: Vec<PathBuf>,
@@ -64,7 +66,7 @@ pub struct Runtime {
     pub interpreter: Option<Interpreter>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Interpreter {
     pub program: PathBuf,
     pub prefix: PathBuf,
@@ -103,7 +105,7 @@ impl Built {
 
 /// Builds one solver, by the shortcut if `route` allows that and its language has one.
 pub fn build(
-    sandbox: &Sandbox,
+    (sandbox, precompiled): (&Sandbox, &Precompiled),
     toolchain: &Toolchain,
     (code, signature): (&Code, &Signature),
     limits: Limits,
@@ -112,7 +114,9 @@ pub fn build(
     let workshop = || Workshop::new(sandbox, toolchain, limits);
     let built = match code.language {
         Language::Rust => rust::build(&workshop()?, code, signature, route)?,
-        Language::C | Language::Cpp => c::build(&workshop()?, code, signature)?,
+        Language::C | Language::Cpp => {
+            c::build(&mut workshop()?, code, signature, route, precompiled)?
+        }
         Language::Python => python::build(code),
         Language::Prebuilt => prebuilt::build(code)?,
     };

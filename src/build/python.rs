@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde::Deserialize;
 
-use super::toolchain::{self, Toolchain, ask};
+use super::toolchain::{Toolchain, ask};
 use super::{Built, Interpreter, Runtime};
 use crate::submission::Code;
 use crate::value::{Field, Signature, Type};
@@ -90,7 +90,7 @@ pub fn probe(found: &Path, suite: &Path) -> Result<Toolchain, String> {
         std::env::split_paths(&user_set).find(|entry| entry.starts_with(&report.base_prefix));
     Ok(Toolchain {
         // Installing a package touches its folder, and may turn a crash into a pass.
-        identity: toolchain::identity(&version, [&program].into_iter().chain(&path)),
+        parts: [&path[..], std::slice::from_ref(&program)].concat(),
         runtime: Runtime {
             preload: Vec::new(),
             readable: [libraries, path.clone()].concat(),

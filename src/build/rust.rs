@@ -159,7 +159,7 @@ pub fn probe(found: &Path, c: &Toolchain) -> Result<Toolchain, String> {
     let std = libraries.into_iter().find(is_std);
     let version = version.split_whitespace().take(2).collect::<Vec<_>>().join(" ");
     Ok(Toolchain {
-        identity: toolchain::identity(&version, [&program]) + &c.identity,
+        parts: [&c.parts[..], std::slice::from_ref(&program)].concat(),
         readable: [c.readable.clone(), vec![program.clone(), sysroot.join("lib")]].concat(),
         ld: c.ld.clone().filter(|_| std.is_some()),
         runtime: Runtime {

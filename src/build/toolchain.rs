@@ -4,21 +4,27 @@ use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
 
 use super::{Runtime, c, python, rust};
+use crate::cache::Cache;
 use crate::error::MachineError;
 use crate::submission::Language;
 use crate::suite::Config;
-use crate::text;
+use crate::{digest, text};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Toolchain {
     /// The real program, not a shim or a wrapper.
     pub program: PathBuf,
     /// What records show, such as `gcc 12.2.0`.
     pub version: String,
-    /// Changes when the toolchain does. It is part of every cache key.
+    /// The files and folders that change when the toolchain does.
+    pub parts: Vec<PathBuf>,
+    /// Its version and the state of its parts, which every cache key holds. It is filled in last.
     pub identity: String,
     /// What the compiler may read and run, beyond the system's libraries.
     pub readable: Vec<PathBuf>,
@@ -37,15 +43,19 @@ impl Toolchain {
     }
 }
 
+/// How long a toolchain's answers about itself are believed. Asking takes longer than a compile.
+const REMEMBERED_SECONDS: u64 = 300;
+
 /// Looks for each toolchain once, when it is first needed.
 pub struct Toolchains {
     config: Config,
+    cache: Option<Arc<Cache>>,
     found: [OnceLock<Result<Toolchain, MachineError>>; Language::SOURCE.len() + 1],
 }
 
 impl Toolchains {
-    pub fn new(config: &Config) -> Toolchains {
-        Toolchains { config: config.clone(), found: Default::default() }
+    pub fn new(config: &Config, cache: Option<Arc<Cache>>) -> Toolchains {
+        Toolchains { config: config.clone(), cache, found: Default::default() }
     }
 
     pub fn get(&self, language: Language) -> Result<&Toolchain, MachineError> {
@@ -67,20 +77,70 @@ impl Toolchains {
             None => (usual.iter().find_map(|name| which(Path::new(name))))
                 .ok_or(format!("there is no {} on PATH", usual.join(" or "))),
         };
-        match language {
-            Language::Rust => {
-                let rustc = program(&["rustc"])?;
-                let linker = self.get(Language::C);
-                rust::probe(
-                    &rustc,
-                    linker.map_err(|_| "rustc links through a C compiler, and there is none")?,
-                )
+        let found = match language {
+            Language::Rust => program(&["rustc"])?,
+            Language::C => program(&["gcc", "cc", "clang"])?,
+            Language::Cpp => program(&["g++", "c++", "clang++"])?,
+            Language::Python => program(&["python3", "python"])?,
+            Language::Prebuilt => {
+                return Ok(Toolchain {
+                    runtime: c::runtime(Vec::new(), Language::C),
+                    ..Toolchain::default()
+                });
             }
-            Language::C => c::probe(&program(&["gcc", "cc", "clang"])?, language),
-            Language::Cpp => c::probe(&program(&["g++", "c++", "clang++"])?, language),
-            Language::Python => python::probe(&program(&["python3", "python"])?, &self.config.root),
-            Language::Prebuilt => Ok(Toolchain::default()),
+        };
+        let linker = (language == Language::Rust).then(|| self.get(Language::C)).transpose();
+        let linker = linker.map_err(|_| "rustc links through a C compiler, and there is none")?;
+        let key = self.key(language, &found, linker);
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
+        let remembered = self.cache.as_ref().and_then(|cache| cache.get::<(u64, Toolchain)>(&key));
+        let holds = |(when, known): &(u64, Toolchain)| {
+            now.abs_diff(*when) < REMEMBERED_SECONDS
+                && known.identity == identity(&known.version, &known.parts)
+        };
+        if let Some((_, known)) = remembered.filter(holds) {
+            return Ok(known);
         }
+        let mut toolchain = match (linker, language) {
+            (Some(linker), _) => rust::probe(&found, linker),
+            (_, Language::Python) => python::probe(&found, &self.config.root),
+            _ => c::probe(&found, language),
+        }?;
+        toolchain.identity = identity(&toolchain.version, &toolchain.parts);
+        self.cache.iter().for_each(|cache| cache.put(&key, &(now, &toolchain)));
+        Ok(toolchain)
+    }
+
+    /// All that decides which toolchain is behind `found`, if it is a shim of rustup's or pyenv's.
+    fn key(&self, language: Language, found: &Path, linker: Option<&Toolchain>) -> String {
+        let variable = |name| std::env::var_os(name).map(PathBuf::from);
+        let names = [
+            "PATH",
+            "HOME",
+            "LD_LIBRARY_PATH",
+            "RUSTUP_HOME",
+            "RUSTUP_TOOLCHAIN",
+            "PYENV_ROOT",
+            "PYENV_VERSION",
+        ];
+        let home = |name, usual| {
+            variable(name).or_else(|| Some(variable("HOME")?.join(usual))).unwrap_or_default()
+        };
+        let suite = Path::new(".").join(&self.config.root).canonicalize().unwrap_or_default();
+        let mut settings = vec![
+            found.to_owned(),
+            home("RUSTUP_HOME", ".rustup").join("settings.toml"),
+            home("PYENV_ROOT", ".pyenv").join("version"),
+        ];
+        settings.extend(
+            suite
+                .ancestors()
+                .map(|folder| folder.join(".python-version"))
+                .filter(|file| file.exists()),
+        );
+        let asked =
+            format!("{:?}", (language, names.map(variable), linker.map(|linker| &linker.identity)));
+        digest::sha256_of_parts([env!("MUTAGRADE_BUILD"), &identity(&asked, &settings)])
     }
 }
 
@@ -117,10 +177,10 @@ pub(super) fn ask(command: &mut Command) -> Result<String, String> {
 }
 
 /// A version, with the place, size and age of the files that make it up.
-pub(super) fn identity<'a>(version: &str, files: impl IntoIterator<Item = &'a PathBuf>) -> String {
+fn identity(version: &str, files: &[PathBuf]) -> String {
     let stamp = |path: &PathBuf| {
         let stamp = path.metadata().map(|found| (found.size(), found.mtime(), found.mtime_nsec()));
         format!("\n{} {:?}", path.display(), stamp.ok())
     };
-    version.to_owned() + &files.into_iter().map(stamp).collect::<String>()
+    version.to_owned() + &files.iter().map(stamp).collect::<String>()
 }

@@ -1,7 +1,7 @@
 //! One scratch folder, and the confined compilers that work in it.
 
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::{BuildError, Toolchain};
 use crate::error::{Doing, MachineError};
-use crate::files::{self, Links};
+use crate::files::{self, Links, MIB};
 use crate::sandbox::{self, Ending, Sandbox};
 use crate::submission::Language;
 use crate::suite::Limits;
@@ -18,6 +18,7 @@ use crate::verdict::{Failure, Verdict};
 
 const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 240;
+const FILE_SIZE: u64 = 64 * MIB;
 const GAVE_UP: &str = "the compiler gave up";
 
 pub struct Workshop<'a> {
@@ -25,6 +26,9 @@ pub struct Workshop<'a> {
     pub toolchain: &'a Toolchain,
     limits: Limits,
     folder: TempDir,
+    /// A folder of precompiled headers.
+    pub also_readable: Option<PathBuf>,
+    file_size: u64,
 }
 
 impl<'a> Workshop<'a> {
@@ -33,7 +37,26 @@ impl<'a> Workshop<'a> {
         toolchain: &'a Toolchain,
         limits: Limits,
     ) -> Result<Workshop<'a>, MachineError> {
-        Ok(Workshop { sandbox, toolchain, limits, folder: sandbox.scratch()? })
+        Ok(Workshop {
+            sandbox,
+            toolchain,
+            limits,
+            folder: sandbox.scratch()?,
+            also_readable: None,
+            file_size: FILE_SIZE,
+        })
+    }
+
+    /// Another workshop, for the grader's own larger work.
+    pub fn annex(&self) -> Result<Workshop<'a>, MachineError> {
+        Ok(Workshop {
+            file_size: 8 * FILE_SIZE,
+            ..Workshop::new(self.sandbox, self.toolchain, Limits::default())?
+        })
+    }
+
+    pub fn into_folder(self) -> TempDir {
+        self.folder
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<(), MachineError> {
@@ -81,33 +104,43 @@ impl<'a> Workshop<'a> {
 
     /// Runs a compiler. Gives its diagnostics if it refused the code, and `None` if it took it.
     pub fn run(&self, command: Command) -> Result<Option<String>, BuildError> {
-        let roots = [sandbox::system_libraries(), self.toolchain.readable.clone()].concat();
+        let roots = [
+            sandbox::system_libraries(),
+            self.toolchain.readable.clone(),
+            self.also_readable.iter().cloned().collect(),
+        ]
+        .concat();
         let (folder, ms) = (self.folder.path(), self.limits.compile_ms);
         let grants = self.sandbox.readable(&roots);
-        let (status, log) =
-            match self.sandbox.compile(command, &grants, folder, Duration::from_millis(ms))? {
-                Ending::Exited(status, _) if status.success() => return Ok(None),
-                Ending::Exited(status, log) => (status, log),
-                Ending::OutOfTime => {
-                    return Err(refusal(&format!(
-                        "compiling is over the limit of {ms} ms of CPU time"
-                    )));
-                }
-                Ending::Stalled => {
-                    return Err(refusal("the compiler waits for input that never comes"));
-                }
-            };
+        let (status, log) = match self.sandbox.compile(
+            command,
+            &grants,
+            folder,
+            Duration::from_millis(ms),
+            self.file_size,
+        )? {
+            Ending::Exited(status, _) if status.success() => return Ok(None),
+            Ending::Exited(status, log) => (status, log),
+            Ending::OutOfTime => {
+                return Err(refusal(&format!(
+                    "compiling is over the limit of {ms} ms of CPU time"
+                )));
+            }
+            Ending::Stalled => {
+                return Err(refusal("the compiler waits for input that never comes"));
+            }
+        };
         let died = status.signal().is_some() || log.trim().is_empty();
         let says_full =
             ["No space left", "quota exceeded", "Bus error"].iter().any(|sign| log.contains(sign));
-        if (died || says_full) && !self.sandbox.has_room() {
+        if (died || says_full) && !self.sandbox.has_room(3 * FILE_SIZE) {
             let place = std::env::temp_dir();
             let why = format!("the disk that holds {} is full; free some space", place.display());
             return Err(MachineError(why).into());
         }
         let log = log.replace(&format!("{}/", folder.display()), "");
         if died {
-            let (memory, file) = (Sandbox::COMPILER_MEMORY_MB, Sandbox::COMPILER_FILE_MB);
+            let (memory, file) = (Sandbox::COMPILER_MEMORY_MB, FILE_SIZE / MIB);
             let limits = format!("{memory} MB of memory and {file} MB for a file or its messages");
             return Err(refusal(&format!("{GAVE_UP} ({status}); its limits are {limits}\n{log}")));
         }

@@ -1,5 +1,5 @@
 use super::terminal;
-use crate::engine::cache::{self, Cache};
+use crate::cache::{self, Cache};
 use crate::error::{Error, Exit};
 use crate::files::MIB;
 

@@ -1,5 +1,6 @@
 use super::{Global, terminal};
-use crate::engine::{self, Engine, cache};
+use crate::cache;
+use crate::engine::{self, Engine};
 use crate::error::{Error, Exit};
 use crate::files::MIB;
 use crate::sandbox::{self, Protections};

@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::sample::Asking;
 use super::{Global, terminal};
-use crate::engine::pool;
 use crate::error::{Doing, Error, Exit};
 use crate::prompt::{Prompt, Slot, Split, Task, Template};
 use crate::submission::Language;
@@ -125,13 +124,11 @@ fn failures(
 ) -> Result<Vec<String>, Error> {
     let engine = super::engine(suite, global.options())?;
     let progress = terminal::progress("running the broken code", tasks.len());
-    let mut all = Vec::new();
-    let keep = pool::in_order(|failures| {
+    let failures = |task: &Task| {
         progress.inc(1);
-        all.push(failures);
-    });
-    pool::each(global.options().jobs, tasks.iter(), |task| task.failures(&engine, most), keep);
-    all.into_iter().collect()
+        Ok(task.failures(&engine, most))
+    };
+    engine.map(tasks, failures)?.into_iter().collect()
 }
 
 fn split(mut prompts: Vec<Prompt>, args: &Args) -> Result<Vec<Prompt>, Error> {

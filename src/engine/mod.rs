@@ -1,7 +1,6 @@
 //! Sends code through build, run and judge. Every command that grades comes this way.
 
 mod batches;
-pub mod cache;
 mod grading;
 pub mod pool;
 mod probing;
@@ -10,10 +9,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use cache::Cache;
+use crate::cache::{self, Cache};
 pub use grading::Graded;
 
-use crate::build::{self, Artifact, BuildError, Route, Toolchains};
+use crate::build::{self, Artifact, BuildError, Precompiled, Route, Toolchains};
 use crate::digest;
 use crate::error::MachineError;
 use crate::judge::{Evaluation, Selection};
@@ -36,8 +35,9 @@ pub struct Engine {
     pub toolchains: Toolchains,
     protections: Protections,
     jobs: usize,
-    cache: Option<Cache>,
+    cache: Option<Arc<Cache>>,
     secrets: Vec<PathBuf>,
+    precompiled: Precompiled,
     /// Started on first use, since a run that is all in the cache needs neither.
     machinery: OnceLock<Result<(Servers, Arc<Sandbox>), MachineError>>,
     /// Whether each language's toolchain has been seen to work.
@@ -99,13 +99,14 @@ impl Engine {
             )));
         }
         // It is opened first, so that it exists by the time that the sandbox looks for it.
-        let cache = options.use_cache.then(Cache::open).flatten();
+        let cache = options.use_cache.then(Cache::open).flatten().map(Arc::new);
         Ok(Engine {
-            toolchains: Toolchains::new(config),
+            toolchains: Toolchains::new(config, cache.clone()),
             protections,
             jobs: options.jobs,
             cache,
             secrets: options.secrets.into_iter().chain(cache::folder()).collect(),
+            precompiled: Precompiled::default(),
             machinery: OnceLock::new(),
             proofs: Mutex::default(),
         })
@@ -180,13 +181,18 @@ impl Engine {
     ) -> Result<Result<(T, Artifact), Failure>, MachineError> {
         let toolchain = self.toolchains.get(code.language)?;
         let (servers, sandbox) = self.machinery()?;
-        let artifact =
-            match build::build(sandbox, toolchain, (code, terms.signature), terms.limits, route) {
-                Ok(artifact) => artifact,
-                Err(BuildError::Code(failure)) => return Ok(Err(failure)),
-                Err(BuildError::Machine(cause)) => return Err(cause),
-                Err(BuildError::NoShortcut) => return self.attempt(code, terms, Route::Full, work),
-            };
+        let artifact = match build::build(
+            (sandbox, &self.precompiled),
+            toolchain,
+            (code, terms.signature),
+            terms.limits,
+            route,
+        ) {
+            Ok(artifact) => artifact,
+            Err(BuildError::Code(failure)) => return Ok(Err(failure)),
+            Err(BuildError::Machine(cause)) => return Err(cause),
+            Err(BuildError::NoShortcut) => return self.attempt(code, terms, Route::Full, work),
+        };
         let done = match Solver::load(servers, &artifact, terms)? {
             Ok(mut solver) => work(&mut solver)?,
             Err(_) if artifact.route != Route::Full => {

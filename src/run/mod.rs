@@ -132,9 +132,11 @@ impl<'a> Solver<'a> {
         };
         let mut session = Session::start(self.servers, self.artifact, &entry, self.terms.limits)?;
         let wanted = &self.artifact.wanted;
-        let failure = match session
-            .next(Duration::from_millis(self.terms.limits.load_ms), &mut &[][..])?
-        {
+        let failure = match session.next(
+            Duration::from_millis(self.terms.limits.load_ms),
+            1,
+            &mut &[][..],
+        )? {
             Ok(Reply::Loaded) => return Ok(Ok(session)),
             Ok(Reply::Trouble(Trouble::NoSolve, why)) => Failure::no_solve(&why, wanted),
             Ok(Reply::Trouble(Trouble::OtherContract, _)) => Failure::new(
@@ -167,7 +169,7 @@ impl<'a> Solver<'a> {
         if self.session.as_mut().is_some_and(|session| !session.resume()) {
             self.session = None;
         }
-        for &start in &calls.starts {
+        for (done, &start) in calls.starts.iter().enumerate() {
             if self.timeouts >= TIMEOUTS || (self.died && self.terms.stop_at_death) {
                 observe(Observation::Unrun);
                 continue;
@@ -180,7 +182,7 @@ impl<'a> Solver<'a> {
                 }
             };
             let failure = match session {
-                Ok(mut session) => match session.next(limit, &mut unsent)? {
+                Ok(mut session) => match session.next(limit, calls.len() - done, &mut unsent)? {
                     Ok(Reply::Returned(value)) => {
                         self.session = Some(session);
                         observe(Observation::Returned(self.terms.signature.conform_result(value)));

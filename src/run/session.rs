@@ -25,6 +25,10 @@ use crate::verdict::{Failure, Verdict};
 const TICK: Duration = Duration::from_millis(20);
 /// For page tables and relocated libraries, which the limit on allocation leaves out.
 const MEMORY_SLACK: u64 = 8 * MIB;
+/// Waking for each reply costs more than most calls do. So while more than a few are due, they are
+/// left to gather for a moment before each wait.
+const GATHER: Duration = Duration::from_micros(100);
+const FEW: usize = 4;
 const MAX_THREADS: usize = 256;
 /// A pipe's capacity, so that one read empties it.
 const CHUNK: usize = 64 << 10;
@@ -102,7 +106,7 @@ impl<'a> Session<'a> {
         let mut setup = Vec::new();
         wire::frame(&mut setup, |out| confinement.encode(out));
         wire::frame(&mut setup, |out| out.extend(entry));
-        match session.next(SETUP_TIME, &mut &setup[..])? {
+        match session.next(SETUP_TIME, 1, &mut &setup[..])? {
             Ok(Reply::Confined) => Ok(session),
             other => Err(session.fail(other)?.message).doing("confine a worker"),
         }
@@ -116,12 +120,14 @@ impl<'a> Session<'a> {
     }
 
     /// Sends what it can of `unsent`, and waits for one reply or for a reason to stop waiting.
+    /// `due` is how many replies are still to come, this one included.
     pub fn next(
         &mut self,
         cpu_limit: Duration,
+        due: usize,
         unsent: &mut &[u8],
     ) -> Result<Result<Reply, Failure>, MachineError> {
-        let mut cpu_left = cpu_limit;
+        let (mut cpu_left, mut gather) = (cpu_limit, due > FEW);
         loop {
             match wire::first_frame(&self.inbox[self.taken..]) {
                 Ok(None) => {}
@@ -142,6 +148,10 @@ impl<'a> Session<'a> {
             };
             let stop = ended.is_some() || overrun.is_some();
             let wait = if stop { Duration::ZERO } else { patience.saturating_sub(waited) };
+            if !stop && std::mem::take(&mut gather) {
+                self.send(unsent);
+                std::thread::sleep(GATHER);
+            }
             let mut more = self.exchange(wait, unsent)?;
             while stop && more && wire::first_frame(&self.inbox) == Ok(None) {
                 more = self.exchange(Duration::ZERO, unsent)?;
@@ -227,8 +237,7 @@ impl<'a> Session<'a> {
         )
     }
 
-    /// Waits for anything to be ready, and moves what is. True if the channel gave bytes.
-    fn exchange(&mut self, wait: Duration, unsent: &mut &[u8]) -> Result<bool, MachineError> {
+    fn send(&mut self, unsent: &mut &[u8]) {
         if !unsent.is_empty() {
             match self.channel.write(unsent) {
                 Ok(sent) => *unsent = &unsent[sent..],
@@ -236,6 +245,11 @@ impl<'a> Session<'a> {
                 Err(_) => *unsent = &[],
             }
         }
+    }
+
+    /// Waits for anything to be ready, and moves what is. True if the channel gave bytes.
+    fn exchange(&mut self, wait: Duration, unsent: &mut &[u8]) -> Result<bool, MachineError> {
+        self.send(unsent);
         let Some(server) = &mut self.server else { return Ok(false) };
         let room = if unsent.is_empty() { PollFlags::empty() } else { PollFlags::OUT };
         let sources = [

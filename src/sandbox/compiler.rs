@@ -16,7 +16,6 @@ use crate::error::{Doing, MachineError};
 use crate::files::MIB;
 
 const MEMORY: u64 = 2048 * MIB;
-const FILE_SIZE: u64 = 64 * MIB;
 const LOG_READ: u64 = 4 * MIB;
 const TICK: Duration = Duration::from_millis(500);
 /// A compiler that sleeps this many ticks in a row is reading one of its own pipes.
@@ -31,14 +30,14 @@ pub enum Ending {
 
 impl Sandbox {
     pub const COMPILER_MEMORY_MB: u64 = MEMORY / MIB;
-    pub const COMPILER_FILE_MB: u64 = FILE_SIZE / MIB;
 
-    /// Whether scratch space has room for all that a compiler may write.
-    pub fn has_room(&self) -> bool {
+    /// Whether scratch space has room for this many bytes.
+    pub fn has_room(&self, bytes: u64) -> bool {
         let Ok(file) = tempfile::tempfile_in(self.scratch.path()) else { return false };
-        match rustix::fs::fallocate(&file, FallocateFlags::empty(), 0, 3 * FILE_SIZE) {
-            Err(Errno::OPNOTSUPP) => rustix::fs::fstatvfs(&file)
-                .is_ok_and(|disk| disk.f_bavail * disk.f_frsize > 3 * FILE_SIZE),
+        match rustix::fs::fallocate(&file, FallocateFlags::empty(), 0, bytes) {
+            Err(Errno::OPNOTSUPP) => {
+                rustix::fs::fstatvfs(&file).is_ok_and(|disk| disk.f_bavail * disk.f_frsize > bytes)
+            }
             outcome => outcome.is_ok(),
         }
     }
@@ -49,6 +48,7 @@ impl Sandbox {
         toolchain: &Grants,
         folder: &Path,
         cpu: Duration,
+        file_size: u64,
     ) -> Result<Ending, MachineError> {
         // In memory, so that a compiler can still say that the disk is full.
         let mut log = image::create().doing("make the compiler's log")?;
@@ -57,7 +57,7 @@ impl Sandbox {
         // The watch below is the CPU limit. This one binds a compiler that has outlived the grader.
         let seconds = 2 * cpu.as_secs() + 10;
         let limits =
-            [(Resource::Data, MEMORY), (Resource::Fsize, FILE_SIZE), (Resource::Cpu, seconds)];
+            [(Resource::Data, MEMORY), (Resource::Fsize, file_size), (Resource::Cpu, seconds)];
         let limits = limits.map(|(resource, limit)| (resource, limit, Some(limit))).into();
         let ruleset = self.ruleset(toolchain, Some(folder))?;
         if let Some(user) = self.user {
