@@ -5,6 +5,7 @@ pub mod compare;
 mod feedback;
 mod folder;
 pub mod gradebook;
+mod html;
 mod junit;
 pub mod mutate;
 pub mod ranking;
@@ -37,6 +38,7 @@ pub fn publish(
         if run.plan.shard.is_some() {
             return draft.write(shards::MANIFEST, |file| shards::write(run, file));
         }
+        draft.write("report.html", |file| html::write(run, file))?;
         draft.write("grades.csv", |file| sheets::grades(run, file))?;
         draft.write("junit.xml", |file| junit::write(run, file))?;
         if !run.plan.files.is_empty() {

@@ -3,6 +3,8 @@
 mod abi;
 mod archives;
 mod batches;
+#[path = "../browser/mod.rs"]
+mod browser;
 mod cache;
 mod cases;
 mod check;
@@ -12,6 +14,7 @@ mod gradebook;
 mod gradescope;
 mod handout;
 mod harden;
+mod html;
 mod import;
 mod mutate;
 mod outputs;

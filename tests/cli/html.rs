@@ -1,0 +1,134 @@
+//! `report.html`, as bytes and in a browser. `src/report/html/tests.rs` has its bounds on size.
+
+use serde_json::json;
+
+use crate::browser::Browser;
+use crate::support::*;
+
+const NAME: &str = "<img src=x onerror=ran=1><!--\u{2028}\x1b[2J";
+const SHOWN_NAME: &str = r"<img src=x onerror=ran=1><!--\u{2028}\u{1b}[2J";
+const MARKUP: &str = "</script><script>alert(ran=1)</script><img src=x onerror=ran=1><!--";
+
+/// Two passed, two left the starter, one made the unsuccessful fix, two share another error, and
+/// the one with a hostile name has an error of their own.
+fn class() -> Home {
+    let home = Home::scale();
+    home.add_scale("unset");
+    home.write("contracts/scale/contract.toml", format!("{SCALE}[hints]\nbroken = 'Is it a sum?'"));
+    home.write("reference/scale/attempt.c", c_solver("out->value = x - n;"));
+    let hostile = format!("out->value = 7; // {MARKUP}\u{2028}\x1b[2J");
+    for (student, source) in [
+        ("ada", right()),
+        ("Zoë", right()),
+        ("ben", wrong()),
+        ("cy", wrong()),
+        ("dee", c_solver("out->value = -n + x;")),
+        ("eli", c_solver("out->value = x;")),
+        ("fay", c_solver("out->value = x + 0 * n;")),
+        ("gus", format!("#error {MARKUP}")),
+        (NAME, c_solver(&hostile)),
+    ] {
+        home.write(&format!("submissions/{student}/scale.c"), source);
+    }
+    home.write("submissions/gus/<script>alert(1).c", "int x;");
+    home.write("submissions/<img src=y>.c", right());
+    home.run("grade");
+    home
+}
+
+#[test]
+fn the_class_is_grouped_by_mistake_and_its_text_stays_text() {
+    let page = class().read("results/report.html");
+    for fact in [
+        "<b>9</b> students",
+        "2 unchanged",
+        "Hint: Is it a sum?",
+        "1 made the unsuccessful fix",
+        "2 share this other error",
+        "1 made an error of their own",
+        "1 did not compile",
+        "1 case that nobody answered",
+        "<h2>Needs a person</h2>",
+        "Zoë",
+        "default-src 'none'",
+    ] {
+        assert!(page.contains(fact), "no {fact:?}");
+    }
+    for markup in ["<script>alert", "<img", "<!--", "\u{2028}", "\x1b", "http:", "https:"] {
+        assert!(!page.contains(markup), "{markup:?} is in the page");
+    }
+    assert_eq!(page.matches("</script>").count(), 2);
+}
+
+#[test]
+fn models_are_ranked_and_merged_shards_give_the_same_page() {
+    let home = Home::scale();
+    let sample = |(model, code): (&str, String)| {
+        let completion = format!("```c\n{code}```");
+        format!("{}\n", json!({"task_id": "scale", "model": model, "completion": completion}))
+    };
+    let samples = [("weak", wrong()), ("weak", right()), ("strong", right()), (MARKUP, wrong())];
+    home.write("samples.jsonl", samples.map(sample).concat());
+    home.run("grade samples.jsonl").exits(0);
+    let page = home.read("results/report.html");
+    let place = |part: &str| page.find(part).unwrap_or_else(|| panic!("no {part:?}"));
+    assert!(place(">strong<") < place(">weak<") && place("<b>1.000</b>") < place("<b>0.500</b>"));
+    place("2 unchanged");
+    place(text(&home.json("results/summary.json")["suite_sha256"]));
+    assert!(!page.contains("<img") && !page.contains("id=\"students\""));
+
+    home.run("grade samples.jsonl --shard 1/2 --out one").exits(0);
+    home.run("grade samples.jsonl --shard 2/2 --out two").exits(0);
+    home.run("merge one two --out both").exits(0);
+    assert!(home.read("both/report.html") == page);
+}
+
+#[test]
+#[ignore = "needs Chromium; .ci/run installs it"]
+fn searching_and_sorting_lead_to_a_student_and_nothing_of_theirs_runs() {
+    const NAMES: &str = "#table tbody th";
+    let home = class();
+    let mut browser = Browser::open(&home.path("results/report.html"));
+    assert_eq!(browser.texts(NAMES).len(), 9);
+
+    browser.press("#table th[title=Total] button");
+    assert_eq!(browser.texts(NAMES)[7..].iter().filter(|n| *n == "ada" || *n == "Zoë").count(), 2);
+    browser.press("#table th[title=Student] button");
+    browser.press("#table th[title=Student] button");
+    assert_eq!(browser.texts(NAMES)[..3], ["Zoë", "gus", "fay"]);
+    browser.type_in("#search", "ZOE");
+    assert_eq!(browser.texts(NAMES), ["Zoë"]);
+
+    browser.type_in("#search", "onerror");
+    browser.press("#table tbody button");
+    assert_eq!(browser.texts("dialog[open] h2 bdi"), [SHOWN_NAME]);
+    assert_eq!(browser.texts("dialog del"), ["- out->value = x + n;"]);
+    assert!(browser.texts("dialog ins")[0].contains(MARKUP));
+    assert!(browser.texts("dialog .code")[0].contains("#include <stdio.h>"));
+    assert!(browser.texts("dialog .words")[1].contains("variant 1, fixture"));
+    browser.press("#close");
+    browser.type_in("#search", "compile_error");
+    browser.press("#table tbody button");
+    assert!(browser.texts("dialog[open] .words")[0].contains(MARKUP));
+    browser.press("#close");
+
+    browser.press("[data-example] summary");
+    browser.wait_until("document.querySelector('[data-example] button')");
+    browser.press("[data-example] button");
+    assert_eq!(browser.texts(NAMES), ["cy", "ben"]);
+    browser.press("#filter");
+    assert_eq!(browser.texts(NAMES).len(), 9);
+    browser.evaluate("for (const e of document.querySelectorAll('details')) e.open = true");
+    browser.wait_until("!document.querySelector('[data-example]:not(:has(button))')");
+
+    let phone = json!({"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": true});
+    browser.call("Emulation.setDeviceMetricsOverride", phone);
+    assert_eq!(browser.evaluate("document.documentElement.scrollWidth"), 360);
+
+    let effects = "[typeof ran, document.images.length, document.scripts.length]";
+    assert_eq!(browser.evaluate(effects), json!(["undefined", 0, 2]));
+    for complaint in ["Log.entryAdded", "Runtime.exceptionThrown", "Runtime.consoleAPICalled"] {
+        assert!(browser.events(complaint).is_empty(), "{:?}", browser.events(complaint));
+    }
+    assert_eq!(browser.events("Network.requestWillBeSent").len(), 1, "only the page is fetched");
+}
