@@ -1,7 +1,7 @@
 "use strict";
 // Text from the data reaches the page only as text nodes and as `title` attributes.
 
-const CELLS_AT_ONCE = 6000;
+const CELLS_AT_ONCE = 3200;
 const CONTEXT = 3;
 const LARGEST_DIFF = 4e6;
 
@@ -88,6 +88,7 @@ function answerView(answer, isExample) {
   const [code, starter] = [linesOf(answer.code), linesOf(answer.starter)];
   const [hint, message, failures] = [answer.hint, answer.message, answer.failures].map(textOf);
   if (answer.isCut) view.append(make("p", { className: "notice" }, "Some of this is left out, to keep the file small."));
+  if (code.at(-1)?.endsWith("…")) view.append(make("p", { className: "notice" }, "The code is long, and only its start is here."));
   if (hint && !isExample) view.append(make("p", { className: "hint" }, `Hint: ${hint}`));
   if (message && answer.verdict !== "pass" && !(isExample && failures)) part("Message", words(message));
   if (code.length && starter.length) part("Changes from the starter", diffView(starter, code));
@@ -112,7 +113,7 @@ const students = data.students.map((student) => {
   return { ...student, answers, label, cells, words: fold(words.join(" ")) };
 });
 const hasNames = students.some((student) => student.name !== null);
-const rowsAtOnce = Math.max(50, Math.floor(CELLS_AT_ONCE / (columns.size + 4)));
+const rowsAtOnce = Math.max(30, Math.floor(CELLS_AT_ONCE / (columns.size + 4)));
 const table = { order: students, filter: null, rows: rowsAtOnce };
 
 /** So that "zoe" finds "Zoë". */
@@ -164,6 +165,7 @@ function showStudents() {
   byId("table").tBodies[0].replaceChildren(...rows);
   byId("found").textContent = `${found.length} of ${students.length}`;
   byId("more").hidden = found.length <= table.rows;
+  byId("more").textContent = `Show more (${found.length - rows.length} left)`;
   byId("filter").hidden = !table.filter;
 }
 

@@ -33,7 +33,6 @@ fn page(cases: usize, records: impl Iterator<Item = (Record, String)>) -> String
     run.finish().unwrap();
     let mut page = Vec::new();
     super::write(&run, &mut page).unwrap();
-    println!("{} bytes", page.len());
     String::from_utf8(page).unwrap()
 }
 
