@@ -102,7 +102,8 @@ class Bench:
         assert passed == theirs[1], f"{what}: the verdicts differ"
         rates = [f"{len(passed) / each:.1f}/s" for each in (theirs[0], seconds)]
         print(
-            f"{what}, {len(passed)} samples: baseline {rates[0]}, mutagrade {rates[1]}, ratio {theirs[0] / seconds:.2f}"
+            f"{what}, {len(passed)} samples: "
+            f"baseline {rates[0]}, mutagrade {rates[1]}, ratio {theirs[0] / seconds:.2f}"
         )
 
     def compiled(self, language: str, count: int) -> tuple[float, list[bool]]:
@@ -185,7 +186,8 @@ class Bench:
             )
         a, b = statistics.median(theirs), statistics.median(ours)
         print(
-            f"check, one Rust file, median: baseline {a * 1e3:.0f} ms, mutagrade {b * 1e3:.0f} ms, ratio {a / b:.2f}"
+            f"check, one Rust file, median: "
+            f"baseline {a * 1e3:.0f} ms, mutagrade {b * 1e3:.0f} ms, ratio {a / b:.2f}"
         )
 
     @contextmanager
@@ -220,7 +222,8 @@ class Bench:
             )
             rate = count / sum(max(waits) for waits in rounds)
             print(
-                f"stream, {language}, {together} at a time: median {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms, {rate:.0f}/s"
+                f"stream, {language}, {together} at a time: "
+                f"median {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms, {rate:.0f}/s"
             )
 
     def scale_up(self) -> None:
@@ -229,7 +232,8 @@ class Bench:
             seconds, _, peak = self.grade("samples.jsonl", "--visible-only")
             report = Path("results/report.html").stat().st_size // 1024
             print(
-                f"{len(sources)} Python samples: {seconds / len(sources) * 1e3:.2f} ms each, peak {peak} MB, report {report} KB"
+                f"{len(sources)} Python samples: "
+                f"{seconds / len(sources) * 1e3:.2f} ms each, peak {peak} MB, report {report} KB"
             )
         with self.streaming() as (pid, ask):
             step = max(len(sources) // 10, 64)
@@ -255,7 +259,8 @@ class Bench:
             / 60
         )
         print(
-            f"mutate, four cases: {seconds:.1f} s for {count} mutants, ratio {alone * count / seconds:.1f} to a rustc executable each"
+            f"mutate, four cases: {seconds:.1f} s for {count} mutants, "
+            f"ratio {alone * count / seconds:.1f} to a rustc executable each"
         )
 
     def classroom(self) -> None:
@@ -272,7 +277,8 @@ class Bench:
                 Path(f"class/{n}/{case}.{extension}").write_text(f"{source}{comment} student {n}\n")
         seconds, passed, _ = self.grade("class", f"--case={','.join(ORIGINAL)}")
         print(
-            f"a class of {len(passed) // 4} with 4 cases, in four languages, hidden fixtures on: {seconds:.1f} s"
+            f"a class of {len(passed) // 4} with 4 cases, in four languages, hidden fixtures on: "
+            f"{seconds:.1f} s"
         )
 
 

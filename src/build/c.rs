@@ -14,8 +14,7 @@ use crate::verdict::{Failure, Verdict, wants};
 
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[
-    // Not -O2, at which g++ may delete an endless loop.
-    "-O1", "-fPIC", "-pipe", "-pthread", "-w", "-fmax-errors=10", "-I.",
+    "-fPIC", "-pipe", "-pthread", "-w", "-fmax-errors=10", "-I.",
     // Results must agree between machines.
     "-ffp-contract=off", "-fsigned-char",
     // Only what solve reaches is linked, so a leftover main may call what is not there.
@@ -32,7 +31,7 @@ const LINK: &[&str] = &[
     "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map",
 ];
 /// `__dso_handle` would come from the start-up files, which a bare link leaves out.
-const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=__ehdr_start"];
+const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=."];
 
 const HELPERS: &str = "mutagrade-helpers/";
 
@@ -57,9 +56,11 @@ pub fn build(
         Route::Full
     };
     let dialect = if code.language == Language::C { "-std=gnu17" } else { "-std=gnu++20" };
-    let flags = [&[dialect], FLAGS].concat();
-    let prelude =
-        headers.and_then(|headers| precompiled.for_headers(shop, code.language, &flags, &headers));
+    // Never -O2, at which g++ may delete an endless loop.
+    let flags = [&[dialect, if route == Route::Full { "-O1" } else { "-O0" }], FLAGS].concat();
+    let prelude = headers
+        .filter(|_| route != Route::Full)
+        .and_then(|headers| precompiled.for_headers(shop, code.language, &flags, &headers));
     let compile = |extra: &[&str]| {
         let mut command = shop.command(&shop.toolchain.program);
         command
@@ -91,7 +92,9 @@ pub fn build(
             });
         }
         // A message that leads into a header would show whether that was precompiled.
-        (Some(log), Route::Shortcut) if log.contains("/include/") || !log.contains("error: ") => {
+        (Some(log), Route::Shortcut)
+            if log.contains(precompiled::FILE) || !log.contains("error: ") =>
+        {
             return Err(BuildError::NoShortcut);
         }
         (Some(log), _) => log,

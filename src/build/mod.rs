@@ -45,12 +45,13 @@ pub struct Artifact {
     pub wanted: String,
 }
 
-/// How code is built. The result of a quicker route stands only where `Full` would give the same.
+/// How code is built. A quicker route needs more time, stack and memory to run, so a failure
+/// for want of those says nothing of the code.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {
     /// Unoptimised, in one library with others.
     Batch,
-    /// As `Full`, but linked against nothing. If it does not load, that says nothing of the code.
+    /// Unoptimised, and linked against nothing.
     Shortcut,
     Full,
 }
@@ -133,8 +134,8 @@ pub fn build(
 /// What a batch made of one solver.
 pub enum Batched {
     Built(Box<Artifact>),
-    /// The compiler complained of it, in words that are not kept.
-    Refused,
+    /// The compiler complained of it. Without a failure here, only building it alone can say why.
+    Refused(Option<Failure>),
     Unknown,
 }
 
@@ -159,7 +160,11 @@ pub fn build_batch(
             runtime: toolchain.runtime.clone(),
             wanted: declaration(code.language, signature),
         })),
-        Member::Refused => Batched::Refused,
+        Member::Refused(log) => Batched::Refused(log.map(|log| {
+            let mut failure = Failure::new(Verdict::CompileError, excerpt(&log));
+            explain_characters(code, &mut failure);
+            failure
+        })),
         Member::Unknown => Batched::Unknown,
     };
     Ok(members.into_iter().zip(all).map(artifact).collect())

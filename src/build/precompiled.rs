@@ -22,7 +22,7 @@ const LIGHT: &str = "array assert.h cassert cctype cfloat cinttypes climits comp
     stddef.h stdint.h string.h string_view tuple utility";
 /// Each takes up to 150 MB of scratch space.
 const MOST_KEPT: usize = 16;
-const FILE: &str = "standard.h";
+pub const FILE: &str = "standard.h";
 
 type Headers = BTreeSet<String>;
 
@@ -54,7 +54,8 @@ pub fn plain_headers(words: &[&str]) -> Option<Headers> {
             ["#", "include", ..] => return None,
             [word, ..]
                 if word.starts_with("pthread_")
-                    || ["realpath", "condition_variable"].contains(word) =>
+                    || ["realpath", "condition_variable", "asm", "__asm__", "__OPTIMIZE__"]
+                        .contains(word) =>
             {
                 return None;
             }

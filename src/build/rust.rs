@@ -14,12 +14,11 @@ use crate::{files, text};
 
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[
-    "--edition=2021", "--crate-type=cdylib", "--crate-name=submission", "--color=never",
+    "--edition=2021", "--crate-type=cdylib", "--crate-name=submission", 
     "-Coverflow-checks=on", "-Cdebug-assertions=off", "-Ccodegen-units=1",
     // No lint decides a grade: under `#![deny(warnings)]` a leftover main would.
     "--cap-lints=allow",
 ];
-const OPTIMISE: &str = "-Copt-level=1";
 const WRAPPER: &str = "mutagrade_wrapper";
 /// Code with one of these may need a standard library, or a link, of its own.
 const NEEDS_A_LINK: [&str; 5] = ["extern", "global_allocator", "no_std", "link_section", "used"];
@@ -27,7 +26,8 @@ const NEEDS_A_LINK: [&str; 5] = ["extern", "global_allocator", "no_std", "link_s
 /// A library, or the compiler's diagnostics.
 type Compiled = Result<Result<Vec<u8>, String>, BuildError>;
 
-/// Half the time of [`compile_linked`]: it leaves `std` to the copy that the fork server has loaded.
+/// Half the time of [`compile_linked`]: it does not optimise, and leaves `std` to the copy that the
+/// fork server has loaded.
 pub fn compile_unlinked(shop: &Workshop, name: &str, flags: &[&str]) -> Compiled {
     let mut command = shop.command(&shop.toolchain.program);
     command.args(FLAGS).args(flags).args([
@@ -45,7 +45,7 @@ pub fn compile_unlinked(shop: &Workshop, name: &str, flags: &[&str]) -> Compiled
 
 fn compile_linked(shop: &Workshop, name: &str) -> Compiled {
     let mut command = shop.command(&shop.toolchain.program);
-    command.args(FLAGS).args([OPTIMISE, "-Cstrip=symbols", name, "-o", "solver.so"]);
+    command.args(FLAGS).args(["-Copt-level=1", "-Cstrip=symbols", name, "-o", "solver.so"]);
     command.arg(format!("-Clinker={}", shop.toolchain.linker.display()));
     match shop.run(command)? {
         None => Ok(Ok(shop.read("solver.so")?)),
@@ -75,7 +75,7 @@ pub fn build(
         shop.write(&name, &format!("{source}{addition}"))?;
         match route {
             Route::Full => compile_linked(shop, &name),
-            _ => compile_unlinked(shop, &name, &[OPTIMISE]),
+            _ => compile_unlinked(shop, &name, &[]),
         }
     };
     let as_it_is = || match compile("")? {

@@ -1,9 +1,12 @@
 //! Many of one submitter's Rust solvers in one compiler run, each as a module.
 //!
-//! Starting `rustc` is most of the cost of a small solver. A batch only ever shows that code builds:
-//! whatever it refuses is built alone, so no message can tell of a neighbour.
+//! Starting `rustc` is most of the cost of a small solver. An error stands only if it is of a kind
+//! that owes nothing to the rest of the crate, and names no other module. Otherwise the code is built
+//! alone, so that no message can tell of a neighbour.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
 
 use super::tokens::tokens;
 use super::workshop::Workshop;
@@ -27,14 +30,32 @@ const ALONE: &[&str] = &[
 const ATTRIBUTES: [&str; 8] =
     ["allow", "warn", "derive", "inline", "must_use", "default", "doc", "test"];
 
+/// Syntax, an unknown name, a wrong count or type of arguments, a move, and a missing `mut`.
+const LOCAL_ERRORS: [&str; 6] = ["", "E0425", "E0061", "E0308", "E0382", "E0384"];
+
+/// A line of `--error-format=json`.
+#[derive(Deserialize)]
+struct Diagnostic {
+    level: String,
+    code: Option<serde_json::Value>,
+    spans: Vec<Span>,
+    rendered: String,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    file_name: String,
+    is_primary: bool,
+}
+
 /// What became of each member of a batch.
 pub enum Member {
     Built {
         symbol: String,
         file: String,
     },
-    /// The compiler complained of it.
-    Refused,
+    /// The compiler complained of it. Its words are given if they are what it would say of it alone.
+    Refused(Option<String>),
     /// The batch failed as a whole, which says nothing about it.
     Unknown,
 }
@@ -153,11 +174,7 @@ pub fn build(
         let modules =
             left.iter().map(|&i| format!("#[path = \"{}\"] mod mutagrade_{i};\n", file(i)));
         shop.write("batch.rs", &(glue.clone() + &modules.collect::<String>()))?;
-        let log = match rust::compile_unlinked(
-            shop,
-            "batch.rs",
-            &["-Copt-level=0", "--error-format=short"],
-        ) {
+        let log = match rust::compile_unlinked(shop, "batch.rs", &["--error-format=json"]) {
             Ok(Ok(library)) => {
                 left.into_iter()
                     .for_each(|i| members[i] = Member::Built { symbol: symbol(i), file: file(i) });
@@ -167,11 +184,25 @@ pub fn build(
             Err(BuildError::Code(_) | BuildError::NoShortcut) => break,
             Err(BuildError::Machine(cause)) => return Err(cause),
         };
-        let blamed =
-            |line: &str| line.strip_prefix("your-submission-")?.split_once(".rs:")?.0.parse().ok();
-        let refused: Vec<usize> =
-            log.lines().filter_map(blamed).filter(|i| left.remove(i)).collect();
-        refused.iter().for_each(|&i| members[i] = Member::Refused);
+        let mut refused: BTreeMap<usize, Option<String>> = BTreeMap::new();
+        let all = log.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
+        for error in all.filter(|diagnostic| diagnostic.level == "error") {
+            let number = |span: &Span| {
+                span.file_name.strip_prefix("your-submission-")?.strip_suffix(".rs")?.parse().ok()
+            };
+            let Some(i) = error.spans.iter().filter(|span| span.is_primary).find_map(number) else {
+                continue;
+            };
+            let words = error.rendered.replace(&file(i), &Language::Rust.working_name());
+            let code =
+                error.code.as_ref().and_then(|code| code["code"].as_str()).unwrap_or_default();
+            let is_local = LOCAL_ERRORS.contains(&code)
+                && !["mutagrade", "your-submission-", "super::"].iter().any(|s| words.contains(s));
+            let so_far = refused.entry(i).or_insert(Some(String::new()));
+            *so_far = so_far.take().filter(|_| is_local).map(|earlier| earlier + &words);
+        }
+        refused.retain(|i, _| left.remove(i));
+        refused.iter().for_each(|(&i, words)| members[i] = Member::Refused(words.clone()));
         if refused.is_empty() || left.is_empty() {
             break;
         }

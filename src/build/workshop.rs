@@ -78,6 +78,8 @@ impl<'a> Workshop<'a> {
     pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("PATH", &self.toolchain.search_path).env("LC_ALL", "C");
+        // rustc's allocator spends a third of a short compile on page faults without this.
+        command.env("MALLOC_CONF", "thp:always,metadata_thp:always,narenas:1");
         command.env("TMPDIR", self.folder.path());
         command
     }

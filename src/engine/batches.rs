@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 
 use super::{Engine, Exam};
-use crate::build::{self, Artifact, Batched};
+use crate::build::{self, Batched, Route};
 use crate::error::MachineError;
 use crate::judge::Evaluation;
-use crate::run::{Solver, Terms};
 use crate::submission::{Code, Language};
 use crate::suite::Limits;
 use crate::value::Signature;
@@ -122,14 +121,21 @@ impl Engine {
                 return Ok(known);
             }
             let together = match built.next() {
-                Some(Batched::Built(artifact)) => self.evaluate_batched(exam, &artifact)?,
-                _ => None,
+                Some(Batched::Built(artifact)) => self.evaluate_quickly(exam, &artifact)?,
+                Some(Batched::Refused(Some(failure))) => Some(Evaluation::rejected(failure)),
+                _ => {
+                    return self.keep(
+                        exam,
+                        &code,
+                        self.evaluate_alone(exam, &code, Route::Shortcut)?,
+                    );
+                }
             };
-            let evaluation = together.map_or_else(|| self.evaluate_alone(exam, &code), Ok)?;
-            if let Some(cache) = &self.cache {
-                cache.put(&self.key(exam, &code)?, &evaluation);
-            }
-            Ok(evaluation)
+            self.keep(
+                exam,
+                &code,
+                together.map_or_else(|| self.evaluate_alone(exam, &code, Route::Full), Ok)?,
+            )
         })
     }
 
@@ -140,23 +146,5 @@ impl Engine {
     ) -> Result<Vec<Batched>, MachineError> {
         let limits = Limits { compile_ms: limits.compile_ms.min(BATCH_COMPILE_MS), ..limits };
         build::build_batch(&self.machinery()?.1, self.toolchains.get(Language::Rust)?, all, limits)
-    }
-
-    /// Unoptimised code needs more time, stack and memory, so only results and panics are the code's
-    /// own doing. After anything else this gives `None`, early, and the solver is built alone.
-    fn evaluate_batched(
-        &self,
-        exam: &Exam,
-        artifact: &Artifact,
-    ) -> Result<Option<Evaluation>, MachineError> {
-        let terms = exam.terms();
-        let limits = Limits { cpu_ms: terms.limits.cpu_ms.div_ceil(10), ..terms.limits };
-        let terms = Terms { limits, stop_at_death: true, ..terms };
-        let Ok(mut solver) = Solver::load(&self.machinery()?.0, artifact, terms)? else {
-            return Ok(None);
-        };
-        let evaluation = exam.sit(&mut solver)?;
-        self.note_proof(Language::Rust, Ok(()))?;
-        Ok((!solver.has_died()).then_some(evaluation))
     }
 }

@@ -116,6 +116,10 @@ impl Engine {
         let start = || {
             let sandbox =
                 Arc::new(Sandbox::new(self.protections, &self.secrets, suite::builtin::packed())?);
+            // Copying the binary for the workers takes a while, and can overlap the first compile.
+            let early = Arc::downgrade(&sandbox);
+            let _ = std::thread::Builder::new()
+                .spawn(move || early.upgrade().map(|it| it.own_command("").is_ok()));
             Ok((Servers::new(sandbox.clone()), sandbox))
         };
         self.machinery.get_or_init(start).as_ref().map_err(Clone::clone)
@@ -129,9 +133,53 @@ impl Engine {
         self.cache.as_ref()?.get(&self.key(exam, code).ok()?)
     }
 
-    fn evaluate_alone(&self, exam: &Exam, code: &Code) -> Result<Evaluation, MachineError> {
-        let outcome = self.with_solver(code, exam.terms(), |solver| exam.sit(solver))?;
+    fn keep(
+        &self,
+        exam: &Exam,
+        code: &Code,
+        evaluation: Evaluation,
+    ) -> Result<Evaluation, MachineError> {
+        if let Some(cache) = &self.cache {
+            cache.put(&self.key(exam, code)?, &evaluation);
+        }
+        Ok(evaluation)
+    }
+
+    fn evaluate_alone(
+        &self,
+        exam: &Exam,
+        code: &Code,
+        route: Route,
+    ) -> Result<Evaluation, MachineError> {
+        let outcome = self.with_solver(code, exam.terms(), route, |solver| exam.sit(solver))?;
         Ok(outcome.map_or_else(Evaluation::rejected, |(evaluation, _)| evaluation))
+    }
+
+    /// `None` if the artifact's quick route may be to blame for a failure.
+    fn evaluate_quickly(
+        &self,
+        exam: &Exam,
+        artifact: &Artifact,
+    ) -> Result<Option<Evaluation>, MachineError> {
+        self.run_quickly(artifact, exam.terms(), &|solver| exam.sit(solver))
+    }
+
+    /// Only results and panics are the own doing of unoptimised code. After anything else this stops.
+    /// The tenth of the time leaves no doubt that the optimised code would be within its limit.
+    fn run_quickly<T>(
+        &self,
+        artifact: &Artifact,
+        terms: Terms,
+        work: &impl Fn(&mut Solver) -> Result<T, MachineError>,
+    ) -> Result<Option<T>, MachineError> {
+        let Limits { cpu_ms, load_ms, .. } = terms.limits;
+        let limits =
+            Limits { cpu_ms: cpu_ms.div_ceil(10), load_ms: load_ms.div_ceil(10), ..terms.limits };
+        let terms = Terms { limits, stop_at_death: true, ..terms };
+        let Ok(mut solver) = Solver::load(&self.machinery()?.0, artifact, terms)? else {
+            return Ok(None);
+        };
+        Ok(Some(work(&mut solver)?).filter(|_| !solver.has_died()))
     }
 
     /// All that a verdict depends on. The build's hash covers the compilers' flags.
@@ -154,9 +202,10 @@ impl Engine {
         &self,
         code: &Code,
         terms: Terms,
+        route: Route,
         work: impl Fn(&mut Solver) -> Result<T, MachineError>,
     ) -> Result<Result<(T, Artifact), Failure>, MachineError> {
-        let mut outcome = self.attempt(code, terms, Route::Shortcut, &work)?;
+        let mut outcome = self.attempt(code, terms, route, &work)?;
         let known = || self.proofs.lock().ok()?.get(&code.language).cloned();
         match &outcome {
             Ok(_) => self.note_proof(code.language, Ok(()))?,
@@ -193,12 +242,15 @@ impl Engine {
             Err(BuildError::Machine(cause)) => return Err(cause),
             Err(BuildError::NoShortcut) => return self.attempt(code, terms, Route::Full, work),
         };
-        let done = match Solver::load(servers, &artifact, terms)? {
-            Ok(mut solver) => work(&mut solver)?,
-            Err(_) if artifact.route != Route::Full => {
-                return self.attempt(code, terms, Route::Full, work);
-            }
-            Err(failure) => return Ok(Err(failure)),
+        let done = match artifact.route {
+            Route::Full => match Solver::load(servers, &artifact, terms)? {
+                Ok(mut solver) => work(&mut solver)?,
+                Err(failure) => return Ok(Err(failure)),
+            },
+            _ => match self.run_quickly(&artifact, terms, work)? {
+                Some(done) => done,
+                None => return self.attempt(code, terms, Route::Full, work),
+            },
         };
         Ok(Ok((done, artifact)))
     }

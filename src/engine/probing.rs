@@ -2,7 +2,7 @@
 
 use super::batches::Units;
 use super::{Engine, Exam, pool};
-use crate::build::{self, Artifact, Batched};
+use crate::build::{self, Artifact, Batched, Route};
 use crate::error::MachineError;
 use crate::judge::Evaluation;
 use crate::run::{Calls, Observation, Solver, Terms};
@@ -32,8 +32,9 @@ impl Engine {
         &self,
         code: &Code,
         terms: Terms,
+        route: Route,
     ) -> Result<Result<Artifact, Failure>, MachineError> {
-        Ok(self.with_solver(code, terms, |_| Ok(()))?.map(|((), artifact)| artifact))
+        Ok(self.with_solver(code, terms, route, |_| Ok(()))?.map(|((), artifact)| artifact))
     }
 
     /// Builds one author's solvers, together where it can. Those that do not build or load are `None`.
@@ -41,9 +42,12 @@ impl Engine {
         &self,
         all: &[&Code],
         terms: Terms,
+        route: Route,
     ) -> Result<Vec<Option<Artifact>>, MachineError> {
         let feed = all.iter().copied().enumerate().map(Some);
-        let key = |(_, code): &(usize, &Code)| build::can_share(code).then(String::new);
+        let key = |(_, code): &(usize, &Code)| {
+            (route != Route::Full && build::can_share(code)).then(String::new)
+        };
         let built = self.map(Units::new(feed, all.len(), self.jobs, key), |unit| {
             let members: Vec<_> = unit.iter().map(|&(_, code)| (code, terms.signature)).collect();
             let batch = if unit.len() > 1 {
@@ -53,8 +57,8 @@ impl Engine {
             };
             let finish = |((place, code), batched)| match batched {
                 Batched::Built(artifact) => Ok((place, Some(*artifact))),
-                Batched::Refused => Ok((place, None)),
-                Batched::Unknown => Ok((place, self.prepare(code, terms)?.ok())),
+                Batched::Refused(_) => Ok((place, None)),
+                Batched::Unknown => Ok((place, self.prepare(code, terms, route)?.ok())),
             };
             unit.into_iter().zip(batch).map(finish).collect::<Result<Vec<_>, MachineError>>()
         })?;

@@ -16,10 +16,12 @@ struct Claim {
     entry: Entry,
 }
 
+/// Reads each entry's name in one platform's way.
+type Platform = fn(&[Entry]) -> Vec<Option<Claim>>;
+
 /// `None` unless most of the entries at the top are named in one platform's way.
 pub fn bundles(entries: &[Entry], notes: &mut Vec<Note>) -> Option<Vec<Bundle>> {
-    let platforms: [fn(&[Entry]) -> Vec<Option<Claim>>; 4] =
-        [gradescope, moodle, blackboard, canvas];
+    let platforms: [Platform; 4] = [gradescope, moodle, blackboard, canvas];
     let tops = |claimed: bool, claims: &[Option<Claim>]| {
         let chosen = entries.iter().zip(claims).filter(|(entry, claim)| {
             claim.is_some() == claimed && (claimed || !entry.is_ignored())

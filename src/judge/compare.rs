@@ -8,6 +8,12 @@ use crate::value::{Returns, Value, whole};
 /// CPython's `round(x, 6)`. Both print the exact binary value to six places, ties to even, and read
 /// that back. Scaling by a million instead is wrong on a third of the values beside a tie.
 pub fn round(x: f64) -> f64 {
+    // Scaling is off by under 1e-4 here, so well away from a tie it finds the same digits, and far
+    // sooner. Dividing two exact integers then gives the float nearest to those digits.
+    let (scaled, nearest) = (x * 1e6, (x * 1e6).round());
+    if scaled.abs() < 1e12 && (scaled - nearest).abs() < 0.499 {
+        return nearest / 1e6;
+    }
     format!("{x:.6}").parse().unwrap_or(x)
 }
 

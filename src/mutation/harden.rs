@@ -46,8 +46,11 @@ pub fn harden<'a>(
     let known_bad = case.references.iter().filter(|r| r.standing == Standing::KnownBad);
     let known_bad: Vec<&Reference> =
         known_bad.filter(|r| engine.toolchains.get(r.code.language).is_ok()).collect();
-    let built =
-        engine.prepare_all(&known_bad.iter().map(|r| &r.code).collect::<Vec<_>>(), lab.terms)?;
+    let built = engine.prepare_all(
+        &known_bad.iter().map(|r| &r.code).collect::<Vec<_>>(),
+        lab.terms,
+        lab.route,
+    )?;
     let (known_bad, bad): (Vec<&Reference>, Vec<&Artifact>) = known_bad
         .into_iter()
         .zip(&built)

@@ -5,11 +5,11 @@ use super::oracle::{Oracle, Purpose};
 use super::random::Random;
 use super::space::{Inputs, Taste};
 use super::{Input, key};
-use crate::build::Artifact;
+use crate::build::{Artifact, Route};
 use crate::engine::Engine;
 use crate::error::{Error, MachineError};
 use crate::run::{Observation, Terms};
-use crate::submission::Language;
+use crate::submission::{Code, Language};
 use crate::suite::{Case, Limits, Reference, Standing};
 use crate::value::Value;
 
@@ -35,6 +35,7 @@ pub struct Lab<'a> {
     pub unbuilt: usize,
     /// The terms on which mutants and known-bad code run.
     pub terms: Terms<'a>,
+    pub route: Route,
 }
 
 impl<'a> Lab<'a> {
@@ -45,7 +46,8 @@ impl<'a> Lab<'a> {
     ) -> Result<Lab<'a>, Error> {
         let full = Terms::new(&case.contract.signature, case.contract.limits);
         let good = known_good(engine, case, language)?;
-        let built = engine.map(&good, |reference| engine.prepare(&reference.code, full))?;
+        let built =
+            engine.map(&good, |reference| engine.prepare(&reference.code, full, Route::Full))?;
         let check =
             |(reference, built): (&&Reference, Result<Artifact, crate::verdict::Failure>)| {
                 built.map_err(|why| {
@@ -60,23 +62,30 @@ impl<'a> Lab<'a> {
             };
         let known_good = good.iter().zip(built).map(check).collect::<Result<Vec<_>, _>>()?;
 
-        let (mutants, landmarks) = operators::mutants(&good[0].code);
-        let built = engine
-            .prepare_all(&mutants.iter().map(|mutant| &mutant.code).collect::<Vec<_>>(), full)?;
-        let unbuilt = built.iter().filter(|artifact| artifact.is_none()).count();
-        let mutants = mutants
-            .into_iter()
-            .zip(built)
-            .filter_map(|(mutant, built)| Some((mutant, built?)))
-            .collect();
-
         // What a generator drew says nothing about the domain, and may be from before a change to it.
         let written = case.visible.iter().filter(|fixture| !fixture.generated);
         let examples: Vec<&Input> = written.map(|fixture| &fixture.args).collect();
         let inputs = Inputs::of(case, &examples);
         // An input that takes the reference over a quarter of the limit is unfair to slower solvers.
         let oracle = Oracle { engine, terms: share_of_time(full, 4), known_good };
-        let mut lab = Lab {
+        let (terms, route) = match is_quick(&oracle, &good[0].code, case, &inputs)? {
+            true => (share_of_time(full, 20), Route::Shortcut),
+            false => (full, Route::Full),
+        };
+
+        let (mutants, landmarks) = operators::mutants(&good[0].code);
+        let built = engine.prepare_all(
+            &mutants.iter().map(|mutant| &mutant.code).collect::<Vec<_>>(),
+            full,
+            route,
+        )?;
+        let unbuilt = built.iter().filter(|artifact| artifact.is_none()).count();
+        let mutants = mutants
+            .into_iter()
+            .zip(built)
+            .filter_map(|(mutant, built)| Some((mutant, built?)))
+            .collect();
+        Ok(Lab {
             case,
             reference: good[0],
             oracle,
@@ -84,27 +93,9 @@ impl<'a> Lab<'a> {
             landmarks,
             mutants,
             unbuilt,
-            terms: full,
-        };
-        if lab.is_quick(full)? {
-            lab.terms = share_of_time(full, 20);
-        }
-        Ok(lab)
-    }
-
-    /// Whether the reference is so far inside its limit that endless mutants can be stopped early.
-    fn is_quick(&self, full: Terms) -> Result<bool, MachineError> {
-        let mut random = Random::new(0, "timing");
-        let drawn = (0..50).map(|_| self.inputs.draw(&mut random, Taste::USUAL));
-        let inputs: Vec<Input> =
-            self.case.visible.iter().map(|fixture| fixture.args.clone()).chain(drawn).collect();
-        let terms = Terms { limits: Limits { cpu_ms: 10, ..full.limits }, ..full };
-        let seen = self.engine().observe(
-            &self.oracle.known_good[0],
             terms,
-            &self.oracle.calls(&inputs),
-        )?;
-        Ok(!seen.iter().any(|seen| matches!(seen, Observation::Unrun)))
+            route,
+        })
     }
 
     pub fn engine(&self) -> &'a Engine {
@@ -145,6 +136,26 @@ impl<'a> Lab<'a> {
             Observation::Unrun => false,
         }
     }
+}
+
+/// Whether the reference is so fast, even unoptimised, that its mutants can be built that way too,
+/// and endless ones stopped early.
+fn is_quick(
+    oracle: &Oracle,
+    reference: &Code,
+    case: &Case,
+    inputs: &Inputs,
+) -> Result<bool, MachineError> {
+    let Ok(artifact) = oracle.engine.prepare(reference, oracle.terms, Route::Shortcut)? else {
+        return Ok(false);
+    };
+    let mut random = Random::new(0, "timing");
+    let drawn = (0..50).map(|_| inputs.draw(&mut random, Taste::USUAL));
+    let inputs: Vec<Input> =
+        case.visible.iter().map(|fixture| fixture.args.clone()).chain(drawn).collect();
+    let terms = Terms { limits: Limits { cpu_ms: 10, ..oracle.terms.limits }, ..oracle.terms };
+    let seen = oracle.engine.observe(&artifact, terms, &oracle.calls(&inputs))?;
+    Ok(!seen.iter().any(|seen| matches!(seen, Observation::Unrun)))
 }
 
 fn share_of_time(terms: Terms, divisor: u64) -> Terms {

@@ -30,8 +30,10 @@ pub fn write(run: &Run, to: &mut dyn Write) -> io::Result<()> {
     )?)
 }
 
+type Details = BTreeMap<usize, Detail>;
+
 /// Every shard of one run, in order.
-pub struct Shards(Vec<(PathBuf, Manifest<Plan, BTreeMap<usize, Detail>>)>);
+pub struct Shards(Vec<(PathBuf, Manifest<Plan, Details>)>);
 
 impl Shards {
     pub fn open(folders: &[PathBuf]) -> Result<Shards, Error> {

@@ -63,6 +63,8 @@ fn fork_on_request() -> io::Result<()> {
         // fails to load too, and is then built in full.
         std::mem::forget(unsafe { Library::open(Some(&library), RTLD_NOW | RTLD_GLOBAL) });
     }
+    // Otherwise `top` shows the number of the descriptor that it was run from.
+    let _ = rustix::thread::set_name(c"mutagrade-work");
     last_words::install();
     let server = process::getpid();
     let mut previous = None;

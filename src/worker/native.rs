@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use rustix::process::Pid;
@@ -45,9 +45,10 @@ fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
         Err(trouble) => return send(&channel, &trouble),
     };
     send(&channel, &Reply::Loaded)?;
+    let mut clock = Clock { cpu: cpu_time(), read_at: Instant::now() };
     loop {
         let args = wire::decode(&receive(&mut requests)?, usize::MAX).map_err(junk)?;
-        let reply = call(solve, &entry, args);
+        let reply = call(solve, &entry, args, &mut clock);
         send(&channel, &reply)?;
         if matches!(reply, Reply::Trouble(..)) {
             return Ok(());
@@ -99,7 +100,7 @@ fn load(code: OwnedFd, entry: &Entry) -> Result<Solve, Reply> {
     }
 }
 
-fn call(solve: Solve, entry: &Entry, args: Value) -> Reply {
+fn call(solve: Solve, entry: &Entry, args: Value, clock: &mut Clock) -> Reply {
     let laid_out = abi::Arguments::new(&entry.args, &args);
     drop(args);
     let mut out = abi::Out::new(&entry.result);
@@ -108,20 +109,41 @@ fn call(solve: Solve, entry: &Entry, args: Value) -> Reply {
     // whatever it leaves in `out`, can only harm this process.
     unsafe {
         let direct = |mode| entry.rounding != 0 && fesetround(mode) == 0;
-        let began = cpu_time();
+        clock.start();
         direct(entry.rounding);
         let status = solve(laid_out.as_ptr(), out.as_mut_ptr());
         direct(0);
         let starved = last_words::allocation_failed();
         libc::fflush(std::ptr::null_mut());
         match status {
-            _ if cpu_time() - began > Duration::from_millis(entry.cpu_ms) => {
+            _ if clock.used() > Duration::from_millis(entry.cpu_ms) => {
                 Reply::Trouble(Trouble::Slow, String::new())
             }
             0 => Reply::Returned(out.read()),
             _ if starved => Reply::Trouble(Trouble::Memory, String::new()),
             _ => Reply::Trouble(Trouble::Crash, format!("solve returned {status}, not 0")),
         }
+    }
+}
+
+/// Times calls. Reading the CPU clock is a system call that costs more than many a `solve`, so it is
+/// read only once the wall clock shows that some time has passed.
+struct Clock {
+    cpu: Duration,
+    read_at: Instant,
+}
+
+impl Clock {
+    const STALE: Duration = Duration::from_micros(250);
+
+    fn start(&mut self) {
+        if self.read_at.elapsed() > Clock::STALE {
+            *self = Clock { cpu: cpu_time(), read_at: Instant::now() };
+        }
+    }
+
+    fn used(&self) -> Duration {
+        if self.read_at.elapsed() > Clock::STALE { cpu_time() - self.cpu } else { Duration::ZERO }
     }
 }
 

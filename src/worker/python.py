@@ -21,7 +21,7 @@ from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
 from os import _exit, read, write
 from struct import Struct
-from time import process_time
+from time import monotonic, process_time
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Callable, NoReturn
 
@@ -33,7 +33,7 @@ PR_SET_PDEATHSIG, SECCOMP_SET_MODE_FILTER, SIGKILL = 1, 1, 9
 RECURSION_LIMIT = 20_000
 FRAMES_SHOWN = 8
 # Imported once here, so that no worker spends time on them.
-COMMON = ("cmath", "collections", "dataclasses", "functools", "itertools", "math", "typing")
+COMMON = ("cmath", "collections", "functools", "itertools", "math", "typing")
 
 SETTINGS = json.loads(sys.argv[1])
 FILE: str = SETTINGS["file"]
@@ -126,7 +126,11 @@ class Encoder:
             self.text(b"u", f"an object of type {type(value).__name__:.60}")
 
 
-def encode(result: object) -> bytearray:
+def encode(result: Any) -> bytes | bytearray:
+    if (type(result) is list or type(result) is tuple) and len(result) <= MAX_VALUES // 2:
+        floats = [FLOAT.pack(b"d", item) for item in result if type(item) is float]
+        if len(floats) == len(result):
+            return b"V" + HEAD.pack(b"[", len(floats)) + b"".join(floats)
     encoder = Encoder()
     try:
         encoder.add(result, 0)
@@ -161,6 +165,13 @@ def decode(data: bytes, at: int) -> tuple[Any, int]:
     if kind == b"{":
         return dict(zip(items[::2], items[1::2])), at
     return tuple(items) if kind == b"(" else items, at
+
+
+def decoder(types: list[object]) -> Callable[[bytes], Any]:
+    """A function from a call's frame to its arguments. Numbers alone are unpacked in one step."""
+    if all(kind in ("F64", "I64") for kind in types):
+        return Struct("<5x" + "".join("xd" if kind == "F64" else "xq" for kind in types)).unpack
+    return lambda frame: decode(frame, 0)[0]
 
 
 def requests() -> Iterator[bytes]:
@@ -314,12 +325,16 @@ def work(server: int, received: list[int]) -> NoReturn:
     if entry["rounding"]:
         solve = rounding_towards(entry["rounding"], solve)
     send(b"L")
+    arguments, limit = decoder(entry["args"]["Tuple"]), entry["cpu_ms"] / 1000
+    began, stale_at = 0.0, 0.0
     while True:
         try:
-            args = decode(next(frames), 0)[0]
-            deadline = process_time() + entry["cpu_ms"] / 1000
+            args = arguments(next(frames))
+            # The CPU clock is costly to read, so it is left alone while little time can have passed.
+            if monotonic() > stale_at:
+                began, stale_at = process_time(), monotonic() + 0.00025
             result = solve(*args)
-            if process_time() > deadline:
+            if monotonic() > stale_at and process_time() > began + limit:
                 give_up(b"T", "")
             reply = encode(result)
             del args, result
@@ -339,6 +354,12 @@ def prepare() -> None:
     for name in COMMON:
         with contextlib.suppress(ImportError):
             __import__(name)
+    # First uses set up caches and tables. Done here, no worker pays for that in copied pages.
+    for _ in range(20):
+        exec(compile("import math\ndef f(x):\n    return [round(x, 6)]", "", "exec"), {})
+        encode(
+            [json.loads('{"a": [1.0]}'), decoder(["F64"])(bytes(14)), encode([1.0]), os.fstat(0)]
+        )
     gc.freeze()
 
 

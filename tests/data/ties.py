@@ -11,5 +11,6 @@ values += [n / 128 for n in range(1, 4000, 2)]
 for _ in range(20_000):
     tie = (random.randrange(10 ** random.randint(1, 15)) + 0.5) / 1e6
     values += [math.nextafter(tie, 0), tie, math.nextafter(tie, math.inf)]
+    values += [tie + random.choice([-1, 1]) * 10 ** random.uniform(-12, -6)]
 for x in values + [-x for x in values]:
     print(*struct.unpack("2Q", struct.pack("2d", x, round(x, 6))))
