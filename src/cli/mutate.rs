@@ -30,8 +30,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let verified = super::verify(&engine, &cases);
     let (mut report, mut problems) = (Report::new(), Vec::new());
     let progress = terminal::progress("mutating", cases.len());
-    for verification in &verified {
-        let case = verification.case;
+    // Each case has stretches of work for one thread alone, so several go on at once.
+    let measured = engine.map(&verified, |verification| {
         // Against a reference that fails, every mutant would count as killed.
         let failing =
             verification.ran(Standing::KnownGood).any(|(_, ran)| ran.verdict() != Verdict::Pass);
@@ -39,19 +39,19 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
             true => Err(Error::Input(verification.faults().join("\n"))),
             false => mutation::measure(&engine, verification, args.language),
         };
-        match measured.map(|measured| CaseReport::of(case, measured)) {
-            Ok(done) if args.json => report.cases.push(done),
-            Ok(done) => {
-                progress.suspend(|| terminal::print(&done.render()))?;
-                report.cases.push(done);
-            }
+        progress.inc(1);
+        Ok(measured.map(|measured| CaseReport::of(verification.case, measured)))
+    })?;
+    for measured in measured {
+        match measured {
+            Ok(done) => report.cases.push(done),
             Err(problem) => problems.push(problem),
         }
-        progress.inc(1);
     }
     drop(progress);
-    if args.json {
-        terminal::print_json(&report)?;
+    match args.json {
+        true => terminal::print_json(&report)?,
+        false => terminal::print(&report.cases.iter().map(CaseReport::render).collect::<String>())?,
     }
     let mut exit = super::complain(&problems);
     for low in

@@ -68,7 +68,7 @@ impl Score {
 impl<'a> Standing<'a> {
     pub fn of(row: &'a Row, plan: &'a Plan) -> Standing<'a> {
         let mut by_case: BTreeMap<&str, Vec<Unit>> = BTreeMap::new();
-        let mut by_language = by_case.clone();
+        let mut by_language: BTreeMap<&'static str, Vec<Unit>> = BTreeMap::new();
         for (&(column, language), &unit) in &row.units {
             by_case.entry(&plan.cases[column].id).or_default().push(unit);
             by_language

@@ -4,9 +4,10 @@
 //! wait status. It reads none of those descriptors, so it never holds code, arguments or results. It
 //! reaps a child only at the next request, so that until then the id cannot pass to another process.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::io::{self, IoSlice, Read};
 use std::mem::MaybeUninit;
+use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
@@ -28,7 +29,7 @@ const HARMLESS: [&str; 5] =
 /// The servers that are not in use just now, by runtime.
 pub struct Servers {
     pub(super) sandbox: Arc<Sandbox>,
-    idle: Mutex<HashMap<Runtime, Vec<Server>>>,
+    idle: Mutex<HashMap<Runtime, VecDeque<Server>>>,
 }
 
 pub(super) struct Server {
@@ -36,6 +37,8 @@ pub(super) struct Server {
     process: Child,
     control: UnixStream,
     ruleset: Option<OwnedFd>,
+    /// It has forked a worker whose end has not been heard of yet.
+    has_worker: bool,
 }
 
 impl Servers {
@@ -49,7 +52,7 @@ impl Servers {
         runtime: &Runtime,
         descriptors: [BorrowedFd; 4],
     ) -> Result<(Server, Pid), MachineError> {
-        let idle = self.idle.lock().ok().and_then(|mut idle| idle.get_mut(runtime)?.pop());
+        let idle = self.idle.lock().ok().and_then(|mut idle| idle.get_mut(runtime)?.pop_front());
         let mut server = idle.map_or_else(|| self.start(runtime), Ok)?;
         match server.fork(descriptors) {
             Ok(pid) => Ok((server, pid)),
@@ -59,7 +62,7 @@ impl Servers {
 
     pub(super) fn give_back(&self, server: Server) {
         if let Ok(mut idle) = self.idle.lock() {
-            idle.entry(server.runtime.clone()).or_default().push(server);
+            idle.entry(server.runtime.clone()).or_default().push_back(server);
         }
     }
 
@@ -76,12 +79,15 @@ impl Servers {
         let (control, theirs) = UnixStream::pair().doing("open a channel to a worker")?;
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::piped());
         let process = self.sandbox.start_server(command)?;
-        Ok(Server { runtime: runtime.clone(), process, control, ruleset })
+        Ok(Server { runtime: runtime.clone(), process, control, ruleset, has_worker: false })
     }
 }
 
 impl Server {
     fn fork(&mut self, descriptors: [BorrowedFd; 4]) -> io::Result<Pid> {
+        if std::mem::replace(&mut self.has_worker, true) {
+            self.number()?;
+        }
         let ruleset = self.ruleset.as_ref().map(AsFd::as_fd);
         let descriptors: Vec<BorrowedFd> = descriptors.into_iter().chain(ruleset).collect();
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(5))];
@@ -98,6 +104,7 @@ impl Server {
 
     /// Waits for the worker's end.
     pub fn wait(&mut self) -> Result<ExitStatus, MachineError> {
+        self.has_worker = false;
         self.number().map(ExitStatus::from_raw).doing("hear from a worker's fork server")
     }
 
@@ -124,7 +131,10 @@ impl AsFd for Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.process.kill();
+        // At the end of its input it reaps its worker, which has been killed by now, and exits.
+        if self.control.shutdown(Shutdown::Write).is_err() {
+            let _ = self.process.kill();
+        }
         let _ = self.process.wait();
     }
 }

@@ -321,7 +321,11 @@ impl<'a> Session<'a> {
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        if let (Ok(()), Some(server)) = (self.end(), self.server.take()) {
+        // The next fork hears of its end, so its teardown overlaps the judging.
+        if let Some(server) = self.server.take() {
+            if self.status.is_none() {
+                let _ = kill_process(self.pid, Signal::KILL);
+            }
             self.servers.give_back(server);
         }
     }

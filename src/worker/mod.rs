@@ -91,6 +91,9 @@ fn fork_on_request() -> io::Result<()> {
         )?;
         previous = Some(child);
     }
+    if previous.is_some() {
+        process::waitpid(previous, WaitOptions::empty())?;
+    }
     Ok(())
 }
 

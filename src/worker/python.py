@@ -357,9 +357,7 @@ def prepare() -> None:
     # First uses set up caches and tables. Done here, no worker pays for that in copied pages.
     for _ in range(20):
         exec(compile("import math\ndef f(x):\n    return [round(x, 6)]", "", "exec"), {})
-        encode(
-            [json.loads('{"a": [1.0]}'), decoder(["F64"])(bytes(14)), encode([1.0]), os.fstat(0)]
-        )
+        encode([json.loads('{"a": [1.0]}'), decoder(["F64"])(bytes(14)), encode([1.0])])
     gc.freeze()
 
 
@@ -388,6 +386,9 @@ def serve() -> None:
         end = os.waitid(os.P_PID, previous, os.WEXITED | os.WNOWAIT)
         status = end.si_status if end else 0
         write(0, I32.pack(status << 8 if end and end.si_code == os.CLD_EXITED else status))
+    if previous:
+        os.waitpid(previous, 0)
+    _exit(0)
 
 
 OURS = globals()

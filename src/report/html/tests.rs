@@ -17,6 +17,7 @@ fn page(cases: usize, records: impl Iterator<Item = (Record, String)>) -> String
         starters: Default::default(),
     };
     let plan = Plan {
+        unreadable: Vec::new(),
         cases: (0..cases).map(case).collect(),
         suite_cases: cases,
         suite_sha256: String::new(),
