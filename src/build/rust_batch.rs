@@ -46,6 +46,7 @@ struct Diagnostic {
 struct Span {
     file_name: String,
     is_primary: bool,
+    line_end: usize,
 }
 
 /// What became of each member of a batch.
@@ -185,8 +186,9 @@ pub fn build(
             Err(BuildError::Machine(cause)) => return Err(cause),
         };
         let mut refused: BTreeMap<usize, Option<String>> = BTreeMap::new();
-        let all = log.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
-        for error in all.filter(|diagnostic| diagnostic.level == "error") {
+        let diagnostics =
+            log.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
+        for error in diagnostics.filter(|diagnostic| diagnostic.level == "error") {
             let number = |span: &Span| {
                 span.file_name.strip_prefix("your-submission-")?.strip_suffix(".rs")?.parse().ok()
             };
@@ -196,7 +198,10 @@ pub fn build(
             let words = error.rendered.replace(&file(i), &Language::Rust.working_name());
             let code =
                 error.code.as_ref().and_then(|code| code["code"].as_str()).unwrap_or_default();
+            // Beyond the source's last line is the entry point that was added to it.
+            let lines = all.get(i).map_or(0, |(code, _)| code.source().lines().count());
             let is_local = LOCAL_ERRORS.contains(&code)
+                && error.spans.iter().all(|span| span.line_end <= lines || number(span) != Some(i))
                 && !["mutagrade", "your-submission-", "super::"].iter().any(|s| words.contains(s));
             let so_far = refused.entry(i).or_insert(Some(String::new()));
             *so_far = so_far.take().filter(|_| is_local).map(|earlier| earlier + &words);

@@ -172,9 +172,14 @@ fn graininess(answer: &Value, sixes: &[[Option<Value>; 6]]) -> Vec<f64> {
         let [above, below, far_above, far_below] = &probes[..] else { continue };
         // A reference that rounds its own result moves in steps anyway.
         for i in (0..ys.len()).filter(|&i| probes.iter().any(|probe| round(probe[i]) != probe[i])) {
-            let bend = above[i] + below[i] - 2.0 * ys[i];
-            let slip = (above[i] - below[i]) - (far_above[i] - far_below[i]) * (WIDE / COARSE);
-            grain[i] = grain[i].max(bend.abs()).max(slip.abs());
+            let ratio = WIDE / COARSE;
+            let bend = |up: &[f64], down: &[f64]| up[i] + down[i] - 2.0 * ys[i];
+            let (near, far) = (bend(above, below), bend(far_above, far_below) * ratio * ratio);
+            let rise = above[i] - below[i];
+            let slip = (rise - (far_above[i] - far_below[i]) * ratio).abs();
+            // A steep but smooth result also changes its slope a little over the coarse probe.
+            let slip = if slip > 0.01 * rise.abs() { slip } else { 0.0 };
+            grain[i] = grain[i].max((near - far).abs()).max(slip);
         }
     }
     grain

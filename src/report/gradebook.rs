@@ -18,6 +18,8 @@ pub struct Gradebook {
     delimiter: u8,
     bom: bool,
     crlf: bool,
+    /// The header's row. A spreadsheet may have put a title or a `sep=` line above it.
+    head: usize,
     /// The first row that is a student's.
     first: usize,
     /// The columns that may hold a submitter's id, the likeliest first.
@@ -50,7 +52,15 @@ impl Gradebook {
             str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0') && text.contains('\n'));
         let text = text
             .map_or_else(|| text::decode(&bytes), |text| text.trim_start_matches(BOM).to_owned());
-        let header = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+        let is_header = |line: &&str| {
+            ["student", "maximum grade"].iter().any(|title| line.to_lowercase().contains(title))
+        };
+        let header = text
+            .lines()
+            .take(10)
+            .find(is_header)
+            .or(text.lines().find(|line| line.len() > 8))
+            .unwrap_or_default();
         let delimiter = *b"\t;,"
             .iter()
             .max_by_key(|&&mark| header.bytes().filter(|&byte| byte == mark).count())
@@ -64,12 +74,17 @@ impl Gradebook {
         let rows: Vec<Vec<String>> =
             rows.collect::<Result<_, csv::Error>>().map_err(|cause| fault(cause.to_string()))?;
         let (bom, crlf) = (encoding_rs::Encoding::for_bom(&bytes).is_some(), text.contains("\r\n"));
+        let head = rows
+            .iter()
+            .position(|row| row.iter().filter(|cell| !cell.trim().is_empty()).count() > 2)
+            .unwrap_or(0);
         let mut book = Gradebook {
             rows,
             delimiter,
             bom,
             crlf,
-            first: 1,
+            head,
+            first: head + 1,
             ids: Vec::new(),
             name: 0,
             grade: 0,
@@ -89,7 +104,7 @@ impl Gradebook {
     }
 
     fn column(&self, title: &str) -> Option<usize> {
-        self.rows.first()?.iter().position(|cell| cell.trim().eq_ignore_ascii_case(title))
+        self.rows.get(self.head)?.iter().position(|cell| cell.trim().eq_ignore_ascii_case(title))
     }
 
     fn as_canvas(&mut self, assignment: Option<&str>) -> Result<(), String> {
@@ -98,51 +113,54 @@ impl Gradebook {
             .filter_map(|title| self.column(title))
             .collect();
         self.name = self.column("Student").unwrap_or(0);
-        let points_row =
-            (1..4).find(|&row| self.cell(row, self.name).eq_ignore_ascii_case("Points Possible"));
+        let points_row = (self.first..self.first + 3)
+            .find(|&row| self.cell(row, self.name).eq_ignore_ascii_case("Points Possible"));
         let parts = |column: usize| {
-            let (title, id) = self.cell(0, column).strip_suffix(')')?.rsplit_once(" (")?;
-            id.parse::<u64>().is_ok().then_some([self.cell(0, column), title, id])
+            let (title, id) = self.cell(self.head, column).strip_suffix(')')?.rsplit_once(" (")?;
+            id.parse::<u64>().is_ok().then_some([self.cell(self.head, column), title, id])
         };
         let all: Vec<usize> =
-            (0..self.rows[0].len()).filter(|&column| parts(column).is_some()).collect();
+            (0..self.rows[self.head].len()).filter(|&column| parts(column).is_some()).collect();
         let named = |column: &usize| {
             assignment.is_none_or(|name| {
                 parts(*column).iter().flatten().any(|part| part.eq_ignore_ascii_case(name.trim()))
             })
         };
         let [grade] = all.iter().copied().filter(named).collect::<Vec<_>>()[..] else {
-            let titles: Vec<&str> = all.iter().map(|&column| self.cell(0, column)).collect();
+            let titles: Vec<&str> =
+                all.iter().map(|&column| self.cell(self.head, column)).collect();
             return Err(match titles.is_empty() {
                 true => "it has no assignment's column. Create the assignment in Canvas, and export again".to_owned(),
                 false => format!("say which column to fill, with --assignment and one of: {}", titles.join("; ")),
             });
         };
         self.out_of = points_row.map(|row| self.cell(row, grade).to_owned());
-        (self.grade, self.first) = (grade, points_row.unwrap_or(0) + 1);
+        (self.grade, self.first) = (grade, points_row.unwrap_or(self.head) + 1);
         Ok(())
     }
 
     /// Its headers are in the user's language, so where they are not English it goes by the cells:
     /// the maximum grade is one number all the way down, and the grade comes just before it.
     fn as_moodle(&mut self) -> Option<()> {
-        let students = || (1..self.rows.len()).filter(|&row| !self.cell(row, 0).is_empty());
+        let students =
+            || (self.first..self.rows.len()).filter(|&row| !self.cell(row, 0).is_empty());
         let is_maximum = |column: &usize| {
             let is_grade = |row| {
                 self.cell(row, column - 1).is_empty()
                     || amount(self.cell(row, column - 1)).is_some()
             };
-            amount(self.cell(1, *column)).is_some()
-                && students()
-                    .all(|row| self.cell(row, *column) == self.cell(1, *column) && is_grade(row))
+            amount(self.cell(self.first, *column)).is_some()
+                && students().all(|row| {
+                    self.cell(row, *column) == self.cell(self.first, *column) && is_grade(row)
+                })
         };
         students()
             .all(|row| self.cell(row, 0).ends_with(|c: char| c.is_ascii_digit()))
             .then_some(())?;
         let maximum = self
             .column("Maximum Grade")
-            .or_else(|| (2..self.rows.first()?.len()).rfind(is_maximum))?;
-        self.out_of = Some(self.cell(1, maximum).to_owned());
+            .or_else(|| (2..self.rows.get(self.head)?.len()).rfind(is_maximum))?;
+        self.out_of = Some(self.cell(self.first, maximum).to_owned());
         self.grade = self.column("Grade").or(maximum.checked_sub(1))?;
         self.ids = [Some(0), self.column("ID number"), self.column("Email address")]
             .into_iter()
@@ -155,7 +173,8 @@ impl Gradebook {
     /// The row of a submitter: by an id as it is, or else as a number, as in `Participant 42` or `00042`.
     fn row_of(&self, submitter: &str) -> Option<usize> {
         let digits = |cell: &str| {
-            cell.rsplit(|c: char| !c.is_ascii_digit())
+            cell.trim_end_matches(".0")
+                .rsplit(|c: char| !c.is_ascii_digit())
                 .next()
                 .and_then(|digits| digits.parse::<u128>().ok())
         };

@@ -47,7 +47,7 @@ fn no_entry_lands_outside() {
     let temporary = home.top().join("a/b/tmp");
     std::fs::create_dir_all(&temporary).unwrap();
     Ran::of(home.command("grade class.zip").env("TMPDIR", temporary)).exits(0);
-    assert_eq!(home.verdicts(), "ada:pass ben:pass eve:invalid");
+    assert_eq!(home.verdicts(), "ada:pass ben:pass eve:missing");
     assert!(
         !files_under(home.top())
             .iter()

@@ -69,3 +69,27 @@ fn a_batch_gives_the_records_that_solitary_builds_give() {
         ]
     );
 }
+
+#[test]
+fn precompiled_headers_give_nobody_more_than_they_include() {
+    let home = Home::scale();
+    let solver = |headers: &str, n: usize| {
+        format!(
+            "{headers}\n#include \"solve.h\"\nint32_t solve(const solve_args *a, solve_result *out) {{\n\
+                 static std::vector<double> all({n}); out->value = a->x * a->n; return 0; }}\n"
+        )
+    };
+    (0..4).for_each(|n| {
+        home.write(
+            &format!("submissions/a{n}/scale.cpp"),
+            solver("#include <vector>\n#include <cmath>", n),
+        )
+    });
+    home.write("submissions/lacks/scale.cpp", solver("#include <cmath>", 1));
+    home.write(
+        "submissions/more/scale.cpp",
+        solver("#include <cmath>\n#include <iostream>\n#include <vector>", 1),
+    );
+    home.run("grade --jobs 1").exits(0);
+    assert_eq!(home.verdicts(), "a0:pass a1:pass a2:pass a3:pass lacks:compile_error more:pass");
+}

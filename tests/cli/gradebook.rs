@@ -64,3 +64,16 @@ fn a_moodle_worksheet_is_filled_in_any_language() {
     home.write("other.csv", "a,b\nc,d\n");
     home.run("grade --gradebook other.csv").exits(2).says("other.csv: it is neither");
 }
+
+#[test]
+fn a_gradebook_that_has_been_through_a_spreadsheet_still_reads() {
+    let home = class();
+    let book = |grade| {
+        format!(
+            "Exported on Friday\nStudent,ID,Section,Lab (8)\nPoints Possible,,,10\nAda,42.0,A,{grade}\n"
+        )
+    };
+    home.write("canvas.csv", book(""));
+    home.run("grade --gradebook canvas.csv").exits(3);
+    assert_eq!(home.read("results/gradebook.csv"), book("10"));
+}

@@ -16,7 +16,7 @@ fn prompt(home: &Home, options: &str) -> String {
 fn there_is_a_prompt_for_each_case_and_language() {
     let home = Home::builtin();
     let all = lines(&home, "");
-    assert_eq!(all.len(), 12);
+    assert_eq!(all.len(), 12 * 3);
     for (line, extension) in all.iter().zip(["rs", "c", "py"].iter().cycle()) {
         let keys: Vec<_> = line.as_object().unwrap().keys().collect();
         assert_eq!(keys, ["group", "language", "prompt", "task_id"]);
@@ -25,7 +25,7 @@ fn there_is_a_prompt_for_each_case_and_language() {
             text(&line["prompt"]).contains(&format!("```{}\n{broken}```", text(&line["language"])))
         );
     }
-    home.run("prompts --out made/all.jsonl").exits(0).says("12 lines");
+    home.run("prompts --out made/all.jsonl").exits(0).says("36 lines");
     assert_eq!(home.lines("made/all.jsonl"), all);
     home.run("prompts --out made").exits(2).says("not an ordinary file");
 }

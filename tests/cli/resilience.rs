@@ -132,7 +132,9 @@ fn a_broken_compiler_is_not_the_submitters_compile_error() {
     home.write("grader.toml", "[toolchains]\nc = \"../cc\"");
     home.run("grade").exits(3);
     assert_eq!(home.verdicts(), "ada:error ben:error");
-    assert!(files_under(&home.cache).is_empty());
+    home.write("grader.toml", "");
+    home.run("grade").exits(0);
+    assert_eq!(home.verdicts(), "ada:pass ben:wrong");
 }
 
 #[test]
