@@ -129,7 +129,7 @@ class Bench:
         self.compiled("c", 500)
 
     def cpp(self) -> None:
-        self.compiled("cpp", 200)
+        self.compiled("cpp", 400)
 
     def python(self) -> None:
         sources = self.write_samples("python", 3000)

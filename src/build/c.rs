@@ -114,7 +114,8 @@ fn write_helpers(
     code: &Code,
     signature: &Signature,
 ) -> Result<Vec<String>, BuildError> {
-    let mut arguments = Vec::new();
+    // Each file may have a leftover main.
+    let mut arguments = Vec::from_iter(code.helpers.first().map(|_| "-Wl,-z,muldefs".to_owned()));
     if !code.helpers.is_empty() && shop.write(&format!("{HELPERS}{}.keep", code.home), "").is_ok() {
         arguments.push(format!("-iquote{HELPERS}{}", code.home));
     }

@@ -29,7 +29,15 @@ struct Report {
 pub fn build(code: &Code) -> Built {
     let helpers: BTreeMap<&str, &str> =
         code.helpers.iter().map(|helper| (&*helper.path, &*helper.text)).collect();
-    Built::in_full(serde_json::json!([code.source(), helpers]).to_string().into_bytes())
+    Built::in_full(
+        serde_json::json!([
+            code.source(),
+            helpers,
+            code.home.rsplit('/').nth(1).unwrap_or_default()
+        ])
+        .to_string()
+        .into_bytes(),
+    )
 }
 
 pub fn declaration(signature: &Signature) -> String {

@@ -70,8 +70,12 @@ pub fn single(path: &Path, case: &Case) -> Submission {
         files.extend(tree::around(folder).into_iter().filter(|other| other.name != name(path)));
     }
     let bundle = Bundle { submitter: name(folder), name: None, files };
-    let sources: Vec<Source> =
+    let mut sources: Vec<Source> =
         bundle.files.iter().filter_map(Source::read).take(MAX_SOURCES).collect();
+    // A neighbour with a solve of its own may be someone else's answer. Only a crate's root may use one.
+    if !matches!(&*name(path), "lib.rs" | "main.rs") {
+        sources.retain(|source| source.entry.name == name(path) || !source.may_be_an_answer());
+    }
     let mut chooser = Chooser { bundle: &bundle, sources: &sources, fates: HashMap::new() };
     chooser.take(&sources[0], case).read()
 }

@@ -35,7 +35,12 @@ pub fn code(
         .collect();
     let usable = found.iter().filter(|(_, language)| asked.is_none_or(|asked| asked == *language));
     let rank = |(i, language): &&(usize, Language)| {
-        (!is_a_copy(&all[*i].text, *language, case), all[*i].fenced.is_some(), *i)
+        (
+            !is_a_copy(&all[*i].text, *language, case),
+            !is_a_fragment(&all[*i], *language),
+            all[*i].fenced.is_some(),
+            *i,
+        )
     };
     let Some(&(chosen, language)) = usable.max_by_key(rank) else {
         let why = match (found.last(), asked) {
@@ -57,10 +62,9 @@ pub fn code(
             (reply.to_owned(), "whole")
         }
         None => (block.text.clone(), "unfenced"),
-        Some(closed) => (
-            with_earlier_helpers(&all[..chosen], &block.text, language),
-            if closed { "fence" } else { "open_fence" },
-        ),
+        Some(closed) => {
+            (with_helpers(&all, &block.text, language), if closed { "fence" } else { "open_fence" })
+        }
     };
     match source.len() as u64 > language.size_limit() {
         true => Err(Nothing {
@@ -77,8 +81,8 @@ fn after_reasoning(reply: &str) -> (&str, bool) {
     let places = |tag: String| {
         let all = reply.match_indices(&tag).map(|(at, _)| at..at + tag.len());
         all.filter(|place| {
-            !reply[..place.start].ends_with(['"', '\''])
-                || !reply[place.end..].starts_with(['"', '\''])
+            !reply[..place.start].ends_with(['"', '\'', '`'])
+                || !reply[place.end..].starts_with(['"', '\'', '`'])
         })
         .collect::<Vec<_>>()
     };
@@ -116,8 +120,10 @@ fn language(block: &Block, asked: Option<Language>) -> Option<Language> {
     } else {
         Language::C
     };
-    let mut likeliest =
-        asked.into_iter().chain(block.tag).chain([Language::Python, Language::Rust, c_like]);
+    let mut likeliest = asked
+        .into_iter()
+        .chain(block.tag.map(|tag| if tag == Language::C { c_like } else { tag }))
+        .chain([Language::Python, Language::Rust, c_like]);
     likeliest.find(|&language| defines_solve(&block.text, language))
 }
 
@@ -128,7 +134,14 @@ fn is_a_copy(block: &str, language: Language, case: &Case) -> bool {
             // Indentation is meaning, and moving a line out of a loop may be the whole repair.
             let code =
                 text.lines().map(|line| line.split('#').next().unwrap_or_default().trim_end());
-            code.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+            // A quotation often drops the annotations, so headers are left out.
+            let mut in_header = false;
+            let in_a_body = |line: &&str| {
+                let is_header = in_header || line.starts_with("def ");
+                in_header = is_header && !line.contains("):") && !line.ends_with(':');
+                !is_header || !(in_header || line.ends_with(':'))
+            };
+            code.filter(|line| !line.is_empty()).filter(in_a_body).collect::<Vec<_>>().join("\n")
         }
         _ => tokens(text, language).into_iter().filter(|&word| word != "pub").collect(),
     };
@@ -136,23 +149,52 @@ fn is_a_copy(block: &str, language: Language, case: &Case) -> bool {
     case.starters().any(|starter| essence(starter.source()).contains(&own))
 }
 
-/// A reply may give imports and helpers in blocks of their own, before the one with `solve`.
-fn with_earlier_helpers(earlier: &[Block], answer: &str, language: Language) -> String {
+/// A diff, an outline or code that stops short. It is the answer only if nothing better is there.
+fn is_a_fragment(block: &Block, language: Language) -> bool {
+    let text = &block.text;
+    let elided = text
+        .lines()
+        .map(|line| line.trim().trim_start_matches(['/', '#', '*', ' ']))
+        .any(|line| line.starts_with("..."));
+    let stops_short = match language {
+        Language::Python => {
+            let from_solve = text.rsplit("def solve").next().unwrap_or_default();
+            !words(from_solve).any(|word| matches!(word, "return" | "yield" | "lambda"))
+        }
+        _ => {
+            tokens(text, language)
+                .iter()
+                .map(|&word| i32::from(word == "{") - i32::from(word == "}"))
+                .sum::<i32>()
+                != 0
+        }
+    };
+    block.is_diff || stops_short || (elided && language != Language::Python)
+}
+
+/// A reply may give imports, constants and helpers in blocks of their own.
+fn with_helpers(all: &[Block], answer: &str, language: Language) -> String {
     let mut source = answer.to_owned();
-    let alike = earlier
-        .iter()
-        .filter(|block| block.fenced.is_some() && block.tag.is_none_or(|tag| tag == language));
-    for block in alike.rev().take(8).filter(|block| !defines_solve(&block.text, language)) {
+    let alike = all.iter().filter(|block| {
+        block.fenced == Some(true) && !block.is_diff && block.tag.is_none_or(|tag| tag == language)
+    });
+    // A block that so much as mentions solve is a draft or an example.
+    for block in alike.rev().take(8).filter(|block| words(&block.text).all(|word| word != "solve"))
+    {
         let (own, theirs) = (definitions(&source, language), definitions(&block.text, language));
-        let is_function = |name: &str| {
-            language != Language::Python || block.text.contains(&format!("def {name}("))
+        // Names that are not called, and not in capitals, are the variables of a quoted line.
+        let is_used = |name: &&str| {
+            source.contains(&format!("{name}("))
+                || (name.len() > 1
+                    && name.starts_with(char::is_uppercase)
+                    && words(&source).any(|word| word == *name))
         };
-        let supplies = theirs.is_disjoint(&own)
-            && theirs.iter().any(|name| is_function(name) && source.contains(&format!("{name}(")));
         let is_import = |line: &str| {
             ["import ", "from ", "#include"].iter().any(|start| line.starts_with(start))
         };
-        if supplies || block.text.lines().all(|line| is_import(line) || line.trim().is_empty()) {
+        if (theirs.is_disjoint(&own) && theirs.iter().any(is_used))
+            || block.text.lines().all(|line| is_import(line) || line.trim().is_empty())
+        {
             source = format!("{}\n{source}", block.text);
         }
     }

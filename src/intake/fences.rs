@@ -2,11 +2,20 @@
 
 use crate::submission::Language;
 
+/// Markers that some prompts ask a model to put round its answer.
+const WRAPPERS: [(&str, &str); 3] =
+    [("<answer>", "</answer>"), ("<code>", "</code>"), ("[PYTHON]", "[/PYTHON]")];
+
+const STARTS_CODE: &str = "as assert async auto bool char class const constexpr def del double elif else enum except \
+        extern finally float fn for from global if impl import inline int let long mod namespace pass print pub raise \
+        return short signed static struct template trait try type typedef typename union unsafe unsigned use using void while with";
+
 pub struct Block {
     pub text: String,
     pub tag: Option<Language>,
     /// Inside a fence, and whether that was closed.
     pub fenced: Option<bool>,
+    pub is_diff: bool,
 }
 
 struct Open {
@@ -14,6 +23,7 @@ struct Open {
     length: usize,
     indent: usize,
     tag: Option<Language>,
+    is_diff: bool,
 }
 
 /// Every fenced block, and between them every run of lines that are not prose, in order.
@@ -22,17 +32,27 @@ pub fn blocks(reply: &str) -> Vec<Block> {
     let mut open: Option<Open> = None;
     let mut finish =
         |lines: &mut Vec<&str>, open: &Option<Open>, closed| match (std::mem::take(lines), open) {
-            (lines, Some(open)) => {
-                all.push(Block { text: dedent(&lines), tag: open.tag, fenced: Some(closed) })
-            }
+            (lines, Some(open)) => all.push(Block {
+                text: dedent(&lines),
+                tag: open.tag,
+                fenced: Some(closed),
+                is_diff: open.is_diff,
+            }),
             (lines, None) => all.extend(without_prose(&lines).map(|run| Block {
                 text: dedent(&run),
                 tag: None,
                 fenced: None,
+                is_diff: false,
             })),
         };
     let mut in_docstring = false;
+    let quoted = reply.lines().any(|line| line.starts_with("> ```"));
     for line in reply.lines() {
+        let line =
+            line.strip_prefix("> ").or(line.strip_prefix('>')).filter(|_| quoted).unwrap_or(line);
+        let line = WRAPPERS.iter().fold(line, |line, (open, close)| {
+            line.trim_start_matches(open).trim_end_matches(close)
+        });
         let indent = line.len() - line.trim_start().len();
         let fence = fence(line)
             .filter(|_| !(in_docstring && indent > open.as_ref().map_or(0, |open| open.indent)));
@@ -50,10 +70,20 @@ pub fn blocks(reply: &str) -> Vec<Block> {
             {
                 lines.push(before);
                 finish(&mut lines, &open, false);
+                // The code may start on the fence's own line.
+                let after_tag =
+                    info.split_once(' ').map(|(_, rest)| rest).filter(|_| new.tag.is_some());
+                lines.extend(after_tag.filter(|rest| {
+                    rest.starts_with('#')
+                        || STARTS_CODE
+                            .split_whitespace()
+                            .any(|word| rest.split(' ').next() == Some(word))
+                }));
                 (open, in_docstring) = (Some(Open { indent, ..new }), false);
             }
             _ => {
-                in_docstring ^= line.matches("\"\"\"").count() % 2 == 1;
+                in_docstring ^=
+                    (line.matches("\"\"\"").count() + line.matches("'''").count()) % 2 == 1;
                 lines.push(line);
             }
         }
@@ -72,8 +102,8 @@ fn fence(line: &str) -> Option<(&str, Open, &str)> {
     let (before, rest) = line.split_at(at);
     let mark = rest.chars().next()?;
     let info = rest.trim_start_matches(mark);
-    let in_a_comment =
-        ["//", "* ", "# "].iter().any(|start| before.trim_start().starts_with(start));
+    let in_a_comment = before.starts_with(" * ")
+        || ["//", "# "].iter().any(|start| before.trim_start().starts_with(start));
     let inline = info.contains(mark) || info.contains('"') && !before.trim().is_empty();
     let tag = info
         .trim()
@@ -85,6 +115,7 @@ fn fence(line: &str) -> Option<(&str, Open, &str)> {
         mark,
         length: rest.len() - info.len(),
         indent: 0,
+        is_diff: matches!(info.trim(), "diff" | "patch"),
         tag: tag.filter(|tag| Language::SOURCE.contains(tag)),
     };
     (!in_a_comment && !inline).then_some((before, open, info.trim()))
@@ -94,9 +125,15 @@ fn fence(line: &str) -> Option<(&str, Open, &str)> {
 fn without_prose<'a>(lines: &[&'a str]) -> impl Iterator<Item = Vec<&'a str>> {
     let mut runs = vec![Vec::new()];
     let mut closer: Option<&str> = None;
+    // In Python a heading is a comment, and a comment may look like a heading.
+    let is_python = lines.iter().any(|line| line.contains("def solve"));
     for &line in lines {
         match runs.last_mut() {
-            Some(run) if closer.is_some() || !is_prose(line) => run.push(line),
+            Some(run)
+                if closer.is_some() || (is_python && line.starts_with('#')) || !is_prose(line) =>
+            {
+                run.push(line)
+            }
             _ => {
                 runs.push(Vec::new());
                 continue;
@@ -115,9 +152,6 @@ fn without_prose<'a>(lines: &[&'a str]) -> impl Iterator<Item = Vec<&'a str>> {
 }
 
 fn is_prose(line: &str) -> bool {
-    const STARTS_CODE: &str = "as assert async auto bool char class const constexpr def del double elif else enum except \
-        extern finally float fn for from global if impl import inline int let long mod namespace pass print pub raise \
-        return short signed static struct template trait try type typedef typename union unsafe unsigned use using void while with";
     let words: Vec<&str> = line.split_whitespace().collect();
     let Some(first) = words.first().filter(|_| !line.starts_with(char::is_whitespace)) else {
         return false;
@@ -131,16 +165,23 @@ fn is_prose(line: &str) -> bool {
         ["**", "- ", "> ", "`", "---", "## ", "### "].iter().any(|start| line.starts_with(start))
             || (first.ends_with('.') && first.starts_with(|c: char| c.is_ascii_digit()))
             || (line.starts_with('<') && line.trim_end().ends_with('>'));
-    let sentence =
-        !STARTS_CODE.split_whitespace().any(|keyword| keyword == first.trim_end_matches(':'))
-            && !line.trim_end().ends_with([';', '{', '(', '\\'])
-            && words.iter().take(3).all(plain)
-            && (words.len() >= 3 || line.trim_end().ends_with(['.', ':', '!']));
+    let is_code =
+        STARTS_CODE.split_whitespace().any(|keyword| keyword == first.trim_end_matches(':'))
+            || line.trim_end().ends_with([';', '{', '(', '\\'])
+            || (first.ends_with(':') && words.get(2) == Some(&"="));
+    let sentence = !is_code
+        && words.iter().take(2).all(plain)
+        && (words.len() >= 2 || line.trim_end().ends_with(['.', ':', '!']));
     let starts_one = first.starts_with(char::is_uppercase)
         && plain(first)
         && words.len() > 3
         && line.trim_end().ends_with(['.', ':']);
-    markup || sentence || starts_one
+    let is_statement = line.contains('=') || line.trim_end().ends_with([';', '{']);
+    let is_label = first.starts_with(char::is_uppercase) && first.ends_with(':') && plain(first);
+    markup
+        || sentence
+        || starts_one
+        || (!is_statement && (is_label || !line.starts_with(|c: char| c.is_ascii())))
 }
 
 fn dedent(lines: &[&str]) -> String {

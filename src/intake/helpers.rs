@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::naming::{base, folder, stem};
+use super::naming::{base, folder, stem, without_copy_mark};
 use super::source::{Source, definitions, words};
 use crate::build::tokens;
 use crate::submission::{Code, Helper, Language};
@@ -52,13 +52,27 @@ pub fn assemble<'a>(
     // C can reach a header through `..`, so there paths start from the submitter's top folder.
     let top = if matches!(language, Language::Rust | Language::Python) { home } else { "" };
     let helper = |source: &&Source| Helper {
-        path: source.entry.name[top.len()..].to_owned(),
+        path: match base(&source.entry.name) {
+            as_it_is if used.iter().any(|other| other.text().contains(as_it_is)) => {
+                source.entry.name[top.len()..].to_owned()
+            }
+            _ => bare(&source.entry.name[top.len()..]),
+        },
         text: source.text().to_owned(),
         linked: linked.contains(&source.entry.name),
     };
-    let code = Code::new(language, text.as_bytes())
-        .with_helpers(&home[top.len()..], used[1..].iter().map(helper).collect());
+    let code = Code::new(language, text.as_bytes()).with_helpers(
+        if language == Language::Rust { "" } else { home },
+        used[1..].iter().map(helper).collect(),
+    );
     (code, used)
+}
+
+/// A path as its owner wrote it, before a platform made `util.h` into `util-1.h`.
+fn bare(path: &str) -> String {
+    let stem = stem(path);
+    let rest = &base(path)[stem.len()..];
+    format!("{}{}{}", folder(path), without_copy_mark(stem), rest.trim_end_matches(".txt"))
 }
 
 /// In a Cargo project, a module that reaches for its crate has to be built from the crate's root.
@@ -105,11 +119,12 @@ fn modules<'a>(
     home: &str,
     unused: &[&'a Source<'a>],
 ) -> Vec<&'a Source<'a>> {
-    let imports = from
-        .text()
-        .lines()
-        .map(str::trim_start)
-        .filter(|line| line.starts_with("import ") || line.starts_with("from "));
+    let mut in_brackets = false;
+    let imports = from.text().lines().map(str::trim_start).filter(|line| {
+        let is_import = in_brackets || line.starts_with("import ") || line.starts_with("from ");
+        in_brackets = is_import && (in_brackets || line.contains('(')) && !line.contains(')');
+        is_import
+    });
     let names = if language == Language::Rust {
         declared_modules(from.text())
     } else {
@@ -124,7 +139,7 @@ fn modules<'a>(
                 stem(path)
             }
         };
-        path.is_some_and(|path| names.contains(module(path)))
+        path.is_some_and(|path| names.contains(without_copy_mark(module(path))))
     };
     unused.iter().copied().filter(is_named).collect()
 }
@@ -136,7 +151,9 @@ fn included<'a>(from: &Source, unused: &[&'a Source<'a>]) -> Vec<&'a Source<'a>>
     let paths: BTreeSet<&str> =
         paths.map(|pair| pair[1].trim_matches('"')).filter(|&path| path != "solve.h").collect();
     let nearest = |path: &&str| {
-        let alike = unused.iter().copied().filter(|other| base(&other.entry.name) == base(path));
+        let alike = unused.iter().copied().filter(|other| {
+            [base(&other.entry.name), base(&bare(&other.entry.name))].contains(&base(path))
+        });
         let shared = |other: &&Source| {
             other
                 .entry
@@ -171,9 +188,19 @@ fn called<'a>(
     for name in used.iter().flat_map(|source| definitions(source.text(), Language::C)) {
         wanted.remove(name);
     }
-    let supplies = |other: &&Source| {
-        definitions(other.text(), Language::C).iter().filter(|name| wanted.remove(**name)).count()
-            > 0
+    let declared: BTreeSet<&str> = used
+        .iter()
+        .flat_map(|source| source.text().split("extern").skip(1))
+        .flat_map(|after| words(after.split(';').next().unwrap_or_default()))
+        .collect();
+    let supplies = |other: &&'a Source<'a>| {
+        let words = tokens(other.text(), Language::C);
+        let variables = words
+            .windows(2)
+            .filter(|pair| matches!(pair[1], "=" | "[") && declared.contains(pair[0]));
+        let names =
+            definitions(other.text(), Language::C).into_iter().chain(variables.map(|pair| pair[0]));
+        names.filter(|name| wanted.remove(*name)).count() > 0
     };
     candidates.into_iter().filter(supplies).collect()
 }

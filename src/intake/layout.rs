@@ -3,24 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::naming::{self, case_named_by, is_zip, language_of};
+use super::source::Source;
 use super::tree::{self, Content, Entry, Spool};
 use super::{Bundle, Handling, Note, Wanted, platform};
 
 /// Folders that are parts of one person's work, and are nobody's name.
-const PROJECT: [&str; 12] = [
-    "src",
-    "source",
-    "lib",
-    "include",
-    "test",
-    "tests",
-    "examples",
-    "build",
-    "old",
-    "backup",
-    "starter",
-    "reference",
-];
+const PROJECT: &str = "backup bin build code data doc docs examples figures homework hw images img include lib old \
+    out reference report source src starter test tests";
 
 /// `name` is that of the folder or archive that holds `entries`.
 pub fn bundles(
@@ -45,19 +34,22 @@ pub fn bundles(
     let people = level.people(wanted);
     let has_answers =
         level.all().any(|entry| language_of(&entry.name).is_some() && !entry.is_ignored());
-    if people == 0 && has_answers {
-        return level.one_submitter_or_a_file_each(name, wanted);
+    let file_each = level.has_a_file_each(wanted);
+    if people == 0 && has_answers && !file_each {
+        return vec![level.into_one_bundle(name)];
     }
     // An archive, or a link that is not followed, may stand in place of a submitter's folder.
-    let (own, unclaimed): (Vec<Entry>, Vec<Entry>) = level.loose.into_iter().partition(|entry| {
-        !entry.is_ignored()
-            && (is_zip(&entry.name)
-                || matches!(entry.content, Content::Unreadable(_))
-                    && language_of(&entry.name).is_none())
-    });
+    let is_someones = |entry: &Entry| match entry.content {
+        Content::Ignored(_) => false,
+        _ if language_of(&entry.name).is_some() => file_each,
+        Content::Unreadable(_) => true,
+        _ => is_zip(&entry.name),
+    };
+    let (own, unclaimed): (Vec<Entry>, Vec<Entry>) = level.loose.into_iter().partition(is_someones);
     notes.extend(unclaimed.iter().map(unowned));
     for entry in own {
-        let submitter = if is_zip(&entry.name) { naming::stem(&entry.name) } else { &entry.name };
+        let submitter =
+            if is_zip(&entry.name) || file_each { naming::stem(&entry.name) } else { &entry.name };
         level.folders.entry(submitter.to_owned()).or_default().push(entry);
     }
     level
@@ -71,8 +63,11 @@ pub fn bundles(
 pub fn unowned(entry: &Entry) -> Note {
     let (handling, why) = match entry.content {
         Content::Ignored(why) => (Handling::Ignored, why),
-        _ if naming::base(&entry.name).to_lowercase().starts_with("readme") => {
-            (Handling::Ignored, "not code")
+        _ if ["readme", "solve.h"]
+            .iter()
+            .any(|start| naming::base(&entry.name).to_lowercase().starts_with(start)) =>
+        {
+            (Handling::Ignored, "not an answer")
         }
         _ => (Handling::NeedsAPerson, "it is not clear whose this is"),
     };
@@ -110,7 +105,8 @@ impl Level {
     /// How many folders and archives here look like someone's own.
     fn people(&self, wanted: Wanted) -> usize {
         let could_be_a_name = |name: &str| {
-            !PROJECT.contains(&&*name.to_lowercase()) && wanted.suite.find(name).is_none()
+            !PROJECT.split_whitespace().any(|part| part.eq_ignore_ascii_case(name))
+                && wanted.suite.find(name).is_none()
         };
         let has_work = |entry: &Entry| language_of(&entry.name).is_some() || is_zip(&entry.name);
         let folders = self
@@ -121,7 +117,13 @@ impl Level {
             .loose
             .iter()
             .filter(|entry| is_zip(&entry.name) && could_be_a_name(naming::stem(&entry.name)));
-        folders.count() + archives.count()
+        let with_work = folders.count() + archives.count();
+        // Beside those, someone who handed in only a PDF is still someone.
+        let without = self
+            .folders
+            .iter()
+            .filter(|(name, inside)| could_be_a_name(name) && !inside.iter().any(has_work));
+        if with_work > 0 { with_work + without.count() } else { 0 }
     }
 
     /// What is inside, if this level holds just one folder or archive and that holds the class.
@@ -149,46 +151,35 @@ impl Level {
             let named_as_a_wrapper =
                 inner_name == name || inner_name.eq_ignore_ascii_case("submissions");
             let loose_code = level.loose.iter().any(|entry| language_of(&entry.name).is_some());
-            !loose_code
-                && (level.people(wanted) >= if named_as_a_wrapper { 1 } else { 2 }
-                    || (!self.folders.is_empty()
-                        && level.wrapped(&inner_name, wanted, spool).is_some()))
+            let (people, is_empty_shell) =
+                (level.people(wanted), !loose_code && !self.folders.is_empty());
+            people >= if named_as_a_wrapper && !loose_code { 1 } else { 2 }
+                || (is_empty_shell && level.wrapped(&inner_name, wanted, spool).is_some())
         };
         holds_a_class.then_some((inner_name, inner))
     }
 
-    /// Files such as `ada.c` and `ben.c`, all for one case, are each someone's. Any other set is one person's.
-    fn one_submitter_or_a_file_each(self, name: &str, wanted: Wanted) -> Vec<Bundle> {
+    /// Whether the loose files are such as `ada.c` and `ben.c`: rival answers, named for their owners.
+    fn has_a_file_each(&self, wanted: Wanted) -> bool {
         let case_of = |entry: &Entry| {
             case_named_by(&entry.name, wanted.suite).or(wanted.default_case()).map(|case| &case.id)
         };
-        let defines_solve = |entry: &&Entry| {
-            super::source::Source::read(entry).is_some_and(|source| source.may_be_an_answer())
-        };
+        let defines_solve =
+            |entry: &&Entry| Source::read(entry).is_some_and(|source| source.may_be_an_answer());
         let answers: Vec<&Entry> = self.loose.iter().filter(defines_solve).collect();
         let personal = |entry: &&Entry| {
-            let stem = naming::stem(&entry.name).to_lowercase();
-            case_of(entry).is_some_and(|case| !crate::suite::normal(&stem).starts_with(case))
+            let stem = naming::without_copy_mark(naming::stem(&entry.name)).to_lowercase();
+            case_of(entry).is_some()
+                && wanted.suite.find(&stem).is_none()
                 && !stem.starts_with("solve")
         };
         let rivals = answers
             .iter()
             .any(|a| answers.iter().take(50).any(|b| a.name != b.name && case_of(a) == case_of(b)));
-        if self.folders.is_empty() && rivals && answers.iter().all(personal) {
-            let shared: Vec<Entry> =
-                self.loose.iter().filter(|entry| naming::is_header(&entry.name)).cloned().collect();
-            let own = |entry: &Entry| Bundle {
-                submitter: naming::stem(&entry.name).to_owned(),
-                name: None,
-                files: [entry.clone()].into_iter().chain(shared.clone()).collect(),
-            };
-            return self
-                .loose
-                .iter()
-                .filter(|entry| language_of(&entry.name).is_some())
-                .map(own)
-                .collect();
-        }
+        self.folders.is_empty() && rivals && answers.iter().all(personal)
+    }
+
+    fn into_one_bundle(self, name: &str) -> Bundle {
         let rejoin = |(folder, inside): (String, Vec<Entry>)| {
             inside
                 .into_iter()
@@ -196,6 +187,6 @@ impl Level {
         };
         let files =
             self.loose.into_iter().chain(self.folders.into_iter().flat_map(rejoin)).collect();
-        vec![Bundle { submitter: name.to_owned(), name: None, files }]
+        Bundle { submitter: name.to_owned(), name: None, files }
     }
 }

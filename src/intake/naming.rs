@@ -48,7 +48,7 @@ pub fn stem(path: &str) -> &str {
 }
 
 /// Takes off the `-1` or ` (1)` that a platform or a browser adds to a name that is used again.
-fn without_copy_mark(stem: &str) -> &str {
+pub fn without_copy_mark(stem: &str) -> &str {
     let bare = stem.trim_end_matches(')').trim_end_matches(|c: char| c.is_ascii_digit());
     let marked = bare.strip_suffix(['-', '(']).filter(|_| bare.len() < stem.len());
     marked.map_or(stem, str::trim_end)

@@ -103,7 +103,12 @@ fn canvas(entries: &[Entry]) -> Vec<Option<Claim>> {
         .iter()
         .zip(&claims)
         .any(|(entry, claim)| claim.is_some() && !entry.name.contains('/'));
-    claims.into_iter().map(|claim| claim.filter(|_| flat)).collect()
+    // Where one "id" has two names, it is a date or a course's number.
+    let people: BTreeSet<_> =
+        claims.iter().flatten().flat_map(|claim| &claim.people).map(|p| (&p.id, &p.name)).collect();
+    let fits =
+        flat && people.iter().map(|(id, _)| id).collect::<BTreeSet<_>>().len() == people.len();
+    claims.into_iter().map(|claim| claim.filter(|_| fits)).collect()
 }
 
 /// `<Full Name>_<participant id>_assignsubmission_file[_]`, and then `/<file>` or just `<file>`.

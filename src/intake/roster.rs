@@ -24,6 +24,7 @@ pub fn parse(yaml: &str) -> Result<BTreeMap<String, Vec<Person>>, String> {
         .filter(|line| !matches!(line.trim_end(), "..." | "---"))
         .flat_map(|line| [line, "\n"])
         .collect();
+    let mut emails: BTreeMap<String, String> = BTreeMap::new();
     let mut roster: BTreeMap<String, Vec<Person>> = BTreeMap::new();
     let (mut open, mut fields): (Vec<Open>, BTreeMap<String, String>) = Default::default();
     for event in Parser::new_from_str(&whole) {
@@ -50,7 +51,14 @@ pub fn parse(yaml: &str) -> Result<BTreeMap<String, Vec<Person>>, String> {
                 if let (true, Some(Open::Mapping(Some(submission)))) =
                     (in_a_submitter, open.first())
                 {
-                    let id = fields.remove(":sid").or(fields.remove(":email"));
+                    // A placeholder such as `N/A` may be several people's id.
+                    let email = fields.remove(":email");
+                    let is_theirs = |sid: &String| {
+                        email.as_ref().is_none_or(|own| {
+                            emails.entry(sid.clone()).or_insert(own.clone()) == own
+                        })
+                    };
+                    let id = fields.remove(":sid").filter(is_theirs).or(email);
                     let people = roster.entry(submission.clone()).or_default();
                     let id = id.unwrap_or_else(|| format!("{submission}_{}", people.len() + 1));
                     people.push(Person { id, name: std::mem::take(&mut fields).remove(":name") });

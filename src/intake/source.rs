@@ -40,7 +40,8 @@ impl<'a> Source<'a> {
             Some(language) => {
                 language == Language::Prebuilt
                     || self.text.is_err()
-                    || defines_solve(self.text(), language)
+                    || (defines_solve(self.text(), language)
+                        && (language != Language::Python || self.text().contains("def solve")))
             }
             None => false,
         }
@@ -51,13 +52,12 @@ pub fn defines_solve(text: &str, language: Language) -> bool {
     text.contains("solve") && definitions(text, language).contains("solve")
 }
 
-/// The names of the functions that have a body here, and in Python of all top-level assignments.
+/// The functions that have a body here; also Rust's constants and types, and Python's top-level names.
 pub fn definitions(text: &str, language: Language) -> BTreeSet<&str> {
     if language == Language::Python {
         let defined = |line| {
             let line: &str = line;
-            let function =
-                line.trim_start().strip_prefix("def ").and_then(|rest| rest.split_once('('));
+            let function = line.strip_prefix("def ").and_then(|rest| rest.split_once('('));
             let class = || line.strip_prefix("class ")?.split_once(['(', ':']);
             let assigned = || line.split_once('=').filter(|(_, value)| !value.starts_with('='));
             let name = function
@@ -70,7 +70,21 @@ pub fn definitions(text: &str, language: Language) -> BTreeSet<&str> {
     }
     let words = tokens(text, language);
     let defined = |at: usize| match (language, &words[at..]) {
-        (Language::Rust, ["fn", name, "(" | "<", ..]) => Some(*name),
+        (Language::Rust, ["fn", name, "(" | "<", rest @ ..]) => {
+            // A declaration ends in `;` where a definition opens its body. An array's type has one too.
+            let ends = |pair: &[&str]| {
+                pair[0] == "{" || (pair[0] == ";" && !pair[1].starts_with(char::is_numeric))
+            };
+            let end = rest
+                .windows(2)
+                .take(200)
+                .find(|pair| ends(pair))
+                .map_or(rest.last().copied(), |pair| Some(pair[0]));
+            (end != Some(";")).then_some(*name)
+        }
+        (Language::Rust, ["const" | "struct" | "enum", name, ..]) => {
+            Some(*name).filter(|&name| name != "fn")
+        }
         (Language::Rust, ["export_name", "=", "\"solve\"", ..]) => Some("solve"),
         (Language::Rust, _) => None,
         (_, [before, name, "(", rest @ ..])

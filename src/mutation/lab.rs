@@ -65,7 +65,9 @@ impl<'a> Lab<'a> {
         // What a generator drew says nothing about the domain, and may be from before a change to it.
         let written = case.visible.iter().filter(|fixture| !fixture.generated);
         let examples: Vec<&Input> = written.map(|fixture| &fixture.args).collect();
-        let inputs = Inputs::of(case, &examples);
+        let (mutants, landmarks, literals) = operators::mutants(&good[0].code);
+        let mut inputs = Inputs::of(case, &examples);
+        inputs.args.iter_mut().for_each(|space| space.suggest(&literals));
         // An input that takes the reference over a quarter of the limit is unfair to slower solvers.
         let oracle = Oracle { engine, terms: share_of_time(full, 4), known_good };
         let (terms, route) = match is_quick(&oracle, &good[0].code, case, &inputs)? {
@@ -73,7 +75,6 @@ impl<'a> Lab<'a> {
             false => (full, Route::Full),
         };
 
-        let (mutants, landmarks) = operators::mutants(&good[0].code);
         let built = engine.prepare_all(
             &mutants.iter().map(|mutant| &mutant.code).collect::<Vec<_>>(),
             full,

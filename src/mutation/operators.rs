@@ -21,15 +21,15 @@ pub struct Mutant {
     pub line: usize,
 }
 
-/// Every mutant of `reference`, in the order of the source, and the numbers that it mentions.
-pub fn mutants(reference: &Code) -> (Vec<Mutant>, Vec<f64>) {
+/// Every mutant of `reference`, in the order of the source, and the constants that it mentions.
+pub fn mutants(reference: &Code) -> (Vec<Mutant>, Vec<f64>, Vec<String>) {
     let source = reference.source();
     let parsed = Dialect::of(reference.language).and_then(|dialect| {
         let mut parser = Parser::new();
         parser.set_language(&dialect.grammar).ok()?;
         Some((parser.parse(source, None)?, dialect))
     });
-    let Some((tree, dialect)) = parsed else { return (Vec::new(), Vec::new()) };
+    let Some((tree, dialect)) = parsed else { return Default::default() };
     let nodes = syntax::live(tree.root_node(), source);
     let mut mutator =
         Mutator { source, dialect, texts: Vec::new(), numbers: Vec::new(), edits: Vec::new() };
@@ -37,7 +37,7 @@ pub fn mutants(reference: &Code) -> (Vec<Mutant>, Vec<f64>) {
         nodes.iter().filter(|node| kind(**node) == Kind::Text).map(|&n| mutator.text(n)).collect();
     nodes.into_iter().for_each(|node| mutator.visit(node));
 
-    let Mutator { mut edits, numbers, .. } = mutator;
+    let Mutator { mut edits, numbers, texts, .. } = mutator;
     edits.sort_by_key(|(_, splices)| splices[0].0.start);
     let mut seen = HashSet::from([reference.sha256.clone()]);
     let stride = edits.len().div_ceil(MAX_MUTANTS).max(1);
@@ -48,7 +48,12 @@ pub fn mutants(reference: &Code) -> (Vec<Mutant>, Vec<f64>) {
         let line = 1 + source[..splices[0].0.start].matches('\n').count();
         seen.insert(code.sha256.clone()).then_some(Mutant { code, operator, line })
     });
-    (mutants.collect(), numbers)
+    let plain = texts.iter().filter(|text| text.starts_with(['"', '\'']) && !text.contains('\\'));
+    (
+        mutants.collect(),
+        numbers,
+        plain.map(|text| text.trim_matches(['"', '\'']).to_owned()).collect(),
+    )
 }
 
 /// Replacements that do not overlap, in the order of the source.

@@ -210,6 +210,24 @@ impl Space {
         }
     }
 
+    /// Adds the reference's own strings to free text, since no random draw would ever spell one.
+    pub fn suggest(&mut self, literals: &[String]) {
+        match &mut self.shape {
+            Shape::Text { length, .. } => {
+                let near = literals
+                    .iter()
+                    .flat_map(|text| [text.clone(), format!("{text}a"), format!("a{text}")]);
+                self.choices.extend(
+                    near.filter(|text| (length.0..=length.1).contains(&text.chars().count()))
+                        .map(Value::Str),
+                );
+            }
+            Shape::List { item: inner, .. } | Shape::Option(inner) => inner.suggest(literals),
+            Shape::Tuple(parts) => parts.iter_mut().for_each(|part| part.suggest(literals)),
+            _ => {}
+        }
+    }
+
     pub fn draw(&self, random: &mut Random, taste: Taste) -> Value {
         if !self.choices.is_empty()
             && (matches!(self.shape, Shape::OnlyChoices) || random.one_in(3))

@@ -38,8 +38,12 @@ pub struct Gaps {
     pub errors: Vec<String>,
 }
 
+/// A number with a point or a comma before its decimals, and perhaps the other between thousands.
 fn amount(cell: &str) -> Option<f64> {
-    cell.trim().replace(',', ".").parse().ok().filter(|amount: &f64| amount.is_finite())
+    let (whole, decimals) = cell.trim().rsplit_once(['.', ',']).unwrap_or((cell.trim(), "0"));
+    let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}', '\''], "");
+    whole.contains(|c: char| c.is_ascii_digit()).then_some(())?;
+    format!("{whole}.{decimals}").parse().ok().filter(|amount: &f64| amount.is_finite())
 }
 
 impl Gradebook {
@@ -96,7 +100,13 @@ impl Gradebook {
                 fault("it is neither a Canvas gradebook nor a Moodle grading worksheet. Give the CSV file as it was downloaded".into())
             })?,
         }
-        Ok(book)
+        match book.out_of.as_deref().filter(|points| !points.is_empty() && amount(points).is_none())
+        {
+            Some(points) => Err(fault(format!(
+                "the assignment's points, `{points}`, are not a number; correct them"
+            ))),
+            None => Ok(book),
+        }
     }
 
     fn cell(&self, row: usize, column: usize) -> &str {
@@ -171,14 +181,15 @@ impl Gradebook {
     }
 
     /// The row of a submitter: by an id as it is, or else as a number, as in `Participant 42` or `00042`.
-    fn row_of(&self, submitter: &str) -> Option<usize> {
+    fn row_of(&self, submitter: &str, column: usize) -> Option<usize> {
         let digits = |cell: &str| {
             cell.trim_end_matches(".0")
                 .rsplit(|c: char| !c.is_ascii_digit())
-                .next()
-                .and_then(|digits| digits.parse::<u128>().ok())
+                .next()?
+                .parse::<u128>()
+                .ok()
         };
-        let only = |column: usize, is_theirs: &dyn Fn(&str) -> bool| {
+        let only = |is_theirs: &dyn Fn(&str) -> bool| {
             let mut rows =
                 (self.first..self.rows.len()).filter(|&row| is_theirs(self.cell(row, column)));
             rows.next().filter(|_| rows.next().is_none())
@@ -187,12 +198,10 @@ impl Gradebook {
             submitter
                 .parse()
                 .ok()
-                .and_then(|id| only(self.ids[0], &|cell| digits(cell) == Some(id)))
+                .filter(|_| column == self.ids[0])
+                .and_then(|id| only(&|cell| digits(cell) == Some(id)))
         };
-        let as_it_is = |&column: &usize| only(column, &|cell| cell.eq_ignore_ascii_case(submitter));
-        as_it_is(&self.ids[0])
-            .or_else(by_number)
-            .or_else(|| self.ids[1..].iter().find_map(as_it_is))
+        only(&|cell| cell.eq_ignore_ascii_case(submitter)).or_else(by_number)
     }
 
     /// A student with no grade here keeps the cell that they had, since a blank would erase a grade.
@@ -204,10 +213,16 @@ impl Gradebook {
             .and_then(amount)
             .filter(|&points| points > 0.0 && run.plan.max_points() > 0.0);
         let scale = out_of.map_or(1.0, |points| points / run.plan.max_points());
-        let comma = self.out_of.as_ref().is_some_and(|points| points.contains(','));
+        let comma =
+            self.out_of.as_ref().is_some_and(|points| points.rfind(',') > points.rfind('.'));
+        // One column for everybody, since one person's id in one may be another's in the next.
+        let matched = |column: &&usize| {
+            run.tally.rows.iter().filter_map(|row| self.row_of(&row.submitter, **column)).count()
+        };
+        let column = self.ids.iter().rev().max_by_key(matched).copied().unwrap_or(0);
         for student in &run.tally.rows {
             match (
-                self.row_of(&student.submitter).filter(|&row| seen.insert(row)),
+                self.row_of(&student.submitter, column).filter(|&row| seen.insert(row)),
                 student.points(&run.plan.cases),
             ) {
                 (None, _) => gaps.not_in_gradebook.push(student.label()),

@@ -32,6 +32,7 @@ CHANNEL, CODE = 3, 4
 PR_SET_PDEATHSIG, SECCOMP_SET_MODE_FILTER, SIGKILL = 1, 1, 9
 RECURSION_LIMIT = 20_000
 FRAMES_SHOWN = 8
+PACKAGE = "submitted"
 # Imported once here, so that no worker spends time on them.
 COMMON = ("cmath", "collections", "functools", "itertools", "math", "typing")
 
@@ -254,17 +255,21 @@ def takes(solve: object, count: int) -> bool:
 
 
 def load(arguments: int) -> Callable[..., object]:
-    source, helpers = json.loads(os.pread(CODE, os.fstat(CODE).st_size, 0))
+    source, helpers, folder = json.loads(os.pread(CODE, os.fstat(CODE).st_size, 0))
     os.close(CODE)
     if helpers:
         sys.meta_path.insert(0, Helpers(helpers))
+        # They may also be reached through their folder's name, or relatively.
+        packages = {PACKAGE, folder or PACKAGE}
+        within = {f"{name}/{file}": text for name in packages for file, text in helpers.items()}
+        sys.meta_path.append(Helpers(within))
     try:
         code = compiled(source, FILE)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         give_up(b"P", "".join(traceback.format_exception_only(type(error), error)))
     module = sys.modules["submission"] = ModuleType("submission")
     names = vars(module)
-    names.update(__file__=FILE, __builtins__=builtins)
+    names.update(__file__=FILE, __package__=PACKAGE if helpers else None, __builtins__=builtins)
     try:
         exec(code, names)
     except BaseException as error:
@@ -330,7 +335,7 @@ def work(server: int, received: list[int]) -> NoReturn:
     while True:
         try:
             args = arguments(next(frames))
-            # The CPU clock is costly to read, so it is left alone while little time can have passed.
+            # The CPU clock is costly to read, so it is left alone until some time has passed.
             if monotonic() > stale_at:
                 began, stale_at = process_time(), monotonic() + 0.00025
             result = solve(*args)

@@ -77,3 +77,18 @@ fn a_gradebook_that_has_been_through_a_spreadsheet_still_reads() {
     home.run("grade --gradebook canvas.csv").exits(3);
     assert_eq!(home.read("results/gradebook.csv"), book("10"));
 }
+
+#[test]
+fn one_column_of_ids_serves_everybody() {
+    let home = Home::scale();
+    home.write("submissions/2001/scale.py", RIGHT_PY);
+    home.write("submissions/2002/scale.py", WRONG_PY);
+    let book = |a, b| {
+        format!(
+            "Student,ID,SIS User ID,Lab (8)\nPoints Possible,,,\"1,000.00\"\nAda,77,2001,{a}\nBen,2001,2002,{b}\n"
+        )
+    };
+    home.write("canvas.csv", book("", ""));
+    home.run("grade --gradebook canvas.csv").exits(0);
+    assert_eq!(home.read("results/gradebook.csv"), book("1000", "0"));
+}

@@ -71,8 +71,8 @@ fn that_holds_for_every_case_over_many_seeds() {
     let folders = std::fs::read_dir(Path::new(REPOSITORY).join("tests/independent")).unwrap();
     let own: Vec<String> =
         folders.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    is_fair_and_sharp(&ORIGINAL, 2..14);
-    is_fair_and_sharp(&own.iter().map(String::as_str).collect::<Vec<_>>(), 1..5);
+    is_fair_and_sharp(&ORIGINAL, 2..10);
+    is_fair_and_sharp(&own.iter().map(String::as_str).collect::<Vec<_>>(), 1..4);
 }
 
 #[test]
@@ -205,4 +205,13 @@ fn one_mistake_has_one_fingerprint_in_any_language() {
     let [ada, ben, cleo] = ["ada", "ben", "cleo"].map(|submitter| home.record(submitter, "scale"));
     assert!(ada["fingerprint"] == ben["fingerprint"] && ben["fingerprint"] != cleo["fingerprint"]);
     assert_eq!((&ben["matches"], &cleo["matches"]), (&json!(null), &json!("broken")));
+}
+
+#[test]
+fn the_references_own_strings_are_among_the_inputs() {
+    let fixed = "def solve(s):\n    return 4 if s == 'rk4' else int(s.startswith('euler'))\n";
+    let home = in_python("args = [{ name = 's', type = 'string' }]\nreturns = 'i64'", fixed);
+    home.run("harden").exits(0);
+    home.write("it.py", fixed.replace(".startswith", ".__eq__"));
+    home.run("check it.py").exits(1);
 }

@@ -110,3 +110,58 @@ fn a_file_for_each_student() {
     home.run("grade flat").exits(0);
     assert_eq!(home.verdicts(), "ada:pass ben:wrong");
 }
+
+#[test]
+fn nobody_is_merged_with_another_or_lost() {
+    let (ada, ben) = (zip(&[("solve.py", RIGHT_PY)]), zip(&[("solve.py", WRONG_PY)]));
+    let (right, wrong) = (RIGHT_PY.as_bytes(), WRONG_PY.as_bytes());
+    let roster = |n| {
+        format!("submission_{n}:\n  :submitters:\n  - :sid: N/A\n    :email: {n}@example.org\n")
+    };
+    let roster = roster(1) + &roster(2);
+    for (entries, wanted) in [
+        (
+            vec![("ada_2026_03_14.zip", &ada[..]), ("ben_2026_03_14.zip", &ben)],
+            "ada_2026_03_14:pass ben_2026_03_14:wrong",
+        ),
+        (
+            vec![("lab/ada/a.py", right), ("lab/ben/a.py", wrong), ("lab/starter.py", wrong)],
+            "ada:pass ben:wrong",
+        ),
+        (vec![("lab/1001/a.py", right), ("lab/1002/report.pdf", b"")], "1001:pass 1002:missing"),
+        (
+            vec![("scale_ada.py", right), ("scale_ben.py", wrong), ("cy.zip", &ada)],
+            "cy:pass scale_ada:pass scale_ben:wrong",
+        ),
+        (
+            vec![
+                ("submission_metadata.yml", roster.as_bytes()),
+                ("submission_1/a.py", right),
+                ("submission_2/a.py", wrong),
+            ],
+            "2@example.org:wrong N/A:pass",
+        ),
+    ] {
+        let home = Home::scale();
+        home.write("class.zip", zip(&entries));
+        home.run("grade class.zip").exits(0);
+        assert_eq!(home.verdicts(), wanted);
+    }
+}
+
+#[test]
+fn a_helper_that_canvas_renamed_is_still_found() {
+    let c =
+        format!("#include \"k.h\"\n{}int main(void) {{}}", c_solver("out->value = x * n * ONE;"));
+    let home = grade(&[
+        (
+            "a_1_11_solve.py",
+            "from .k import (\n  one,\n)\ndef solve(x, n):\n    return x * n * one\n",
+        ),
+        ("a_1_12_k-1.py", "one = 1\n"),
+        ("b_2_13_solve.c", &c),
+        ("b_2_14_k-1.h", "extern const double ONE;"),
+        ("b_2_15_k.c", "const double ONE = 1;\nint main(void) {}"),
+    ]);
+    assert_eq!(home.verdicts(), "1:pass 2:pass", "{}", home.read("results/results.jsonl"));
+}

@@ -136,3 +136,38 @@ fn a_small_models_real_replies_are_told_apart() {
         );
     }
 }
+
+#[test]
+fn no_way_of_dressing_a_right_answer_fails_it() {
+    let home = Home::scale();
+    home.write("reference/scale/broken.py", WRONG_PY.replace("x, n", "x: float, n: int"));
+    let (right, rust) = (
+        format!("```python\n{RIGHT_PY}```\n"),
+        "fn solve(x: f64, n: i64) -> f64 {\n    x * n as f64\n}\n",
+    );
+    let replies = [
+        "import math\n### constants\nONE: float = 1\ndef solve(x, n):\n    return math.fsum([x * n * ONE])\n".to_owned(),
+        format!("{right}```diff\n def solve(x, n):\n-    return x + n\n+    return x * n\n```"),
+        format!("{right}```python\ndef solve(x, n): ...\n```"),
+        format!("{right}Or:\n```python\ndef solve(x, n):\n    total = "),
+        format!("{right}It was:\n```python\n{WRONG_PY}```"),
+        format!("```rust\n{rust}```\nSo:\n```rust\nfn solve(x: f64, n: i64) -> f64;\n```"),
+        "```python\nimport math\nONE = math.cos(0)\n```\n```python\ndef solve(x, n):\n    return times(x, n) * ONE\n```\n```python\ndef times(a, b):\n    return a * b\n```".to_owned(),
+        format!("```python\nfrom solution import solve\n```\n```python\nx = x + n\n```\n{right}"),
+        format!("Fixed code\n{RIGHT_PY}This uses mul(x, n) instead of add"),
+        format!("修复后的代码如下：\n{rust}Note: add() was wrong, so I used mul()"),
+        format!("<answer>{RIGHT_PY}</answer>"),
+        format!("* The fix: {right}"),
+        right.lines().map(|line| format!("> {line}\n")).collect(),
+        format!("```python {RIGHT_PY}```"),
+        format!("I need no `<think>` tag.\n{right}"),
+    ];
+    home.write(
+        "m.jsonl",
+        jsonl(replies.iter().map(|reply| json!({"task_id": "scale", "completion": reply}))),
+    );
+    home.run("grade m.jsonl").exits(0);
+    for (reply, record) in replies.iter().zip(home.records()) {
+        assert_eq!(record["verdict"], "pass", "{reply}\n{record}");
+    }
+}

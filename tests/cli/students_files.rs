@@ -121,3 +121,11 @@ fn a_path_too_long_to_open_is_not_the_graders_error() {
     home.run("grade --case scale").exits(0);
     assert_eq!(home.verdicts(), "ada:pass eve:invalid");
 }
+
+#[test]
+fn a_neighbours_answer_is_no_helper() {
+    let home = Home::scale();
+    home.write("flat/ada.c", right());
+    home.write("flat/eve.c", "#include \"ada.c\"\n");
+    home.run("check flat/eve.c").exits(1).says("compile_error");
+}
