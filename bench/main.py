@@ -235,6 +235,9 @@ class Bench:
                 f"{len(sources)} Python samples: "
                 f"{seconds / len(sources) * 1e3:.2f} ms each, peak {peak} MB, report {report} KB"
             )
+
+    def endurance(self) -> None:
+        sources = solvers("python", self.size(100_000))
         with self.streaming() as (pid, ask):
             step = max(len(sources) // 10, 64)
             for at in range(0, len(sources), 64):
@@ -294,6 +297,7 @@ def main() -> None:
         "mutate",
         "classroom",
         "scale_up",
+        "endurance",
     ]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")

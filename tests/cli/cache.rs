@@ -38,7 +38,9 @@ fn a_damaged_entry_is_made_again() {
     home.write("submissions/ada/scale.c", right());
     home.write("submissions/ben/scale.c", wrong());
     home.run("grade").exits(0);
-    let entries = files_under(&home.cache);
+    let mut entries = files_under(&home.cache);
+    entries.retain(|path| fs::read_to_string(path).unwrap().contains("\"visible\""));
+    assert_eq!(entries.len(), 2);
     let contents: Vec<Vec<u8>> = entries.iter().map(|path| fs::read(path).unwrap()).collect();
     let swapped: Vec<Vec<u8>> = contents.iter().rev().cloned().collect();
     let cut: Vec<Vec<u8>> =

@@ -28,10 +28,15 @@ fi
 
 # The folders of a PATH that submissions can reach. A toolchain elsewhere is of no use.
 reachable() {
-    local folder folders kept=
+    local folder folders program kept=
     IFS=: read -ra folders <<<"$1"
     for folder in "${folders[@]}"; do
-        if as_student test -x "$folder"; then kept=${kept:+$kept:}$folder; fi
+        as_student test -x "$folder" || continue
+        # An open folder, such as a virtual environment's, may link to a program in a closed one.
+        for program in "$folder"/{gcc,g++,python3,rustc}; do
+            [ ! -e "$program" ] || as_student test -x "$program" || continue 2
+        done
+        kept=${kept:+$kept:}$folder
     done
     echo "$kept"
 }

@@ -25,8 +25,9 @@ if [ -f "$saved_path" ]; then PATH=$(<"$saved_path"); else PATH=$(reachable "$PA
 work=$(mktemp -d "$root/source/run.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/class"
-# Links stay links, and the grader follows none.
-cp -RP "$root/submission/." "$work/class/student"
+# Links stay links, and the grader follows none. Named as Moodle would name it, the folder is one
+# person's work even if its subfolders look like a class.
+cp -RP "$root/submission/." "$work/class/student_1_assignsubmission_file"
 
 # With one case, a file of any name is for it.
 cases=("$suite"/contracts/*)
