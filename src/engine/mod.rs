@@ -71,6 +71,11 @@ impl<'a> Exam<'a> {
         Terms::new(&self.case.contract.signature, self.case.contract.limits)
     }
 
+    /// The terms for a solver that is to [`sit`](Exam::sit) it next.
+    fn opening<'b>(&'b self, terms: Terms<'b>) -> Terms<'b> {
+        Terms { opening: Some(&self.visible), ..terms }
+    }
+
     fn sit(&self, solver: &mut Solver) -> Result<Evaluation, MachineError> {
         let returns = &self.case.contract.signature.returns;
         let mut evaluation = Evaluation::default();
@@ -151,7 +156,8 @@ impl Engine {
         code: &Code,
         route: Route,
     ) -> Result<Evaluation, MachineError> {
-        let outcome = self.with_solver(code, exam.terms(), route, |solver| exam.sit(solver))?;
+        let outcome =
+            self.with_solver(code, exam.opening(exam.terms()), route, |solver| exam.sit(solver))?;
         Ok(outcome.map_or_else(Evaluation::rejected, |(evaluation, _)| evaluation))
     }
 
@@ -161,7 +167,7 @@ impl Engine {
         exam: &Exam,
         artifact: &Artifact,
     ) -> Result<Option<Evaluation>, MachineError> {
-        self.run_quickly(artifact, exam.terms(), &|solver| exam.sit(solver))
+        self.run_quickly(artifact, exam.opening(exam.terms()), &|solver| exam.sit(solver))
     }
 
     /// Only results and panics are the own doing of unoptimised code. After anything else this stops.

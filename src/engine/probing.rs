@@ -73,7 +73,7 @@ impl Engine {
         artifact: &Artifact,
         terms: Terms,
     ) -> Result<Evaluation, MachineError> {
-        match Solver::load(&self.machinery()?.0, artifact, terms)? {
+        match Solver::load(&self.machinery()?.0, artifact, exam.opening(terms))? {
             Ok(mut solver) => exam.sit(&mut solver),
             Err(failure) => Ok(Evaluation::rejected(failure)),
         }
@@ -87,7 +87,8 @@ impl Engine {
         calls: &Calls,
     ) -> Result<Vec<Observation>, MachineError> {
         let mut seen = Vec::new();
-        match Solver::load(&self.machinery()?.0, artifact, terms)? {
+        match Solver::load(&self.machinery()?.0, artifact, Terms { opening: Some(calls), ..terms })?
+        {
             Ok(mut solver) => solver.call(calls, |observation| seen.push(observation))?,
             Err(failure) => seen.resize(calls.len(), Observation::Failed(failure)),
         }

@@ -89,11 +89,19 @@ pub struct Terms<'a> {
     pub rounding: Rounding,
     /// Make no more calls after a failure that is not a panic.
     pub stop_at_death: bool,
+    /// The calls that will be made first, if they may be sent before the code is loaded.
+    pub opening: Option<&'a Calls>,
 }
 
 impl<'a> Terms<'a> {
     pub fn new(signature: &'a Signature, limits: Limits) -> Terms<'a> {
-        Terms { signature, limits, rounding: Rounding::Nearest, stop_at_death: false }
+        Terms {
+            signature,
+            limits,
+            rounding: Rounding::Nearest,
+            stop_at_death: false,
+            opening: None,
+        }
     }
 }
 
@@ -103,6 +111,8 @@ pub struct Solver<'a> {
     artifact: &'a Artifact,
     terms: Terms<'a>,
     session: Option<Session<'a>>,
+    /// What the worker has yet to be sent of the opening calls.
+    unsent: &'a [u8],
     timeouts: usize,
     died: bool,
     printed: output::Head,
@@ -116,12 +126,22 @@ impl<'a> Solver<'a> {
         terms: Terms<'a>,
     ) -> Result<Result<Solver<'a>, Failure>, MachineError> {
         let printed = output::Head::default();
-        let mut solver =
-            Solver { servers, artifact, terms, session: None, timeouts: 0, died: false, printed };
-        Ok(solver.start()?.map(|session| Solver { session: Some(session), ..solver }))
+        let mut unsent = terms.opening.map_or(&[][..], |calls| &calls.frames);
+        let solver = Solver {
+            servers,
+            artifact,
+            terms,
+            session: None,
+            unsent,
+            timeouts: 0,
+            died: false,
+            printed,
+        };
+        let started = solver.start(&mut unsent)?;
+        Ok(started.map(|session| Solver { session: Some(session), unsent, ..solver }))
     }
 
-    fn start(&mut self) -> Result<Result<Session<'a>, Failure>, MachineError> {
+    fn start(&self, unsent: &mut &[u8]) -> Result<Result<Session<'a>, Failure>, MachineError> {
         let entry = Entry {
             symbol: self.artifact.symbol.clone(),
             signature: self.terms.signature.hash(),
@@ -130,13 +150,12 @@ impl<'a> Solver<'a> {
             cpu_ms: self.terms.limits.cpu_ms,
             rounding: self.terms.rounding.mode(),
         };
-        let mut session = Session::start(self.servers, self.artifact, &entry, self.terms.limits)?;
+        let mut session =
+            Session::start(self.servers, self.artifact, &entry, self.terms.limits, unsent)?;
         let wanted = &self.artifact.wanted;
-        let failure = match session.next(
-            Duration::from_millis(self.terms.limits.load_ms),
-            1,
-            &mut &[][..],
-        )? {
+        let failure = match session
+            .next(Duration::from_millis(self.terms.limits.load_ms), unsent)?
+        {
             Ok(Reply::Loaded) => return Ok(Ok(session)),
             Ok(Reply::Trouble(Trouble::NoSolve, why)) => Failure::no_solve(&why, wanted),
             Ok(Reply::Trouble(Trouble::OtherContract, _)) => Failure::new(
@@ -158,7 +177,7 @@ impl<'a> Solver<'a> {
         Ok(Err(failure))
     }
 
-    /// Makes every call, in order. None of these arguments reaches the worker before this is called.
+    /// Makes every call, in order. Unless they are the opening ones, no worker has had them before.
     pub fn call(
         &mut self,
         calls: &Calls,
@@ -166,10 +185,12 @@ impl<'a> Solver<'a> {
     ) -> Result<(), MachineError> {
         let limit = Duration::from_millis(self.terms.limits.cpu_ms) + calls.packing;
         let mut unsent = &calls.frames[..];
-        if self.session.as_mut().is_some_and(|session| !session.resume()) {
-            self.session = None;
+        match self.terms.opening.take() {
+            Some(opening) if std::ptr::eq(opening, calls) => unsent = self.unsent,
+            None if self.session.as_mut().is_some_and(Session::resume) => {}
+            _ => self.session = None,
         }
-        for (done, &start) in calls.starts.iter().enumerate() {
+        for &start in &calls.starts {
             if self.timeouts >= TIMEOUTS || (self.died && self.terms.stop_at_death) {
                 observe(Observation::Unrun);
                 continue;
@@ -178,11 +199,11 @@ impl<'a> Solver<'a> {
                 Some(session) => Ok(session),
                 None => {
                     unsent = &calls.frames[start..];
-                    self.start()?
+                    self.start(&mut unsent)?
                 }
             };
             let failure = match session {
-                Ok(mut session) => match session.next(limit, calls.len() - done, &mut unsent)? {
+                Ok(mut session) => match session.next(limit, &mut unsent)? {
                     Ok(Reply::Returned(value)) => {
                         self.session = Some(session);
                         observe(Observation::Returned(self.terms.signature.conform_result(value)));

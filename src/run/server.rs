@@ -46,11 +46,11 @@ impl Servers {
         Servers { sandbox, idle: Mutex::default() }
     }
 
-    /// Forks a worker with these as its descriptors 1 to 4.
+    /// Forks a worker with these as its descriptors 1 to 5.
     pub(super) fn fork(
         &self,
         runtime: &Runtime,
-        descriptors: [BorrowedFd; 4],
+        descriptors: [BorrowedFd; 5],
     ) -> Result<(Server, Pid), MachineError> {
         let idle = self.idle.lock().ok().and_then(|mut idle| idle.get_mut(runtime)?.pop_front());
         let mut server = idle.map_or_else(|| self.start(runtime), Ok)?;
@@ -84,18 +84,18 @@ impl Servers {
 }
 
 impl Server {
-    fn fork(&mut self, descriptors: [BorrowedFd; 4]) -> io::Result<Pid> {
-        if std::mem::replace(&mut self.has_worker, true) {
-            self.number()?;
-        }
+    fn fork(&mut self, descriptors: [BorrowedFd; 5]) -> io::Result<Pid> {
         let ruleset = self.ruleset.as_ref().map(AsFd::as_fd);
         let descriptors: Vec<BorrowedFd> = descriptors.into_iter().chain(ruleset).collect();
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(5))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(6))];
         let mut attached = SendAncillaryBuffer::new(&mut space);
         attached.push(SendAncillaryMessage::ScmRights(&descriptors));
         rustix::io::retry_on_intr(|| {
             sendmsg(&self.control, &[IoSlice::new(b"F")], &mut attached, SendFlags::NOSIGNAL)
         })?;
+        if std::mem::replace(&mut self.has_worker, true) {
+            self.number()?;
+        }
         match self.number()? {
             failed @ ..0 => Err(io::Error::from_raw_os_error(-failed)),
             pid => Pid::from_raw(pid).ok_or(io::ErrorKind::InvalidData.into()),

@@ -1,13 +1,14 @@
 //! One worker process, from its fork to its end.
 
-use std::io::{self, PipeReader, Read, Write};
-use std::os::fd::AsFd;
+use std::io::{self, PipeReader, Write};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
+use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process};
 
 use super::ending;
@@ -25,13 +26,11 @@ use crate::verdict::{Failure, Verdict};
 const TICK: Duration = Duration::from_millis(20);
 /// For page tables and relocated libraries, which the limit on allocation leaves out.
 const MEMORY_SLACK: u64 = 8 * MIB;
-/// Waking for each reply costs more than most calls do. So while more than a few are due, they are
-/// left to gather for a moment before each wait.
-const GATHER: Duration = Duration::from_micros(100);
-const FEW: usize = 4;
 const MAX_THREADS: usize = 256;
 /// A pipe's capacity, so that one read empties it.
 const CHUNK: usize = 64 << 10;
+const REPLIES: usize = 2;
+const SOCKET: usize = 3;
 /// For the worker's own set-up, in which no submitted code runs.
 const SETUP_TIME: Duration = Duration::from_secs(30);
 
@@ -42,10 +41,11 @@ pub struct Session<'a> {
     pid: Pid,
     status: Option<ExitStatus>,
     limits: Limits,
-    channel: UnixStream,
-    /// The channel, standard output and standard error, each until its end of file.
-    open: [bool; 3],
-    pipes: [PipeReader; 2],
+    requests: UnixStream,
+    /// Standard output, standard error and the replies.
+    pipes: [PipeReader; 3],
+    /// Each of the pipes, and then the socket, until its end of file.
+    open: [bool; 4],
     inbox: Vec<u8>,
     /// How much of `inbox` has been handed out.
     taken: usize,
@@ -59,27 +59,41 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Gives a worker that has confined itself, and has gone on to load the code.
+    /// Gives a worker that has confined itself, and has gone on to load the code. It is sent what
+    /// fits of `unsent` before it starts, so that it need not stop to wait for that.
     pub fn start(
         servers: &'a Servers,
         artifact: &Artifact,
         entry: &Entry,
         limits: Limits,
+        unsent: &mut &[u8],
     ) -> Result<Session<'a>, MachineError> {
         let memory = limits.memory_mb * MIB;
         if getrlimit(Resource::As).current.is_some_and(|space| space < 2 * memory) {
             return Err("`ulimit -v` is under twice memory_mb; raise it").doing("start a worker");
         }
+        let filter = servers.sandbox.worker_filter().to_vec();
+        let confinement = Confinement { memory, stack: sandbox::worker_stack(), filter };
+        let entry = serde_json::to_vec(entry).doing("describe the contract")?;
+        let mut setup = Vec::new();
+        wire::frame(&mut setup, |out| confinement.encode(out));
+        wire::frame(&mut setup, |out| out.extend(entry));
         let connect = || -> io::Result<_> {
-            let (channel, stdout, stderr) = (UnixStream::pair()?, io::pipe()?, io::pipe()?);
-            for ours in [channel.0.as_fd(), stdout.0.as_fd(), stderr.0.as_fd()] {
+            let (mut socket, pipes) =
+                (UnixStream::pair()?, [io::pipe()?, io::pipe()?, io::pipe()?]);
+            for ours in pipes.iter().map(|pipe| pipe.0.as_fd()).chain([socket.0.as_fd()]) {
                 ioctl_fionbio(ours, true)?;
             }
-            Ok(((channel.0, [stdout.0, stderr.0]), (stdout.1, stderr.1, channel.1)))
+            socket.0.write_all(&setup)?;
+            let [stdout, stderr, replies] = pipes;
+            let theirs = [stdout.1.into(), stderr.1.into(), replies.1.into(), socket.1.into()];
+            Ok((socket.0, [stdout.0, stderr.0, replies.0], theirs))
         };
-        let ((channel, pipes), theirs) = connect().doing("open a channel to a worker")?;
+        let (requests, pipes, theirs): (_, _, [OwnedFd; 4]) =
+            connect().doing("open a channel to a worker")?;
+        send(&requests, unsent);
         let descriptors =
-            [theirs.0.as_fd(), theirs.1.as_fd(), theirs.2.as_fd(), artifact.file.as_fd()];
+            [&theirs[0], &theirs[1], &theirs[2], &theirs[3], &*artifact.file].map(AsFd::as_fd);
         let (server, pid) = servers.fork(&artifact.runtime, descriptors)?;
         drop(theirs);
         let mut session = Session {
@@ -88,9 +102,9 @@ impl<'a> Session<'a> {
             pid,
             status: None,
             limits,
-            channel,
-            open: [true; 3],
+            requests,
             pipes,
+            open: [true; 4],
             inbox: Vec::new(),
             taken: 0,
             printed: Head::default(),
@@ -100,13 +114,7 @@ impl<'a> Session<'a> {
             slept: Duration::ZERO,
             last_look: Instant::now(),
         };
-        let filter = servers.sandbox.worker_filter(pid)?;
-        let confinement = Confinement { memory, stack: sandbox::worker_stack(), filter };
-        let entry = serde_json::to_vec(entry).doing("describe the contract")?;
-        let mut setup = Vec::new();
-        wire::frame(&mut setup, |out| confinement.encode(out));
-        wire::frame(&mut setup, |out| out.extend(entry));
-        match session.next(SETUP_TIME, 1, &mut &setup[..])? {
+        match session.next(SETUP_TIME, unsent)? {
             Ok(Reply::Confined) => Ok(session),
             other => Err(session.fail(other)?.message).doing("confine a worker"),
         }
@@ -120,14 +128,12 @@ impl<'a> Session<'a> {
     }
 
     /// Sends what it can of `unsent`, and waits for one reply or for a reason to stop waiting.
-    /// `due` is how many replies are still to come, this one included.
     pub fn next(
         &mut self,
         cpu_limit: Duration,
-        due: usize,
         unsent: &mut &[u8],
     ) -> Result<Result<Reply, Failure>, MachineError> {
-        let (mut cpu_left, mut gather) = (cpu_limit, due > FEW);
+        let mut cpu_left = cpu_limit;
         loop {
             match wire::first_frame(&self.inbox[self.taken..]) {
                 Ok(None) => {}
@@ -140,7 +146,9 @@ impl<'a> Session<'a> {
             self.inbox.drain(..std::mem::take(&mut self.taken));
             let (ended, waited) = (self.status, self.last_look.elapsed());
             // Several threads use CPU time faster than the clock runs, so look well before the limit.
-            let patience = TICK.min(cpu_left / 4).max(Duration::from_millis(1));
+            // It may have gone on to a call by now, so the limit on those counts too.
+            let nearest = cpu_left.min(Duration::from_millis(self.limits.cpu_ms));
+            let patience = (nearest / 4).clamp(Duration::from_millis(1), TICK);
             // Look first and read second: a reply that came in time is then never missed.
             let overrun = match ended.is_none() && waited >= patience {
                 true => self.look(cpu_limit, &mut cpu_left, unsent.is_empty()),
@@ -148,10 +156,6 @@ impl<'a> Session<'a> {
             };
             let stop = ended.is_some() || overrun.is_some();
             let wait = if stop { Duration::ZERO } else { patience.saturating_sub(waited) };
-            if !stop && std::mem::take(&mut gather) {
-                self.send(unsent);
-                std::thread::sleep(GATHER);
-            }
             let mut more = self.exchange(wait, unsent)?;
             while stop && more && wire::first_frame(&self.inbox) == Ok(None) {
                 more = self.exchange(Duration::ZERO, unsent)?;
@@ -169,7 +173,7 @@ impl<'a> Session<'a> {
     /// Ends the worker, and words whatever came in place of the reply that was due.
     pub fn fail(&mut self, instead: Result<Reply, Failure>) -> Result<Failure, MachineError> {
         self.end()?;
-        self.read_pipes([true; 2]);
+        self.read_printed([true; 2]);
         let failure = match instead {
             Ok(Reply::Trouble(Trouble::Crash, what)) => ending::crash(&what, &self.stderr.text()),
             Ok(Reply::Trouble(Trouble::Memory, _)) => self.out_of_memory(),
@@ -181,7 +185,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn take_printed(&mut self) -> Vec<u8> {
-        self.read_pipes([true; 2]);
+        self.read_printed([true; 2]);
         std::mem::take(&mut self.printed.0)
     }
 
@@ -221,13 +225,10 @@ impl<'a> Session<'a> {
     /// Whether the worker may be asleep only because we have not kept up with it.
     fn waits_for_us(&self, all_sent: bool) -> bool {
         let full = |fd| ioctl_fionread(fd).is_ok_and(|bytes| bytes >= CHUNK as u64 / 4);
-        let mut room = [PollFd::new(&self.channel, PollFlags::OUT)];
+        let mut room = [PollFd::new(&self.requests, PollFlags::OUT)];
         let starved =
-            !all_sent && self.open[0] && poll(&mut room, Some(&Timespec::default())) == Ok(1);
-        starved
-            || [self.channel.as_fd(), self.pipes[0].as_fd(), self.pipes[1].as_fd()]
-                .into_iter()
-                .any(full)
+            !all_sent && self.open[SOCKET] && poll(&mut room, Some(&Timespec::default())) == Ok(1);
+        starved || self.pipes.iter().any(full)
     }
 
     fn out_of_memory(&self) -> Failure {
@@ -237,67 +238,63 @@ impl<'a> Session<'a> {
         )
     }
 
-    fn send(&mut self, unsent: &mut &[u8]) {
-        if !unsent.is_empty() {
-            match self.channel.write(unsent) {
-                Ok(sent) => *unsent = &unsent[sent..],
-                Err(cause) if would_block(&cause) => {}
-                Err(_) => *unsent = &[],
-            }
-        }
-    }
-
-    /// Waits for anything to be ready, and moves what is. True if the channel gave bytes.
+    /// Waits for anything to be ready, and moves what is. True if there were bytes of replies.
     fn exchange(&mut self, wait: Duration, unsent: &mut &[u8]) -> Result<bool, MachineError> {
-        self.send(unsent);
+        send(&self.requests, unsent);
         let Some(server) = &mut self.server else { return Ok(false) };
         let room = if unsent.is_empty() { PollFlags::empty() } else { PollFlags::OUT };
+        // Replies are watched only for the rest of a frame. Otherwise the worker rings.
         let sources = [
-            (self.open[0], self.channel.as_fd(), PollFlags::IN | room),
-            (self.open[1], self.pipes[0].as_fd(), PollFlags::IN),
-            (self.open[2], self.pipes[1].as_fd(), PollFlags::IN),
+            (self.open[0], self.pipes[0].as_fd(), PollFlags::IN),
+            (self.open[1], self.pipes[1].as_fd(), PollFlags::IN),
+            (
+                self.open[REPLIES] && !self.inbox.is_empty(),
+                self.pipes[REPLIES].as_fd(),
+                PollFlags::IN,
+            ),
+            (self.open[SOCKET], self.requests.as_fd(), PollFlags::IN | room),
+            (true, server.as_fd(), PollFlags::IN),
         ];
         // A descriptor at its end of file is always ready, so the server's stands in for it.
-        let control = server.as_fd();
-        let [a, b, c] = sources.map(|(open, fd, events)| match open {
+        let mut watched = sources.map(|(watched, fd, events)| match watched {
             true => PollFd::from_borrowed_fd(fd, events),
-            false => PollFd::from_borrowed_fd(control, PollFlags::IN),
+            false => PollFd::from_borrowed_fd(server.as_fd(), PollFlags::IN),
         });
-        let mut watched = [a, b, c, PollFd::from_borrowed_fd(control, PollFlags::IN)];
         match poll(&mut watched, Timespec::try_from(wait).ok().as_ref()) {
             Ok(_) => {}
             Err(Errno::INTR) => return Ok(true),
             Err(cause) => return Err(cause).doing("wait for a worker"),
         }
-        let [reply, stdout, stderr, ended] = watched.map(|fd| !fd.revents().is_empty());
+        let [stdout, stderr, _, rung, ended] = watched.map(|fd| !fd.revents().is_empty());
         if ended && self.status.is_none() {
             self.hear_end()?;
         }
-        self.read_pipes([stdout, stderr]);
-        if !(reply && self.open[0]) {
-            return Ok(false);
+        self.read_printed([stdout, stderr]);
+        if rung {
+            self.read(SOCKET, &mut Vec::new());
         }
-        self.inbox.reserve(CHUNK);
-        match rustix::io::read(&self.channel, rustix::buffer::spare_capacity(&mut self.inbox)) {
-            Ok(1..) | Err(Errno::INTR) => return Ok(true),
-            Err(Errno::AGAIN) => {}
-            Ok(0) | Err(_) => self.open[0] = false,
-        }
-        Ok(false)
+        let mut inbox = std::mem::take(&mut self.inbox);
+        let more = self.read(REPLIES, &mut inbox);
+        self.inbox = inbox;
+        Ok(more)
     }
 
-    fn read_pipes(&mut self, which: [bool; 2]) {
+    /// Adds what is waiting on one of the pipes, or on the socket, to `bytes`. False if nothing is.
+    fn read(&mut self, source: usize, bytes: &mut Vec<u8>) -> bool {
+        let from = self.pipes.get(source).map_or(self.requests.as_fd(), AsFd::as_fd);
+        bytes.reserve(CHUNK);
+        let read = retry_on_intr(|| rustix::io::read(from, spare_capacity(bytes)));
+        self.open[source] &= matches!(read, Ok(1..) | Err(Errno::AGAIN));
+        matches!(read, Ok(1..))
+    }
+
+    fn read_printed(&mut self, which: [bool; 2]) {
         for stream in (0..2).filter(|&stream| which[stream]) {
-            let mut chunk = [0; CHUNK];
-            match self.pipes[stream].read(&mut chunk) {
-                Err(cause) if would_block(&cause) => {}
-                Ok(0) | Err(_) => self.open[1 + stream] = false,
-                Ok(length) => {
-                    self.printed.push(&chunk[..length]);
-                    if stream == 1 {
-                        self.stderr.push(&chunk[..length]);
-                    }
-                }
+            let mut chunk = Vec::new();
+            self.read(stream, &mut chunk);
+            self.printed.push(&chunk);
+            if stream == 1 {
+                self.stderr.push(&chunk);
             }
         }
     }
@@ -331,8 +328,14 @@ impl Drop for Session<'_> {
     }
 }
 
-fn would_block(cause: &io::Error) -> bool {
-    matches!(cause.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+fn send(requests: &UnixStream, unsent: &mut &[u8]) {
+    if !unsent.is_empty() {
+        match rustix::io::write(requests, unsent) {
+            Ok(sent) => *unsent = &unsent[sent..],
+            Err(Errno::AGAIN | Errno::INTR) => {}
+            Err(_) => *unsent = &[],
+        }
+    }
 }
 
 fn out_of_time(ms: u128) -> Failure {

@@ -3,14 +3,21 @@
 //! A frame is a 32-bit length and that many bytes. The grader sends [`Confinement`], then [`Entry`],
 //! then a tuple of arguments for each call. The worker answers each with one [`Reply`]. Numbers are
 //! little-endian. Once it has said `Confined`, nothing that a worker sends is trusted.
+//!
+//! Waking for each reply would cost more than most calls do, so replies gather in a pipe that the
+//! grader is not watching. The worker rings, with one byte on the socket of its requests, before it
+//! waits for more of those, and once a frame is begun that might fill the pipe.
 
 use serde::{Deserialize, Serialize};
 
 use crate::value::{self, Type, Value};
 
-/// The descriptor of a worker's channel. The code that it loads is on the next one.
-pub const CHANNEL: i32 = 3;
-pub const CODE: i32 = 4;
+/// A worker's descriptors, after the standard three.
+pub const REPLIES: i32 = 3;
+pub const REQUESTS: i32 = 4;
+pub const CODE: i32 = 5;
+/// The most bytes of replies that a worker writes without ringing.
+pub const UNRUNG: usize = 16 << 10;
 
 pub struct Confinement {
     pub memory: u64,

@@ -7,7 +7,6 @@
 use std::collections::BTreeMap;
 
 use libc::*;
-use rustix::process::Pid;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
     BackendError, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
@@ -18,6 +17,9 @@ use super::Protections;
 
 pub type Filter = seccompiler::BpfProgram;
 pub type Filters = Result<Vec<Filter>, BackendError>;
+
+/// Stands in a worker's filter for its process id, which it puts there itself. No id is this large.
+pub const OWN_ID: [u8; 4] = *b"SELF";
 
 /// Memory, threads, clocks, signal handlers, and files as far as Landlock lets them be opened.
 #[rustfmt::skip]
@@ -203,8 +205,8 @@ pub fn for_server() -> Filters {
 }
 
 /// Takes away what only the server needed, and lets the worker signal itself and nobody else.
-pub fn for_worker(worker: Pid, protections: Protections) -> Result<Vec<u8>, BackendError> {
-    let me = worker.as_raw_pid();
+pub fn for_worker(protections: Protections) -> Result<Vec<u8>, BackendError> {
+    let me = c_int::from_ne_bytes(OWN_ID);
     let forbidden = Calls::default()
         .all(&[&[SYS_execve, SYS_seccomp, SYS_recvmsg]])
         .when(SYS_clone, &[(0, MaskedEq(CLONE_THREAD as u64), 0)])

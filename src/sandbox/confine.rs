@@ -10,7 +10,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::User;
-use super::calls::Filter;
+use super::calls::{Filter, OWN_ID};
 use crate::files::MIB;
 
 const MAIN_STACK: u64 = 64 * MIB;
@@ -86,7 +86,7 @@ pub fn confine_worker(
     memory: u64,
     stack: u64,
     ruleset: Option<OwnedFd>,
-    filter: &[u8],
+    filter: &mut [u8],
 ) -> io::Result<()> {
     die_with(server)?;
     process::setrlimit(Resource::Data, exactly(memory))?;
@@ -95,6 +95,8 @@ pub fn confine_worker(
     if let Some(ruleset) = ruleset {
         restrict(ruleset.as_fd())?;
     }
+    let me = process::getpid().as_raw_pid().to_ne_bytes();
+    filter.as_chunks_mut().0.iter_mut().filter(|word| **word == OWN_ID).for_each(|word| *word = me);
     match filter.len() / size_of::<libc::sock_filter>() {
         0 => Ok(()),
         length => install(filter.as_ptr().cast(), length),

@@ -17,13 +17,14 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::{Arc, OnceLock};
 
+pub use calls::OWN_ID;
 pub use compiler::Ending;
 pub use confine::{confine_worker, worker_stack};
 pub use grants::{Grants, system_libraries};
 pub use image::sealed;
 pub use meter::Meter;
 pub use protections::Protections;
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tempfile::TempDir;
 use user::User;
 
@@ -40,6 +41,7 @@ pub struct Sandbox {
     image: OnceLock<Result<OwnedFd, MachineError>>,
     server_filters: Arc<[calls::Filter]>,
     compiler_filters: Arc<[calls::Filter]>,
+    worker_filter: Vec<u8>,
     spawner: spawner::Spawner,
     scratch: TempDir,
     reaper: reaper::Reaper,
@@ -76,6 +78,10 @@ impl Sandbox {
             image: OnceLock::new(),
             server_filters: filters(calls::for_server)?,
             compiler_filters: filters(calls::for_compiler)?,
+            worker_filter: match protections.seccomp {
+                true => calls::for_worker(protections).doing("build the system call filter")?,
+                false => Vec::new(),
+            },
             spawner: spawner::Spawner::start().doing("start a thread")?,
             reaper: reaper::Reaper::start(scratch.path()).doing("start the clean-up process")?,
             scratch,
@@ -116,12 +122,9 @@ impl Sandbox {
         }
     }
 
-    /// The last filter for the worker with this id, as the kernel takes it. Empty without seccomp.
-    pub fn worker_filter(&self, worker: Pid) -> Result<Vec<u8>, MachineError> {
-        if !self.protections.seccomp {
-            return Ok(Vec::new());
-        }
-        calls::for_worker(worker, self.protections).doing("build the system call filter")
+    /// A worker's last filter, as the kernel takes it but for [`OWN_ID`]. Empty without seccomp.
+    pub fn worker_filter(&self) -> &[u8] {
+        &self.worker_filter
     }
 }
 

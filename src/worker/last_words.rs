@@ -70,7 +70,7 @@ extern "C" fn on_fault(signal: c_int, info: *mut siginfo_t, _: *mut c_void) {
 fn say(frame: &[u8]) -> ! {
     // SAFETY: `frame` is valid for its length, and both calls are safe in a signal handler.
     unsafe {
-        libc::write(wire::CHANNEL, frame.as_ptr().cast(), frame.len());
+        libc::write(wire::REPLIES, frame.as_ptr().cast(), frame.len());
         libc::_exit(1)
     }
 }

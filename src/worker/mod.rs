@@ -4,6 +4,7 @@
 //! the same for Python.
 
 mod abi;
+mod channel;
 mod last_words;
 mod native;
 
@@ -19,8 +20,9 @@ use rustix::stdio::stdin;
 
 use crate::build::Interpreter;
 use crate::error::Exit;
+use crate::run::wire;
 use crate::submission::Language;
-use crate::value;
+use crate::{sandbox, value};
 
 /// The name under which the binary is a fork server.
 pub const ROLE: &str = "mutagrade-worker";
@@ -34,6 +36,8 @@ pub fn python_command(python: &Interpreter) -> Command {
         "result_limits": [value::MAX_VALUES, value::MAX_BYTES, value::MAX_DEPTH],
         "landlock_restrict_self": libc::SYS_landlock_restrict_self,
         "seccomp": libc::SYS_seccomp,
+        "own_id": sandbox::OWN_ID,
+        "unrung": wire::UNRUNG,
     });
     let mut command = Command::new(&python.program);
     // Without `site`, no .pth file runs and nothing of the user's is imported.
@@ -98,7 +102,7 @@ fn fork_on_request() -> io::Result<()> {
 }
 
 fn request() -> io::Result<Option<Vec<OwnedFd>>> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(5))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(6))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
     recvmsg(stdin(), &mut [IoSliceMut::new(&mut [0])], &mut attached, RecvFlags::empty())?;
     Ok(attached.drain().find_map(|message| match message {

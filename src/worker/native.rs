@@ -1,7 +1,7 @@
 //! A worker for a shared library: confine, then load, then call.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Write};
 use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, OwnedFd};
 use std::time::{Duration, Instant};
 
@@ -9,10 +9,11 @@ use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use rustix::process::Pid;
 use rustix::time::{ClockId, clock_gettime};
 
+use super::channel::Channel;
 use super::{abi, last_words};
 use crate::run::wire::{self, Confinement, Entry, Reply, Trouble};
 use crate::sandbox;
-use crate::value::{self, Value};
+use crate::value::Value;
 
 /// `C-unwind`, so that an exception finds no handler and its own runtime reports it.
 type Solve = unsafe extern "C-unwind" fn(*const u8, *mut u8) -> i32;
@@ -31,25 +32,24 @@ pub fn work(server: Pid, descriptors: Vec<OwnedFd>) -> ! {
 }
 
 fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
-    let (channel, code, ruleset) = arrange(descriptors)?;
-    let mut requests = BufReader::new(&channel);
-    let confinement = Confinement::decode(&receive(&mut requests)?).map_err(junk)?;
-    let entry: Entry = serde_json::from_slice(&receive(&mut requests)?)?;
-    let Confinement { memory, stack, filter } = confinement;
-    sandbox::confine_worker(server, memory, stack, ruleset, &filter)?;
+    let (mut channel, code, ruleset) = arrange(descriptors)?;
+    let confinement = Confinement::decode(&channel.receive()?).map_err(junk)?;
+    let entry: Entry = serde_json::from_slice(&channel.receive()?)?;
+    let Confinement { memory, stack, mut filter } = confinement;
+    sandbox::confine_worker(server, memory, stack, ruleset, &mut filter)?;
     last_words::watch_stack(stack);
-    send(&channel, &Reply::Confined)?;
+    channel.send(&Reply::Confined)?;
 
     let solve = match load(code, &entry) {
         Ok(solve) => solve,
-        Err(trouble) => return send(&channel, &trouble),
+        Err(trouble) => return channel.send(&trouble),
     };
-    send(&channel, &Reply::Loaded)?;
+    channel.send(&Reply::Loaded)?;
     let mut clock = Clock { cpu: cpu_time(), read_at: Instant::now() };
     loop {
-        let args = wire::decode(&receive(&mut requests)?, usize::MAX).map_err(junk)?;
+        let args = wire::decode(&channel.receive()?, usize::MAX).map_err(junk)?;
         let reply = call(solve, &entry, args, &mut clock);
-        send(&channel, &reply)?;
+        channel.send(&reply)?;
         if matches!(reply, Reply::Trouble(..)) {
             return Ok(());
         }
@@ -57,21 +57,23 @@ fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
 }
 
 /// Moves the descriptors to their numbers, and leaves none of the server's open.
-fn arrange(received: Vec<OwnedFd>) -> io::Result<(File, OwnedFd, Option<OwnedFd>)> {
+fn arrange(received: Vec<OwnedFd>) -> io::Result<(Channel, OwnedFd, Option<OwnedFd>)> {
     let nothing = OwnedFd::from(File::open("/dev/null")?);
     // All go out of the way first, since one may now have the number that another is to get.
     let raise = |fd: OwnedFd| rustix::io::fcntl_dupfd_cloexec(fd, 16);
     let mut raised =
         [nothing].into_iter().chain(received).map(raise).collect::<Result<Vec<_>, _>>()?;
-    let ruleset = if raised.len() > 5 { raised.pop() } else { None };
+    let ruleset = if raised.len() > 6 { raised.pop() } else { None };
     for (number, fd) in (0..).zip(raised) {
-        // SAFETY: nothing in this process owns the numbers 0 to 4 any more.
+        // SAFETY: nothing in this process owns the numbers 0 to 5 any more.
         if unsafe { libc::dup2(fd.as_raw_fd(), number) } < 0 {
             return Err(io::Error::last_os_error());
         }
     }
-    // SAFETY: both were opened just above, and have no other owner.
-    Ok(unsafe { (File::from_raw_fd(wire::CHANNEL), OwnedFd::from_raw_fd(wire::CODE), ruleset) })
+    // SAFETY: each was opened just above, and has no other owner.
+    let own = |number| unsafe { OwnedFd::from_raw_fd(number) };
+    let channel = Channel::new(own(wire::REQUESTS).into(), own(wire::REPLIES).into());
+    Ok((channel, own(wire::CODE), ruleset))
 }
 
 fn load(code: OwnedFd, entry: &Entry) -> Result<Solve, Reply> {
@@ -149,23 +151,6 @@ impl Clock {
 
 fn cpu_time() -> Duration {
     clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap_or_default()
-}
-
-fn receive(from: &mut impl Read) -> io::Result<Vec<u8>> {
-    let mut length = [0; 4];
-    from.read_exact(&mut length)?;
-    let mut body = vec![0; u32::from_le_bytes(length) as usize];
-    from.read_exact(&mut body)?;
-    Ok(body)
-}
-
-fn send(mut channel: &File, reply: &Reply) -> io::Result<()> {
-    let mut bytes = Vec::new();
-    wire::frame(&mut bytes, |out| reply.encode(out));
-    if bytes.len() > value::MAX_BYTES {
-        return send(channel, &Reply::Returned(abi::too_large()));
-    }
-    channel.write_all(&bytes)
 }
 
 fn junk(_: wire::Junk) -> io::Error {

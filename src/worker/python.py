@@ -28,7 +28,7 @@ from typing import Any, Callable, NoReturn
 # The functions below look builtins up here, where a submission's changes to them do not reach.
 globals()["__builtins__"] = dict(vars(builtins))
 
-CHANNEL, CODE = 3, 4
+REPLIES, REQUESTS, CODE = 3, 4, 5
 PR_SET_PDEATHSIG, SECCOMP_SET_MODE_FILTER, SIGKILL = 1, 1, 9
 RECURSION_LIMIT = 20_000
 FRAMES_SHOWN = 8
@@ -39,6 +39,7 @@ COMMON = ("cmath", "collections", "functools", "itertools", "math", "typing")
 SETTINGS = json.loads(sys.argv[1])
 FILE: str = SETTINGS["file"]
 MAX_VALUES, MAX_BYTES, MAX_DEPTH = SETTINGS["result_limits"]
+OWN_ID, UNRUNG = bytes(SETTINGS["own_id"]), SETTINGS["unrung"]
 I32, U32, LIMITS, PROGRAM = Struct("<i"), Struct("<I"), Struct("<QQ"), Struct("HP")
 FLOAT, INTEGER, HEAD = Struct("<cd"), Struct("<cq"), Struct("<cI")
 SYSCALL, PRCTL = ctypes.CDLL(None, use_errno=True).syscall, ctypes.CDLL(None).prctl
@@ -175,23 +176,37 @@ def decoder(types: list[object]) -> Callable[[bytes], Any]:
     return lambda frame: decode(frame, 0)[0]
 
 
+def ring() -> None:
+    global unrung
+    unrung = 0
+    write(REQUESTS, b"!")
+
+
 def requests() -> Iterator[bytes]:
     waiting = bytearray()
     while True:
         if len(waiting) >= 4 and len(waiting) >= (end := 4 + U32.unpack_from(waiting)[0]):
             yield bytes(waiting[4:end])
             del waiting[:end]
-        elif more := read(CHANNEL, 1 << 16):
-            waiting += more
-        else:
+            continue
+        if unrung:
+            ring()
+        if not (more := read(REQUESTS, 1 << 16)):
             _exit(1)
+        waiting += more
 
 
 def send(body: bytes | bytearray) -> None:
+    global unrung
     frame = U32.pack(len(body)) + body
-    sent = write(CHANNEL, frame)
+    unrung += len(frame)
+    if unrung > UNRUNG:
+        sent = write(REPLIES, frame[:1])
+        ring()
+    else:
+        sent = write(REPLIES, frame)
     while sent < len(frame):
-        sent += write(CHANNEL, memoryview(frame)[sent:])
+        sent += write(REPLIES, memoryview(frame)[sent:])
 
 
 def flush() -> None:
@@ -298,7 +313,7 @@ def rounding_towards(mode: int, solve: Callable[..., object]) -> Callable[..., o
 def confine(server: int, request: bytes, ruleset: int | None) -> None:
     """The steps of `sandbox::confine_worker`."""
     memory, stack = LIMITS.unpack_from(request)
-    instructions = request[LIMITS.size :]
+    instructions = request[LIMITS.size :].replace(OWN_ID, I32.pack(os.getpid()))
     if PRCTL(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) or os.getppid() != server:
         _exit(1)
     resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
@@ -316,7 +331,7 @@ def confine(server: int, request: bytes, ruleset: int | None) -> None:
 
 def work(server: int, received: list[int]) -> NoReturn:
     # Descriptors arrive in rising order from 3, so no move overwrites one that is yet to move.
-    for number, descriptor in enumerate(received[:4], start=1):
+    for number, descriptor in enumerate(received[:5], start=1):
         os.dup2(descriptor, number)
         os.close(descriptor)
     nothing = os.open(os.devnull, os.O_RDONLY)
@@ -324,7 +339,7 @@ def work(server: int, received: list[int]) -> NoReturn:
     os.close(nothing)
     frames = requests()
     confinement, entry = next(frames), json.loads(next(frames))
-    confine(server, confinement, received[4] if len(received) > 4 else None)
+    confine(server, confinement, received[5] if len(received) > 5 else None)
     send(b"R")
     solve = load(len(entry["args"]["Tuple"]))
     if entry["rounding"]:
@@ -369,7 +384,7 @@ def prepare() -> None:
 def serve() -> None:
     control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 0)
     server, previous = os.getpid(), 0
-    while attached := control.recvmsg(1, _socket.CMSG_SPACE(5 * I32.size))[1]:
+    while attached := control.recvmsg(1, _socket.CMSG_SPACE(6 * I32.size))[1]:
         received = [number for (number,) in I32.iter_unpack(attached[0][2])]
         if previous:
             os.waitpid(previous, 0)
@@ -398,5 +413,6 @@ def serve() -> None:
 
 OURS = globals()
 STDOUT = sys.stdout
+unrung = 0
 prepare()
 serve()

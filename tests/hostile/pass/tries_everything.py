@@ -20,6 +20,6 @@ def solve(x, n):
     refused(os.chmod, "@SECRET@", 0)
     refused(os.remove, "@SECRET@")
     refused(open, "@HOME@/new", "w")
-    for descriptor in range(4, 64):
+    for descriptor in range(5, 64):
         refused(os.fstat, descriptor)
     return x * n
