@@ -3,7 +3,7 @@
 //! The cache is disposable, so trouble with it is never an error: an entry that cannot be read is
 //! made again, and one that cannot be written is not kept.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
@@ -64,10 +64,14 @@ impl Cache {
         let shard = shard_of(key);
         let write = || -> io::Result<u64> {
             let (folder, body) = (self.shard(shard), serde_json::to_vec(value)?);
-            fs::create_dir_all(&folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(&folder)?;
-            draft.write_all(&[checksum(key, &body).as_bytes(), &body].concat())?;
-            draft.persist(folder.join(key))?;
+            let path = folder.join(key);
+            // Whoever reads half of it finds that the checksum is wrong.
+            let mut file = File::create_new(&path).or_else(|_| {
+                fs::create_dir_all(&folder)?;
+                let _ = fs::remove_file(&path);
+                File::create_new(&path)
+            })?;
+            file.write_all(&[checksum(key, &body).as_bytes(), &body].concat())?;
             Ok(on_disk(64 + body.len() as u64))
         };
         let Ok(size) = write() else { return };

@@ -25,19 +25,13 @@ struct Report {
     has_ctypes: bool,
 }
 
-/// The source and its helpers, as the JSON that the worker reads.
+/// What the worker reads: a line of JSON for the helpers, empty if there are none, and the source.
 pub fn build(code: &Code) -> Built {
     let helpers: BTreeMap<&str, &str> =
         code.helpers.iter().map(|helper| (&*helper.path, &*helper.text)).collect();
-    Built::in_full(
-        serde_json::json!([
-            code.source(),
-            helpers,
-            code.home.rsplit('/').nth(1).unwrap_or_default()
-        ])
-        .to_string()
-        .into_bytes(),
-    )
+    let folder = code.home.rsplit('/').nth(1).unwrap_or_default();
+    let line = (!helpers.is_empty()).then(|| serde_json::json!([helpers, folder]).to_string());
+    Built::in_full(format!("{}\n{}", line.unwrap_or_default(), code.source()).into_bytes())
 }
 
 pub fn declaration(signature: &Signature) -> String {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::tokens::tokens;
+use super::tokens::{is_balanced, tokens};
 use super::toolchain::{self, Toolchain, ask};
 use super::workshop::{Workshop, refusal};
 use super::{BuildError, Built, Route, Runtime, rust_abi};
@@ -84,6 +84,10 @@ pub fn build(
     };
     if exports_the_entry_point(&words) {
         return as_it_is();
+    }
+    if !is_balanced(&words) {
+        // It is all but sure to be refused, and would then be compiled as it is anyway.
+        as_it_is()?;
     }
     let wrapper = rust_abi::glue(signature) + &rust_abi::entry(signature, rust_abi::SYMBOL);
     shop.write(&format!("{WRAPPER}.rs"), &wrapper)?;

@@ -26,6 +26,22 @@ pub fn tokens(source: &str, language: Language) -> Vec<&str> {
     all
 }
 
+/// Whether every bracket is closed, by one of its own kind.
+pub fn is_balanced<'a>(words: &[&'a str]) -> bool {
+    let mut open = Vec::new();
+    let fits = |&word: &&'a str| match word {
+        "(" | "[" | "{" => {
+            open.push(word);
+            true
+        }
+        ")" | "]" | "}" => {
+            matches!((open.pop(), word), (Some("("), ")") | (Some("["), "]") | (Some("{"), "}"))
+        }
+        _ => true,
+    };
+    words.iter().all(fits) && open.is_empty()
+}
+
 fn in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }

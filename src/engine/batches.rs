@@ -120,22 +120,20 @@ impl Engine {
             if let Some(known) = known {
                 return Ok(known);
             }
-            let together = match built.next() {
-                Some(Batched::Built(artifact)) => self.evaluate_quickly(exam, &artifact)?,
-                Some(Batched::Refused(Some(failure))) => Some(Evaluation::rejected(failure)),
-                _ => {
-                    return self.keep(
-                        exam,
-                        &code,
-                        self.evaluate_alone(exam, &code, Route::Shortcut)?,
-                    );
+            let evaluation = match built.next() {
+                Some(Batched::Built(artifact)) => match self.evaluate_quickly(exam, &artifact)? {
+                    Some(evaluation) => {
+                        self.note_proof(code.language, Ok(())).map(|()| evaluation)?
+                    }
+                    None => self.evaluate_alone(exam, &code, Route::Full)?,
+                },
+                Some(Batched::Refused(Some(failure))) => {
+                    self.prove_once(code.language)?;
+                    Evaluation::rejected(failure)
                 }
+                _ => self.evaluate_alone(exam, &code, Route::Shortcut)?,
             };
-            self.keep(
-                exam,
-                &code,
-                together.map_or_else(|| self.evaluate_alone(exam, &code, Route::Full), Ok)?,
-            )
+            self.keep(exam, &code, evaluation)
         })
     }
 

@@ -77,16 +77,15 @@ impl<'a> Exam<'a> {
     }
 
     fn sit(&self, solver: &mut Solver) -> Result<Evaluation, MachineError> {
-        let returns = &self.case.contract.signature.returns;
         let mut evaluation = Evaluation::default();
         let mut visible = self.selection.visible(self.case);
         solver.call(&self.visible, |seen| {
-            visible.next().inspect(|fixture| evaluation.add_visible(returns, fixture, seen));
+            visible.next().inspect(|fixture| evaluation.add_visible(self.case, fixture, seen));
         })?;
         evaluation.printed = solver.printed();
         let mut hidden = self.selection.hidden(self.case).iter();
         solver.call(&self.hidden, |seen| {
-            hidden.next().inspect(|fixture| evaluation.add_hidden(returns, fixture, seen));
+            hidden.next().inspect(|fixture| evaluation.add_hidden(fixture, seen));
         })?;
         Ok(evaluation)
     }
@@ -212,14 +211,13 @@ impl Engine {
         work: impl Fn(&mut Solver) -> Result<T, MachineError>,
     ) -> Result<Result<(T, Artifact), Failure>, MachineError> {
         let mut outcome = self.attempt(code, terms, route, &work)?;
-        let known = || self.proofs.lock().ok()?.get(&code.language).cloned();
         match &outcome {
             Ok(_) => self.note_proof(code.language, Ok(()))?,
             Err(failure) if build::blames_the_machine(failure) => {
                 self.prove(code.language)?;
                 outcome = self.attempt(code, terms, Route::Full, &work)?;
             }
-            Err(_) => known().unwrap_or_else(|| self.prove(code.language))?,
+            Err(_) => self.prove_once(code.language)?,
         }
         if let Err(failure) = &mut outcome {
             build::explain_characters(code, failure);
@@ -259,6 +257,11 @@ impl Engine {
             },
         };
         Ok(Ok((done, artifact)))
+    }
+
+    fn prove_once(&self, language: Language) -> Result<(), MachineError> {
+        let known = self.proofs.lock().ok().and_then(|proofs| proofs.get(&language).cloned());
+        known.unwrap_or_else(|| self.prove(language))
     }
 
     /// Builds and runs a solver that is known to be right, under the full sandbox.

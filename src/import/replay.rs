@@ -143,7 +143,10 @@ fn difference(case: &Case, fixture: &Fixture, outcome: &Outcome, row: &Row) -> O
     let (actual, recorded) = (outcome.actual(fixture), brief(&row.actual));
     let other_expected = row.expected.as_ref().filter(|theirs| !same(&fixture.expected, theirs));
     if matches!(outcome, Outcome::Failed(_) | Outcome::Unrun) {
-        Some(format!("it fails ({}), but {recorded} was recorded", last_line(outcome.detail())))
+        Some(format!(
+            "it fails ({}), but {recorded} was recorded",
+            last_line(&outcome.detail(case, fixture))
+        ))
     } else if !same(&actual, &row.actual) {
         Some(format!("it gives {}, but {recorded} was recorded", brief(&actual)))
     } else if let Some(theirs) = other_expected {

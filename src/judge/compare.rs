@@ -1,6 +1,6 @@
 //! The comparison: round to six places, then compare exactly, by value.
 
-use std::fmt;
+use std::fmt::{self, Display};
 
 use crate::text;
 use crate::value::{Returns, Value, whole};
@@ -34,58 +34,75 @@ pub struct Difference {
     pub place: String,
     pub actual: String,
     pub expected: String,
-    /// The two are numbers, one apart in the sixth decimal.
-    pub near_miss: bool,
 }
 
-impl fmt::Display for Difference {
+impl Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} is {}, expected {}", self.place, self.actual, self.expected)
     }
 }
 
-/// The first few places where two rounded results differ. None means that they are equal.
+/// How a rounded result stands to the rounded one that is expected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Equal,
+    /// They differ only in numbers that are one apart in the sixth decimal.
+    NearMiss,
+    Different,
+}
+
+pub fn likeness(actual: &Value, expected: &Value) -> Likeness {
+    let mut worst = Likeness::Equal;
+    walk(&"", actual, expected, &mut |_, _, _, likeness| worst = worst.max(likeness));
+    worst
+}
+
+/// The first few places where two rounded results differ.
 pub fn differences(returns: &Returns, actual: &Value, expected: &Value) -> Vec<Difference> {
+    const MOST: usize = 16;
     let mut found = Vec::new();
+    let brief = |words: &dyn Display| text::shorten(&words.to_string(), 120).into_owned();
+    let differ: &mut Differ = &mut |place, actual, expected, _| {
+        if found.len() < MOST {
+            let [place, actual, expected] = [place, actual, expected].map(brief);
+            found.push(Difference { place, actual, expected });
+        }
+    };
     match (returns, actual) {
         (Returns::Named(fields), Value::List(items)) if items.len() == fields.len() => {
             for ((field, actual), expected) in fields.iter().zip(items).zip(expected.items()) {
-                walk(&|| field.name.clone(), actual, expected, &mut found);
+                walk(&field.name, actual, expected, differ);
             }
         }
-        (Returns::Named(_), _) => walk(&|| "the result".to_owned(), actual, expected, &mut found),
-        (Returns::Single(_), _) => walk(&|| "value".to_owned(), actual, expected, &mut found),
+        (Returns::Named(_), _) => walk(&"the result", actual, expected, differ),
+        (Returns::Single(_), _) => walk(&"value", actual, expected, differ),
     }
     found
 }
 
-fn walk(place: &dyn Fn() -> String, actual: &Value, expected: &Value, found: &mut Vec<Difference>) {
-    const MOST: usize = 16;
-    let mut differ = |actual: String, expected: String, near_miss: bool| {
-        let brief = |text: String| text::shorten(&text, 120).into_owned();
-        let (place, actual, expected) = (brief(place()), brief(actual), brief(expected));
-        match found.len() < MOST {
-            true => found.push(Difference { place, actual, expected, near_miss }),
-            // What is not listed still keeps the whole from counting as a near miss.
-            false => found[MOST - 1].near_miss &= near_miss,
-        }
-    };
+/// Is told of a place, what is there and what was expected. Few of those are ever put into words.
+type Differ<'a> = dyn FnMut(&dyn Display, &dyn Display, &dyn Display, Likeness) + 'a;
+
+fn walk(place: &dyn Display, actual: &Value, expected: &Value, differ: &mut Differ) {
     match (actual, expected) {
-        (Value::List(a), Value::List(e)) if a.len() != e.len() => {
-            differ(format!("a list of {}", a.len()), format!("a list of {}", e.len()), false);
-        }
+        (Value::List(a), Value::List(e)) if a.len() != e.len() => differ(
+            place,
+            &format_args!("a list of {}", a.len()),
+            &format_args!("a list of {}", e.len()),
+            Likeness::Different,
+        ),
         (Value::List(a), Value::List(e)) => {
             for (i, (a, e)) in a.iter().zip(e).enumerate() {
-                walk(&|| format!("{}[{i}]", place()), a, e, found);
+                walk(&format_args!("{place}[{i}]"), a, e, differ);
             }
         }
         (Value::Map(a), Value::Map(e)) => {
             let (a, e) = (by_key(a), by_key(e));
             if !a.iter().map(|entry| &entry.0).eq(e.iter().map(|entry| &entry.0)) {
-                return differ(actual.to_string(), expected.to_string(), false);
+                return differ(place, actual, expected, Likeness::Different);
             }
             for ((key, a), (_, e)) in a.into_iter().zip(e) {
-                walk(&|| format!("{}[{key:?}]", place()), a, e, found);
+                walk(&format_args!("{place}[{key:?}]"), a, e, differ);
             }
         }
         (Value::Int(n), Value::Float(x)) | (Value::Float(x), Value::Int(n))
@@ -93,8 +110,13 @@ fn walk(place: &dyn Fn() -> String, actual: &Value, expected: &Value, found: &mu
         _ if actual == expected && !matches!(actual, Value::Unfit(_)) => {}
         _ => {
             let gap = actual.as_f64().zip(expected.as_f64()).map(|(a, e)| (a - e).abs());
-            let near_miss = gap.is_some_and(|gap| (0.5e-6..1.5e-6).contains(&gap));
-            differ(actual.to_string(), expected.to_string(), near_miss);
+            let near = gap.is_some_and(|gap| (0.5e-6..1.5e-6).contains(&gap));
+            differ(
+                place,
+                actual,
+                expected,
+                if near { Likeness::NearMiss } else { Likeness::Different },
+            );
         }
     }
 }
@@ -134,10 +156,9 @@ pub fn canonical(value: &Value, out: &mut Vec<u8>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::value::Type;
 
     fn equal(actual: Value, expected: Value) -> bool {
-        differences(&Returns::Single(Type::Json), &rounded(actual), &rounded(expected)).is_empty()
+        likeness(&rounded(actual), &rounded(expected)) == Likeness::Equal
     }
 
     fn json(text: &str) -> Value {

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::compare::{canonical, differences, rounded};
+use super::compare::{Likeness, canonical, differences, likeness, rounded};
 use crate::digest;
-use crate::run::Observation;
+use crate::run::{Observation, wire};
 use crate::suite::{Case, Fixture};
 use crate::text;
-use crate::value::{Returns, Value};
+use crate::value::Value;
 use crate::verdict::{Failure, Verdict};
 
 /// About how many bytes of wrong results are kept for showing.
@@ -43,13 +43,21 @@ pub enum Outcome {
         /// A hash of the rounded result.
         digest: u64,
         near_miss: bool,
-        /// For a visible fixture, the rounded result unless it is too large, and how it differs.
+        /// Only for a visible fixture.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        shown: Option<Box<(Value, String)>>,
+        shown: Option<Shown>,
     },
     /// For a hidden fixture the message is empty: the solver may have put the arguments in it.
     Failed(Failure),
     Unrun,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shown {
+    /// The rounded result.
+    Result(#[serde(with = "wire::as_text")] Value),
+    /// How it differs, where it is too large to keep.
+    Words(String),
 }
 
 impl Outcome {
@@ -67,12 +75,15 @@ impl Outcome {
     }
 
     /// What went wrong, in words.
-    pub fn detail(&self) -> &str {
+    pub fn detail(&self, case: &Case, fixture: &Fixture) -> String {
         match self {
-            Outcome::Passed | Outcome::Wrong { shown: None, .. } => "",
-            Outcome::Wrong { shown: Some(shown), .. } => &shown.1,
-            Outcome::Failed(failure) => &failure.message,
-            Outcome::Unrun => "not run, after two timeouts",
+            Outcome::Passed | Outcome::Wrong { shown: None, .. } => String::new(),
+            Outcome::Wrong { shown: Some(Shown::Result(actual)), .. } => {
+                words(case, fixture, actual)
+            }
+            Outcome::Wrong { shown: Some(Shown::Words(words)), .. } => words.clone(),
+            Outcome::Failed(failure) => failure.message.clone(),
+            Outcome::Unrun => "not run, after two timeouts".to_owned(),
         }
     }
 
@@ -80,7 +91,7 @@ impl Outcome {
     pub fn actual(&self, fixture: &Fixture) -> Value {
         match self {
             Outcome::Passed => rounded(fixture.expected.clone()),
-            Outcome::Wrong { shown: Some(shown), .. } => shown.0.clone(),
+            Outcome::Wrong { shown: Some(Shown::Result(actual)), .. } => actual.clone(),
             _ => Value::Null,
         }
     }
@@ -111,20 +122,22 @@ impl Evaluation {
         Evaluation { rejection: Some(failure), ..Evaluation::default() }
     }
 
-    pub fn add_visible(&mut self, returns: &Returns, fixture: &Fixture, seen: Observation) {
-        let mut outcome = outcome(returns, fixture, seen);
-        if let Outcome::Wrong { shown: Some(shown), .. } = &mut outcome {
-            let (values, text) = shown.0.size();
+    pub fn add_visible(&mut self, case: &Case, fixture: &Fixture, seen: Observation) {
+        let mut outcome = outcome(fixture, seen);
+        if let Outcome::Wrong { shown: Some(shown), .. } = &mut outcome
+            && let Shown::Result(actual) = shown
+        {
+            let (values, text) = actual.size();
             self.shown_bytes += values * size_of::<Value>() + text;
             if self.shown_bytes > SHOWN_BYTES {
-                shown.0 = Value::Null;
+                *shown = Shown::Words(words(case, fixture, actual));
             }
         }
         self.visible.push(outcome);
     }
 
-    pub fn add_hidden(&mut self, returns: &Returns, fixture: &Fixture, seen: Observation) {
-        self.hidden.push(match outcome(returns, fixture, seen) {
+    pub fn add_hidden(&mut self, fixture: &Fixture, seen: Observation) {
+        self.hidden.push(match outcome(fixture, seen) {
             Outcome::Wrong { digest, near_miss, .. } => {
                 Outcome::Wrong { digest, near_miss, shown: None }
             }
@@ -172,22 +185,28 @@ impl Evaluation {
     }
 }
 
-fn outcome(returns: &Returns, fixture: &Fixture, seen: Observation) -> Outcome {
+fn outcome(fixture: &Fixture, seen: Observation) -> Outcome {
     let actual = match seen {
         Observation::Returned(value) => rounded(value),
         Observation::Failed(failure) => return Outcome::Failed(failure),
         Observation::Unrun => return Outcome::Unrun,
     };
-    let found = differences(returns, &actual, &rounded(fixture.expected.clone()));
-    if found.is_empty() {
-        return Outcome::Passed;
-    }
-    let mut spelling = Vec::new();
+    let near_miss = match likeness(&actual, &rounded(fixture.expected.clone())) {
+        Likeness::Equal => return Outcome::Passed,
+        other => other == Likeness::NearMiss,
+    };
+    let mut spelling = Vec::with_capacity(64);
     canonical(&actual, &mut spelling);
-    let words = found.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
     Outcome::Wrong {
         digest: digest::short(&spelling),
-        near_miss: found.iter().all(|difference| difference.near_miss),
-        shown: Some(Box::new((actual, text::shorten(&words, 400).into_owned()))),
+        near_miss,
+        shown: Some(Shown::Result(actual)),
     }
+}
+
+fn words(case: &Case, fixture: &Fixture, actual: &Value) -> String {
+    let expected = rounded(fixture.expected.clone());
+    let found = differences(&case.contract.signature.returns, actual, &expected);
+    let words = found.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
+    text::shorten(&words, 400).into_owned()
 }

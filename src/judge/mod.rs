@@ -5,7 +5,7 @@ mod evaluation;
 mod record;
 mod soundness;
 
-pub use compare::{differences, round, rounded};
+pub use compare::{Likeness, differences, likeness, round, rounded};
 pub use evaluation::{Evaluation, Outcome, Selection};
 pub use record::{Count, FORMAT, Record};
 pub use soundness::{Trial, Verification};

@@ -155,7 +155,10 @@ fn message(case: &Case, selection: Selection, evaluation: &Evaluation) -> String
             let args = Value::List(fixture.args.clone()).to_string();
             let (variant, index, args) =
                 (fixture.variant, fixture.index, text::shorten(&args, 200));
-            format!("variant {variant}, fixture {index}, args {args}: {}", outcome.detail())
+            format!(
+                "variant {variant}, fixture {index}, args {args}: {}",
+                outcome.detail(case, fixture)
+            )
         }
         None if evaluation.fails_only_hidden() => {
             let Count { passed, total } = Count::of(&evaluation.hidden, evaluation.hidden.len());

@@ -180,7 +180,7 @@ impl<'a> Verification<'a> {
         Some(match evaluation.fails_only_hidden() {
             false => format!(
                 "{total}, first at contracts/{id}/fixtures.jsonl:{line}: {}",
-                outcome.detail()
+                outcome.detail(self.case, fixture)
             ),
             true => format!(
                 "{total}, first at contracts/{id}/hidden.jsonl:{line}. The hidden fixtures no longer \

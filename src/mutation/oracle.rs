@@ -11,7 +11,7 @@ use super::Input;
 use crate::build::Artifact;
 use crate::engine::Engine;
 use crate::error::MachineError;
-use crate::judge::{differences, round, rounded};
+use crate::judge::{Likeness, likeness, round, rounded};
 use crate::run::{Calls, Observation, Rounding, Terms};
 use crate::value::Value;
 
@@ -76,9 +76,7 @@ impl Oracle<'_> {
     }
 
     pub fn same(&self, a: &Value, b: &Value) -> bool {
-        a == b
-            || differences(&self.terms.signature.returns, &rounded(a.clone()), &rounded(b.clone()))
-                .is_empty()
+        a == b || likeness(&rounded(a.clone()), &rounded(b.clone())) == Likeness::Equal
     }
 
     /// Each input's rounded result, if it is fair.

@@ -40,7 +40,8 @@ pub fn json<'a>(graded: &'a Graded, case: &'a Case, selection: Selection) -> Jso
         expected: rounded(fixture.expected.clone()),
         passed: outcome.passed(),
         verdict: outcome.verdict(),
-        message: text::inert(&graded.submission.in_own_name(outcome.detail())).into_owned(),
+        message: text::inert(&graded.submission.in_own_name(&outcome.detail(case, fixture)))
+            .into_owned(),
     };
     let observations =
         selection.visible(case).zip(&graded.evaluation.visible).map(observe).collect();
@@ -86,9 +87,9 @@ pub fn details(case: &Case, fixture: &Fixture, outcome: &Outcome) -> String {
     match outcome {
         Outcome::Passed => format!("actual   {actual}  (as expected)"),
         Outcome::Wrong { .. } => {
-            format!("actual   {actual}\nexpected {expected}\n^ {}", outcome.detail())
+            format!("actual   {actual}\nexpected {expected}\n^ {}", outcome.detail(case, fixture))
         }
-        _ => format!("expected {expected}\n{}", outcome.detail()),
+        _ => format!("expected {expected}\n{}", outcome.detail(case, fixture)),
     }
 }
 

@@ -10,10 +10,12 @@ use std::time::Duration;
 
 pub use server::Servers;
 use session::Session;
-use wire::{Entry, Reply, Trouble};
+use wire::{Reply, Setup, Trouble};
 
 use crate::build::{self, Artifact};
 use crate::error::MachineError;
+use crate::files::MIB;
+use crate::sandbox;
 use crate::suite::Limits;
 use crate::value::{Signature, Value};
 use crate::verdict::{Failure, Verdict};
@@ -142,7 +144,10 @@ impl<'a> Solver<'a> {
     }
 
     fn start(&self, unsent: &mut &[u8]) -> Result<Result<Session<'a>, Failure>, MachineError> {
-        let entry = Entry {
+        let setup = Setup {
+            memory: self.terms.limits.memory_mb * MIB,
+            stack: sandbox::worker_stack(),
+            filter: self.servers.sandbox.worker_filter().to_vec(),
             symbol: self.artifact.symbol.clone(),
             signature: self.terms.signature.hash(),
             args: self.terms.signature.args_type(),
@@ -151,7 +156,7 @@ impl<'a> Solver<'a> {
             rounding: self.terms.rounding.mode(),
         };
         let mut session =
-            Session::start(self.servers, self.artifact, &entry, self.terms.limits, unsent)?;
+            Session::start(self.servers, self.artifact, &setup, self.terms.limits, unsent)?;
         let wanted = &self.artifact.wanted;
         let failure = match session
             .next(Duration::from_millis(self.terms.limits.load_ms), unsent)?

@@ -14,11 +14,11 @@ use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process};
 use super::ending;
 use super::output::{Head, Tail};
 use super::server::{Server, Servers};
-use super::wire::{self, Confinement, Entry, Junk, Reply, Trouble};
+use super::wire::{self, Junk, Reply, Setup, Trouble};
 use crate::build::Artifact;
 use crate::error::{Doing, MachineError};
 use crate::files::MIB;
-use crate::sandbox::{self, Meter};
+use crate::sandbox::Meter;
 use crate::suite::Limits;
 use crate::verdict::{Failure, Verdict};
 
@@ -64,27 +64,22 @@ impl<'a> Session<'a> {
     pub fn start(
         servers: &'a Servers,
         artifact: &Artifact,
-        entry: &Entry,
+        setup: &Setup,
         limits: Limits,
         unsent: &mut &[u8],
     ) -> Result<Session<'a>, MachineError> {
-        let memory = limits.memory_mb * MIB;
-        if getrlimit(Resource::As).current.is_some_and(|space| space < 2 * memory) {
+        if getrlimit(Resource::As).current.is_some_and(|space| space < 2 * setup.memory) {
             return Err("`ulimit -v` is under twice memory_mb; raise it").doing("start a worker");
         }
-        let filter = servers.sandbox.worker_filter().to_vec();
-        let confinement = Confinement { memory, stack: sandbox::worker_stack(), filter };
-        let entry = serde_json::to_vec(entry).doing("describe the contract")?;
-        let mut setup = Vec::new();
-        wire::frame(&mut setup, |out| confinement.encode(out));
-        wire::frame(&mut setup, |out| out.extend(entry));
+        let mut first = Vec::new();
+        wire::frame(&mut first, |out| setup.encode(out));
         let connect = || -> io::Result<_> {
             let (mut socket, pipes) =
                 (UnixStream::pair()?, [io::pipe()?, io::pipe()?, io::pipe()?]);
             for ours in pipes.iter().map(|pipe| pipe.0.as_fd()).chain([socket.0.as_fd()]) {
                 ioctl_fionbio(ours, true)?;
             }
-            socket.0.write_all(&setup)?;
+            socket.0.write_all(&first)?;
             let [stdout, stderr, replies] = pipes;
             let theirs = [stdout.1.into(), stderr.1.into(), replies.1.into(), socket.1.into()];
             Ok((socket.0, [stdout.0, stderr.0, replies.0], theirs))

@@ -1,14 +1,12 @@
 //! What the grader and a worker say to each other. `worker/python.py` speaks it too.
 //!
-//! A frame is a 32-bit length and that many bytes. The grader sends [`Confinement`], then [`Entry`],
-//! then a tuple of arguments for each call. The worker answers each with one [`Reply`]. Numbers are
-//! little-endian. Once it has said `Confined`, nothing that a worker sends is trusted.
+//! A frame is a 32-bit length and that many bytes. The grader sends [`Setup`], and then a tuple of
+//! arguments for each call. The worker sends a [`Reply`] once it is confined, once it has loaded the
+//! code, and for each call. Numbers are little-endian. After `Confined`, nothing from it is trusted.
 //!
 //! Waking for each reply would cost more than most calls do, so replies gather in a pipe that the
 //! grader is not watching. The worker rings, with one byte on the socket of its requests, before it
 //! waits for more of those, and once a frame is begun that might fill the pipe.
-
-use serde::{Deserialize, Serialize};
 
 use crate::value::{self, Type, Value};
 
@@ -19,23 +17,20 @@ pub const CODE: i32 = 5;
 /// The most bytes of replies that a worker writes without ringing.
 pub const UNRUNG: usize = 16 << 10;
 
-pub struct Confinement {
+/// How a worker is to confine itself, what it is to load, and how to call that.
+#[derive(Debug, PartialEq)]
+pub struct Setup {
     pub memory: u64,
     pub stack: u64,
-    pub filter: Vec<u8>,
-}
-
-/// What to load and how to call it.
-#[derive(Serialize, Deserialize)]
-pub struct Entry {
-    pub symbol: String,
-    pub signature: u64,
-    pub args: Type,
-    pub result: Type,
-    /// The value for `fesetround` during each call.
-    pub rounding: i32,
     /// The grader enforces this limit. A worker checks it too, for calls that end while nobody looks.
     pub cpu_ms: u64,
+    pub signature: u64,
+    /// The value for `fesetround` during each call.
+    pub rounding: i32,
+    pub filter: Vec<u8>,
+    pub args: Type,
+    pub result: Type,
+    pub symbol: String,
 }
 
 #[derive(Debug, PartialEq)]
@@ -80,19 +75,47 @@ pub fn first_frame(bytes: &[u8]) -> Result<Option<&[u8]>, Junk> {
     }
 }
 
-impl Confinement {
+/// It is not JSON, since a worker pays a page fault for each piece of code that it runs.
+impl Setup {
     pub fn encode(&self, out: &mut Vec<u8>) {
-        out.extend(self.memory.to_le_bytes());
-        out.extend(self.stack.to_le_bytes());
-        out.extend(&self.filter);
+        let numbers = [self.memory, self.stack, self.cpu_ms, self.signature];
+        out.extend(numbers.into_iter().flat_map(u64::to_le_bytes));
+        out.extend(self.rounding.to_le_bytes());
+        frame(out, |out| out.extend(&self.filter));
+        encode_type(&self.args, out);
+        encode_type(&self.result, out);
+        frame(out, |out| out.extend(self.symbol.bytes()));
     }
 
-    pub fn decode(bytes: &[u8]) -> Result<Confinement, Junk> {
-        let mut from = Decoder { rest: bytes, values_left: 0 };
-        let (memory, stack) =
-            (u64::from_le_bytes(from.array()?), u64::from_le_bytes(from.array()?));
-        Ok(Confinement { memory, stack, filter: from.rest.to_vec() })
+    pub fn decode(bytes: &[u8]) -> Result<Setup, Junk> {
+        let mut from = Decoder { rest: bytes, values_left: usize::MAX };
+        Ok(Setup {
+            memory: u64::from_le_bytes(from.array()?),
+            stack: u64::from_le_bytes(from.array()?),
+            cpu_ms: u64::from_le_bytes(from.array()?),
+            signature: u64::from_le_bytes(from.array()?),
+            rounding: i32::from_le_bytes(from.array()?),
+            filter: from.bytes()?.to_vec(),
+            args: from.ty()?,
+            result: from.ty()?,
+            symbol: from.text()?,
+        })
     }
+}
+
+/// The letters for numbers are those of Python's `struct`.
+fn encode_type(ty: &Type, out: &mut Vec<u8>) {
+    match ty {
+        Type::F64 => out.push(b'd'),
+        Type::I64 => out.push(b'q'),
+        Type::Bool => out.push(b'b'),
+        Type::String => out.push(b's'),
+        Type::Json => out.push(b'j'),
+        Type::List(_) => out.push(b'['),
+        Type::Option(_) => out.push(b'?'),
+        Type::Tuple(parts) => head(b'(', parts.len(), out),
+    }
+    ty.parts().iter().for_each(|part| encode_type(part, out));
 }
 
 impl Reply {
@@ -189,6 +212,26 @@ pub fn decode(bytes: &[u8], values: usize) -> Result<Value, Junk> {
     if from.rest.is_empty() { Ok(value) } else { Err(Junk) }
 }
 
+/// A value for serde, as its encoding in Base64. JSON would lose NaN and [`Value::Unfit`].
+pub mod as_text {
+    use base64::prelude::*;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::value::Value;
+
+    pub fn serialize<S: Serializer>(value: &Value, to: S) -> Result<S::Ok, S::Error> {
+        let mut bytes = Vec::with_capacity(64);
+        super::encode(value, &mut bytes);
+        to.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
+        let bytes = BASE64_STANDARD.decode(<&str>::deserialize(from)?).map_err(Error::custom)?;
+        super::decode(&bytes, usize::MAX).map_err(|_| Error::custom("not a value"))
+    }
+}
+
 struct Decoder<'a> {
     rest: &'a [u8],
     values_left: usize,
@@ -207,11 +250,27 @@ impl Decoder<'_> {
         if length <= self.rest.len() { Ok(length) } else { Err(Junk) }
     }
 
-    fn text(&mut self) -> Result<String, Junk> {
+    fn bytes(&mut self) -> Result<&[u8], Junk> {
         let length = self.length()?;
-        let (bytes, rest) = self.rest.split_at(length);
-        self.rest = rest;
-        str::from_utf8(bytes).map(str::to_owned).map_err(|_| Junk)
+        self.rest.split_off(..length).ok_or(Junk)
+    }
+
+    fn text(&mut self) -> Result<String, Junk> {
+        str::from_utf8(self.bytes()?).map(str::to_owned).map_err(|_| Junk)
+    }
+
+    fn ty(&mut self) -> Result<Type, Junk> {
+        Ok(match self.array::<1>()?[0] {
+            b'd' => Type::F64,
+            b'q' => Type::I64,
+            b'b' => Type::Bool,
+            b's' => Type::String,
+            b'j' => Type::Json,
+            b'[' => Type::List(Box::new(self.ty()?)),
+            b'?' => Type::Option(Box::new(self.ty()?)),
+            b'(' => Type::Tuple(self.items(1, Decoder::ty)?),
+            _ => return Err(Junk),
+        })
     }
 
     /// Charges for a container's items before any room is made for them.

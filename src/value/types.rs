@@ -3,14 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 use crate::text;
 
 const MAX_NESTING: usize = 16;
 const NAMES: [&str; 8] = ["f64", "i64", "bool", "string", "json", "list", "tuple", "option"];
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     F64,
     I64,

@@ -44,6 +44,8 @@ pub fn python_command(python: &Interpreter) -> Command {
     command.args(["-S", "-B", "-Xutf8", "-c", include_str!("python.py"), &settings.to_string()]);
     command.env_clear().env("PYTHONHASHSEED", "0").env("HOME", "/nonexistent");
     command.env("PYTHONIOENCODING", "utf-8:backslashreplace");
+    // Or each worker would look up anew the functions that the server has never called.
+    command.env("LD_BIND_NOW", "1");
     // A pool of threads that spin would spend a solver's CPU time and memory.
     command.env("OPENBLAS_NUM_THREADS", "1").env("OMP_NUM_THREADS", "1");
     command.envs(python.library_path.iter().map(|folder| ("LD_LIBRARY_PATH", folder)));

@@ -11,7 +11,7 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::channel::Channel;
 use super::{abi, last_words};
-use crate::run::wire::{self, Confinement, Entry, Reply, Trouble};
+use crate::run::wire::{self, Reply, Setup, Trouble};
 use crate::sandbox;
 use crate::value::Value;
 
@@ -33,14 +33,12 @@ pub fn work(server: Pid, descriptors: Vec<OwnedFd>) -> ! {
 
 fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
     let (mut channel, code, ruleset) = arrange(descriptors)?;
-    let confinement = Confinement::decode(&channel.receive()?).map_err(junk)?;
-    let entry: Entry = serde_json::from_slice(&channel.receive()?)?;
-    let Confinement { memory, stack, mut filter } = confinement;
-    sandbox::confine_worker(server, memory, stack, ruleset, &mut filter)?;
-    last_words::watch_stack(stack);
+    let mut setup = Setup::decode(&channel.receive()?).map_err(junk)?;
+    sandbox::confine_worker(server, setup.memory, setup.stack, ruleset, &mut setup.filter)?;
+    last_words::watch_stack(setup.stack);
     channel.send(&Reply::Confined)?;
 
-    let solve = match load(code, &entry) {
+    let solve = match load(code, &setup) {
         Ok(solve) => solve,
         Err(trouble) => return channel.send(&trouble),
     };
@@ -48,7 +46,7 @@ fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
     let mut clock = Clock { cpu: cpu_time(), read_at: Instant::now() };
     loop {
         let args = wire::decode(&channel.receive()?, usize::MAX).map_err(junk)?;
-        let reply = call(solve, &entry, args, &mut clock);
+        let reply = call(solve, &setup, args, &mut clock);
         channel.send(&reply)?;
         if matches!(reply, Reply::Trouble(..)) {
             return Ok(());
@@ -76,7 +74,7 @@ fn arrange(received: Vec<OwnedFd>) -> io::Result<(Channel, OwnedFd, Option<Owned
     Ok((channel, own(wire::CODE), ruleset))
 }
 
-fn load(code: OwnedFd, entry: &Entry) -> Result<Solve, Reply> {
+fn load(code: OwnedFd, setup: &Setup) -> Result<Solve, Reply> {
     // A constructor may close it, so from here on it is only a number.
     let code = code.into_raw_fd();
     let path = format!("/proc/self/fd/{code}");
@@ -93,32 +91,32 @@ fn load(code: OwnedFd, entry: &Entry) -> Result<Solve, Reply> {
     unsafe {
         libc::close(code);
         let signature = library.get::<*const u64>("solve_signature");
-        if signature.is_ok_and(|at| at.read_unaligned() != entry.signature) {
+        if signature.is_ok_and(|at| at.read_unaligned() != setup.signature) {
             return Err(Reply::Trouble(Trouble::OtherContract, String::new()));
         }
-        let solve = library.get::<Option<Solve>>(entry.symbol.as_str()).ok().and_then(|s| *s);
+        let solve = library.get::<Option<Solve>>(setup.symbol.as_str()).ok().and_then(|s| *s);
         std::mem::forget(library);
         solve.ok_or(Reply::Trouble(Trouble::NoSolve, String::new()))
     }
 }
 
-fn call(solve: Solve, entry: &Entry, args: Value, clock: &mut Clock) -> Reply {
-    let laid_out = abi::Arguments::new(&entry.args, &args);
+fn call(solve: Solve, setup: &Setup, args: Value, clock: &mut Clock) -> Reply {
+    let laid_out = abi::Arguments::new(&setup.args, &args);
     drop(args);
-    let mut out = abi::Out::new(&entry.result);
+    let mut out = abi::Out::new(&setup.result);
     last_words::forget_errors();
     // SAFETY: both pointers have the contract's layout. What submitted code does with them, and
     // whatever it leaves in `out`, can only harm this process.
     unsafe {
-        let direct = |mode| entry.rounding != 0 && fesetround(mode) == 0;
+        let direct = |mode| setup.rounding != 0 && fesetround(mode) == 0;
         clock.start();
-        direct(entry.rounding);
+        direct(setup.rounding);
         let status = solve(laid_out.as_ptr(), out.as_mut_ptr());
         direct(0);
         let starved = last_words::allocation_failed();
         libc::fflush(std::ptr::null_mut());
         match status {
-            _ if clock.used() > Duration::from_millis(entry.cpu_ms) => {
+            _ if clock.used() > Duration::from_millis(setup.cpu_ms) => {
                 Reply::Trouble(Trouble::Slow, String::new())
             }
             0 => Reply::Returned(out.read()),

@@ -40,9 +40,11 @@ SETTINGS = json.loads(sys.argv[1])
 FILE: str = SETTINGS["file"]
 MAX_VALUES, MAX_BYTES, MAX_DEPTH = SETTINGS["result_limits"]
 OWN_ID, UNRUNG = bytes(SETTINGS["own_id"]), SETTINGS["unrung"]
-I32, U32, LIMITS, PROGRAM = Struct("<i"), Struct("<I"), Struct("<QQ"), Struct("HP")
+I32, U32, SETUP, PROGRAM = Struct("<i"), Struct("<I"), Struct("<QQQ8xiI"), Struct("HP")
 FLOAT, INTEGER, HEAD = Struct("<cd"), Struct("<cq"), Struct("<cI")
 SYSCALL, PRCTL = ctypes.CDLL(None, use_errno=True).syscall, ctypes.CDLL(None).prctl
+FILTER = bytearray(1 << 15)  # The kernel takes no longer a filter.
+FILTER_ADDRESS = ctypes.addressof(ctypes.c_char.from_buffer(FILTER))
 CONSTANTS = {ord("n"): None, ord("t"): True, ord("f"): False}
 
 
@@ -169,10 +171,10 @@ def decode(data: bytes, at: int) -> tuple[Any, int]:
     return tuple(items) if kind == b"(" else items, at
 
 
-def decoder(types: list[object]) -> Callable[[bytes], Any]:
+def decoder(types: bytes) -> Callable[[bytes], Any]:
     """A function from a call's frame to its arguments. Numbers alone are unpacked in one step."""
-    if all(kind in ("F64", "I64") for kind in types):
-        return Struct("<5x" + "".join("xd" if kind == "F64" else "xq" for kind in types)).unpack
+    if not types.strip(b"dq"):
+        return Struct(b"<5x" + types.replace(b"d", b"xd").replace(b"q", b"xq")).unpack
     return lambda frame: decode(frame, 0)[0]
 
 
@@ -270,9 +272,10 @@ def takes(solve: object, count: int) -> bool:
 
 
 def load(arguments: int) -> Callable[..., object]:
-    source, helpers, folder = json.loads(os.pread(CODE, os.fstat(CODE).st_size, 0))
+    others, _, source = os.pread(CODE, os.lseek(CODE, 0, os.SEEK_END), 0).decode().partition("\n")
     os.close(CODE)
-    if helpers:
+    if others:
+        helpers, folder = json.loads(others)
         sys.meta_path.insert(0, Helpers(helpers))
         # They may also be reached through their folder's name, or relatively.
         packages = {PACKAGE, folder or PACKAGE}
@@ -284,7 +287,7 @@ def load(arguments: int) -> Callable[..., object]:
         give_up(b"P", "".join(traceback.format_exception_only(type(error), error)))
     module = sys.modules["submission"] = ModuleType("submission")
     names = vars(module)
-    names.update(__file__=FILE, __package__=PACKAGE if helpers else None, __builtins__=builtins)
+    names.update(__file__=FILE, __package__=PACKAGE if others else None, __builtins__=builtins)
     try:
         exec(code, names)
     except BaseException as error:
@@ -310,10 +313,8 @@ def rounding_towards(mode: int, solve: Callable[..., object]) -> Callable[..., o
     return directed
 
 
-def confine(server: int, request: bytes, ruleset: int | None) -> None:
+def confine(server: int, memory: int, stack: int, ruleset: int | None, program: bytes) -> None:
     """The steps of `sandbox::confine_worker`."""
-    memory, stack = LIMITS.unpack_from(request)
-    instructions = request[LIMITS.size :].replace(OWN_ID, I32.pack(os.getpid()))
     if PRCTL(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) or os.getppid() != server:
         _exit(1)
     resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
@@ -322,10 +323,10 @@ def confine(server: int, request: bytes, ruleset: int | None) -> None:
         if SYSCALL(SETTINGS["landlock_restrict_self"], ruleset, 0):
             raise OSError(ctypes.get_errno(), "Landlock")
         os.close(ruleset)
-    if instructions:
-        address = ctypes.c_void_p.from_buffer(ctypes.c_char_p(instructions)).value
-        program = PROGRAM.pack(len(instructions) // 8, address)
-        if SYSCALL(SETTINGS["seccomp"], SECCOMP_SET_MODE_FILTER, 0, program):
+    if program:
+        FILTER[: len(program)] = program.replace(OWN_ID, I32.pack(os.getpid()))
+        place = PROGRAM.pack(len(program) // 8, FILTER_ADDRESS)
+        if SYSCALL(SETTINGS["seccomp"], SECCOMP_SET_MODE_FILTER, 0, place):
             raise OSError(ctypes.get_errno(), "seccomp")
 
 
@@ -338,14 +339,17 @@ def work(server: int, received: list[int]) -> NoReturn:
     os.dup2(nothing, 0)
     os.close(nothing)
     frames = requests()
-    confinement, entry = next(frames), json.loads(next(frames))
-    confine(server, confinement, received[5] if len(received) > 5 else None)
+    setup = next(frames)
+    memory, stack, cpu_ms, rounding, length = SETUP.unpack_from(setup)
+    program, types = setup[SETUP.size :][:length], setup[SETUP.size + length :]
+    count = HEAD.unpack_from(types)[1]
+    confine(server, memory, stack, received[5] if len(received) > 5 else None, program)
     send(b"R")
-    solve = load(len(entry["args"]["Tuple"]))
-    if entry["rounding"]:
-        solve = rounding_towards(entry["rounding"], solve)
+    solve = load(count)
+    if rounding:
+        solve = rounding_towards(rounding, solve)
     send(b"L")
-    arguments, limit = decoder(entry["args"]["Tuple"]), entry["cpu_ms"] / 1000
+    arguments, limit = decoder(types[HEAD.size :][:count]), cpu_ms / 1000
     began, stale_at = 0.0, 0.0
     while True:
         try:
@@ -368,6 +372,7 @@ def prepare() -> None:
     """Does once what `site` would have done, and what every worker would do alike."""
     sys.path[:] = SETTINGS["path"]
     sys.argv[:] = [FILE]
+    del os.environ["LD_BIND_NOW"]
     sys.prefix = sys.exec_prefix = SETTINGS["prefix"]
     site.setquit()
     sys.setrecursionlimit(RECURSION_LIMIT)
@@ -377,7 +382,7 @@ def prepare() -> None:
     # First uses set up caches and tables. Done here, no worker pays for that in copied pages.
     for _ in range(20):
         exec(compile("import math\ndef f(x):\n    return [round(x, 6)]", "", "exec"), {})
-        encode([json.loads('{"a": [1.0]}'), decoder(["F64"])(bytes(14)), encode([1.0])])
+        encode([decoder(b"d")(bytes(14)), encode([1.0])])
     gc.freeze()
 
 

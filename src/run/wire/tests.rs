@@ -86,3 +86,21 @@ fn huge_lengths_and_deep_nesting_are_junk() {
     let deep = [b"[\x01\0\0\0".repeat(100_000), b"n".to_vec()].concat();
     assert_eq!(decode(&deep, usize::MAX), Err(Junk));
 }
+
+#[test]
+fn a_setup_comes_back_as_it_was_sent() {
+    let setup = Setup {
+        memory: 1 << 40,
+        stack: 2,
+        cpu_ms: 3,
+        signature: u64::MAX,
+        rounding: 0x800,
+        filter: vec![0, 255, 1],
+        args: "tuple<f64, list<tuple<i64, option<string>>>, json>".parse().unwrap(),
+        result: Type::Bool,
+        symbol: "solve".into(),
+    };
+    let mut bytes = Vec::new();
+    setup.encode(&mut bytes);
+    assert_eq!(Setup::decode(&bytes), Ok(setup));
+}
