@@ -7,7 +7,8 @@ use super::precompiled::{self, Precompiled};
 use super::tokens::tokens;
 use super::toolchain::{Toolchain, ask, which};
 use super::workshop::{Workshop, excerpt};
-use super::{BuildError, Built, Route, Runtime, c_abi};
+use super::{BuildError, Built, Route, Runtime, c_abi, paused};
+use crate::error::MachineError;
 use crate::submission::{Code, Language};
 use crate::value::Signature;
 use crate::verdict::{Failure, Verdict, wants};
@@ -31,7 +32,7 @@ const LINK: &[&str] = &[
     "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map",
 ];
 /// `__dso_handle` would come from the start-up files, which a bare link leaves out.
-const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=."];
+pub const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=."];
 
 const HELPERS: &str = "mutagrade-helpers/";
 
@@ -45,7 +46,7 @@ pub fn build(
     let (name, source) = (code.language.working_name(), code.source());
     shop.write(&name, source)?;
     shop.write("solve.h", &c_abi::header(signature))?;
-    shop.write("exports.map", include_str!("templates/exports.map"))?;
+    write_exports(shop)?;
     let helpers = write_helpers(shop, code, signature)?;
     let words = tokens(source, code.language);
     let headers =
@@ -61,40 +62,36 @@ pub fn build(
     let prelude = headers
         .filter(|_| route != Route::Full)
         .and_then(|headers| precompiled.for_headers(shop, code.language, &flags, &headers));
-    let compile = |extra: &[&str]| {
+    // Without the header, a solve of any type at all would be built and then called.
+    let forced = (!includes_header(&words)).then_some("solve.h");
+    let pausing = prelude.as_ref().filter(|it| it.can_pause && paused::suits(&words));
+    if let Some(prelude) = pausing {
+        let files = Vec::from_iter(forced.into_iter().chain([&*name]));
+        if let Some(bytes) = precompiled.paused.build(shop, prelude, &files)? {
+            return Ok(Built { bytes, symbol: "solve", route });
+        }
+    }
+    let compile = |forced: Option<&str>| {
+        let standard = prelude.as_ref().map(|it| it.folder().join(precompiled::FILE));
+        let first = standard.into_iter().chain(forced.map(PathBuf::from));
         let mut command = shop.command(&shop.toolchain.program);
-        command
-            .args(&flags)
-            .args(prelude.iter().flat_map(|path| [Path::new("-include"), path]))
-            .args(extra)
-            .arg(&name);
+        command.args(&flags).args(first.flat_map(|file| ["-include".into(), file])).arg(&name);
         match route {
             Route::Full => command.args(["-o", "solver.so"]).args(&helpers).args(LINK),
             _ => command.args(["-c", "-o", "solver.o"]),
         };
         shop.run(command)
     };
-    // Without the header, a solve of any type at all would be built and then called.
-    let log = match includes_header(&words) {
-        true => compile(&[])?,
-        false => match compile(&["-include", "solve.h"])? {
-            Some(_) if declares_the_abi_itself(&words) => compile(&[])?,
-            log => log,
-        },
+    let log = match compile(forced)? {
+        Some(_) if forced.is_some() && declares_the_abi_itself(&words) => compile(None)?,
+        log => log,
     };
     let log = match (log, route) {
         (None, Route::Full) => return Ok(Built::in_full(shop.read("solver.so")?)),
         (None, _) => {
-            return Ok(Built {
-                bytes: shop.link_bare("solver.o", BARE_LINK)?,
-                symbol: "solve",
-                route,
-            });
+            return Ok(Built { bytes: shop.link_bare(BARE_LINK)?, symbol: "solve", route });
         }
-        // A message that leads into a header would show whether that was precompiled.
-        (Some(log), Route::Shortcut)
-            if log.contains(precompiled::FILE) || !log.contains("error: ") =>
-        {
+        (Some(log), Route::Shortcut) if may_be_the_shortcuts(&log) => {
             return Err(BuildError::NoShortcut);
         }
         (Some(log), _) => log,
@@ -106,6 +103,17 @@ pub fn build(
         message += &format!("\n{}", wants(&c_abi::declaration(signature)));
     }
     Err(BuildError::Code(Failure::new(Verdict::CompileError, message)))
+}
+
+/// The version script that every link names.
+pub fn write_exports(shop: &Workshop) -> Result<(), MachineError> {
+    shop.write("exports.map", include_str!("templates/exports.map"))
+}
+
+/// Whether an error may owe something to precompiled headers, or would show that there were any.
+fn may_be_the_shortcuts(log: &str) -> bool {
+    let signs = [precompiled::FILE, "internal compiler error", "after instantiation"];
+    !log.contains("error: ") || signs.iter().any(|sign| log.contains(sign))
 }
 
 /// Lays the helpers out as the submitter had them, and gives the arguments that make them count.

@@ -2,6 +2,7 @@
 
 mod c;
 mod c_abi;
+mod paused;
 mod prebuilt;
 mod precompiled;
 mod python;

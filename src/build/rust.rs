@@ -38,7 +38,7 @@ pub fn compile_unlinked(shop: &Workshop, name: &str, flags: &[&str]) -> Compiled
         "solver.o",
     ]);
     match shop.run(command)? {
-        None => Ok(Ok(shop.link_bare("solver.o", &[])?)),
+        None => Ok(Ok(shop.link_bare(&[])?)),
         Some(log) => Ok(Err(log)),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::{BuildError, Toolchain};
 use crate::error::{Doing, MachineError};
 use crate::files::{self, Links, MIB};
-use crate::sandbox::{self, Ending, Sandbox};
+use crate::sandbox::{self, Ending, ForkServer, Grants, Sandbox};
 use crate::submission::Language;
 use crate::suite::Limits;
 use crate::text;
@@ -59,7 +59,11 @@ impl<'a> Workshop<'a> {
         self.folder
     }
 
-    pub fn write(&self, name: &str, text: &str) -> Result<(), MachineError> {
+    pub fn write(
+        &self,
+        name: &str,
+        text: &(impl AsRef<[u8]> + ?Sized),
+    ) -> Result<(), MachineError> {
         let path = self.folder.path().join(name);
         let folder = path.parent().filter(|_| name.contains('/'));
         folder
@@ -84,19 +88,10 @@ impl<'a> Workshop<'a> {
         command
     }
 
-    /// Makes a library of one object file. It names no other library, since reading those is most of
-    /// a link's time, so all that it uses must already be loaded in the worker.
-    pub fn link_bare(&self, object: &str, flags: &[&str]) -> Result<Vec<u8>, BuildError> {
+    /// Makes a library of one object file, with [`bare_link`].
+    pub fn link_bare(&self, flags: &[&str]) -> Result<Vec<u8>, BuildError> {
         let mut command = self.command(self.toolchain.ld.as_deref().unwrap_or(Path::new("ld")));
-        command.args([
-            "-shared",
-            "-s",
-            "--eh-frame-hdr",
-            "-Bsymbolic",
-            "--gc-sections",
-            "-znoexecstack",
-        ]);
-        command.args(flags).args([object, "-o", "solver.so"]);
+        command.args(bare_link(flags));
         match self.run(command) {
             Ok(None) => Ok(self.read("solver.so")?),
             Ok(Some(_)) | Err(BuildError::Code(_)) => Err(BuildError::NoShortcut),
@@ -104,34 +99,46 @@ impl<'a> Workshop<'a> {
         }
     }
 
+    /// Starts a compiler that is to pause, for the use of any workshop.
+    pub fn pause(&self, command: Command) -> Result<ForkServer, MachineError> {
+        self.sandbox.pause(command, self.file_size)
+    }
+
+    /// Has a child of a paused compiler work here. Whether it took the code.
+    pub fn resume(&self, paused: &mut ForkServer) -> Result<bool, BuildError> {
+        let ending = self.sandbox.resume(paused, &self.grants(), self.folder.path(), self.cpu())?;
+        Ok(self.exit(ending)?.0.success())
+    }
+
+    fn grants(&self) -> Grants {
+        let more = self.toolchain.readable.iter().chain(&self.also_readable).cloned();
+        self.sandbox.readable(&Vec::from_iter(sandbox::system_libraries().into_iter().chain(more)))
+    }
+
+    fn cpu(&self) -> Duration {
+        Duration::from_millis(self.limits.compile_ms)
+    }
+
+    fn exit(&self, ending: Ending) -> Result<(ExitStatus, String), BuildError> {
+        let ms = self.limits.compile_ms;
+        match ending {
+            Ending::Exited(status, log) => Ok((status, log)),
+            Ending::OutOfTime => {
+                Err(refusal(&format!("compiling is over the limit of {ms} ms of CPU time")))
+            }
+            Ending::Stalled => Err(refusal("the compiler waits for input that never comes")),
+        }
+    }
+
     /// Runs a compiler. Gives its diagnostics if it refused the code, and `None` if it took it.
     pub fn run(&self, command: Command) -> Result<Option<String>, BuildError> {
-        let roots = [
-            sandbox::system_libraries(),
-            self.toolchain.readable.clone(),
-            self.also_readable.iter().cloned().collect(),
-        ]
-        .concat();
-        let (folder, ms) = (self.folder.path(), self.limits.compile_ms);
-        let grants = self.sandbox.readable(&roots);
-        let (status, log) = match self.sandbox.compile(
-            command,
-            &grants,
-            folder,
-            Duration::from_millis(ms),
-            self.file_size,
-        )? {
-            Ending::Exited(status, _) if status.success() => return Ok(None),
-            Ending::Exited(status, log) => (status, log),
-            Ending::OutOfTime => {
-                return Err(refusal(&format!(
-                    "compiling is over the limit of {ms} ms of CPU time"
-                )));
-            }
-            Ending::Stalled => {
-                return Err(refusal("the compiler waits for input that never comes"));
-            }
-        };
+        let folder = self.folder.path();
+        let ending =
+            self.sandbox.compile(command, &self.grants(), folder, self.cpu(), self.file_size)?;
+        let (status, log) = self.exit(ending)?;
+        if status.success() {
+            return Ok(None);
+        }
         let died = status.signal().is_some() || log.trim().is_empty();
         let says_full =
             ["No space left", "quota exceeded", "Bus error"].iter().any(|sign| log.contains(sign));
@@ -148,6 +155,13 @@ impl<'a> Workshop<'a> {
         }
         Ok(Some(log))
     }
+}
+
+/// The arguments with which `ld` makes `solver.so` of `solver.o`. They name no other library, since
+/// reading those is most of a link's time, so all that it uses must already be loaded in the worker.
+pub fn bare_link<'a>(flags: &[&'a str]) -> Vec<&'a str> {
+    let usual = ["-shared", "-s", "--eh-frame-hdr", "-Bsymbolic", "--gc-sections", "-znoexecstack"];
+    [&usual, flags, &["solver.o", "-o", "solver.so"]].concat()
 }
 
 /// A compiler's diagnostics, cut to a size that a report can hold.

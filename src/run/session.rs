@@ -248,12 +248,12 @@ impl<'a> Session<'a> {
                 PollFlags::IN,
             ),
             (self.open[SOCKET], self.requests.as_fd(), PollFlags::IN | room),
-            (true, server.as_fd(), PollFlags::IN),
+            (true, server.process.as_fd(), PollFlags::IN),
         ];
         // A descriptor at its end of file is always ready, so the server's stands in for it.
         let mut watched = sources.map(|(watched, fd, events)| match watched {
             true => PollFd::from_borrowed_fd(fd, events),
-            false => PollFd::from_borrowed_fd(server.as_fd(), PollFlags::IN),
+            false => PollFd::from_borrowed_fd(server.process.as_fd(), PollFlags::IN),
         });
         match poll(&mut watched, Timespec::try_from(wait).ok().as_ref()) {
             Ok(_) => {}
@@ -296,7 +296,7 @@ impl<'a> Session<'a> {
 
     fn hear_end(&mut self) -> Result<(), MachineError> {
         if let Some(mut server) = self.server.take() {
-            self.status = Some(server.wait()?);
+            self.status = Some(server.process.wait().doing("hear from a worker's fork server")?);
             self.server = Some(server);
         }
         Ok(())

@@ -51,6 +51,9 @@ const COMPILER: &[c_long] = &[
     SYS_socketpair, SYS_recvfrom,
 ];
 
+/// What a compiler needs in order to be a fork server. Its children give up the last.
+pub const PAUSED: &[c_long] = &[SYS_recvmsg, SYS_landlock_restrict_self, SYS_setpgid];
+
 /// These fail for a worker as a lack of permission would, which is what callers expect of them.
 #[rustfmt::skip]
 const CHANGE_FILES: &[c_long] = &[
@@ -174,9 +177,10 @@ pub fn harmless() -> Result<Filter, BackendError> {
     Calls::default().all(&[FORBIDDEN]).refuse()
 }
 
-pub fn for_compiler() -> Filters {
+/// `more` is nothing, or [`PAUSED`].
+pub fn for_compiler(more: &[c_long]) -> Filters {
     let allowed = ordinary()
-        .all(&[COMPILER, older::COMPILER, older::FORK])
+        .all(&[COMPILER, older::COMPILER, older::FORK, more])
         .when(SYS_prlimit64, &[(0, Eq, 0)]);
     // rustc copies a file's mode along with it. Landlock does not cover modes, so this only pretends.
     let pretended = Calls::default()

@@ -2,16 +2,17 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use rustix::fs::FallocateFlags;
 use rustix::io::Errno;
-use rustix::process::{Pid, Resource, Signal, kill_process_group};
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
 use wait_timeout::ChildExt;
 
-use super::{Grants, Sandbox, confine, image, meter};
+use super::{ForkServer, Grants, Sandbox, calls, confine, image, meter};
 use crate::error::{Doing, MachineError};
 use crate::files::MIB;
 
@@ -54,15 +55,8 @@ impl Sandbox {
         let mut log = image::create().doing("make the compiler's log")?;
         let output = || log.try_clone().doing("open the compiler's log");
         command.current_dir(folder).stdin(Stdio::null()).stdout(output()?).stderr(output()?);
-        // The watch below is the CPU limit. This one binds a compiler that has outlived the grader.
-        let seconds = 2 * cpu.as_secs() + 10;
-        let limits =
-            [(Resource::Data, MEMORY), (Resource::Fsize, file_size), (Resource::Cpu, seconds)];
-        let limits = limits.map(|(resource, limit)| (resource, limit, Some(limit))).into();
-        let ruleset = self.ruleset(toolchain, Some(folder))?;
-        if let Some(user) = self.user {
-            user.give(folder).doing("give a scratch folder to the compiler's user")?;
-        }
+        let limits = limits(file_size, backstop(cpu));
+        let ruleset = self.hand_over(folder, toolchain)?;
         let filters = self.compiler_filters.clone();
         confine::before_exec(&mut command, limits, &[], self.user, ruleset, filters);
         let program = Path::new(command.get_program()).display().to_string();
@@ -73,34 +67,98 @@ impl Sandbox {
             )),
         }?;
         let group = Pid::from_child(&child);
-        let _watched = self.reaper.watch(group);
-        let ending = supervise(&mut child, cpu, &mut log);
-        if !matches!(ending, Ok(Ending::Exited(..))) {
-            let _ = kill_process_group(group, Signal::KILL);
-            let _ = child.wait();
+        let mut ending = self.supervise(group, cpu, |time| child.wait_timeout(time));
+        match &mut ending {
+            Ok(Ending::Exited(_, said)) => {
+                *said = read(&mut log).doing("read the compiler's log")?
+            }
+            _ => drop(child.wait()),
         }
         ending.doing("wait for the compiler")
     }
+
+    /// Starts a compiler that is to become a fork server. It reads nothing of a submitter's, and so
+    /// leaves Landlock to its children.
+    pub fn pause(&self, mut command: Command, file_size: u64) -> Result<ForkServer, MachineError> {
+        let filters = calls::for_compiler(calls::PAUSED).doing("build the system call filter")?;
+        let limits = limits(file_size, libc::RLIM_INFINITY);
+        confine::before_exec(&mut command, limits, &[], self.user, None, filters.into());
+        command.stderr(Stdio::null());
+        ForkServer::start(command, &self.spawner).doing("start a compiler")
+    }
+
+    /// As [`Sandbox::compile`], with a child of a paused compiler. What it says is not kept.
+    pub fn resume(
+        &self,
+        paused: &mut ForkServer,
+        toolchain: &Grants,
+        folder: &Path,
+        cpu: Duration,
+    ) -> Result<Ending, MachineError> {
+        let ruleset = self.hand_over(folder, toolchain)?;
+        let folder = OwnedFd::from(File::open(folder).doing("open a scratch folder")?);
+        let descriptors = Vec::from_iter([&folder].into_iter().chain(&ruleset).map(AsFd::as_fd));
+        let group = paused.fork(&descriptors).doing("start a compiler")?;
+        let seconds = Some(backstop(cpu));
+        let _ = prlimit(Some(group), Resource::Cpu, Rlimit { current: seconds, maximum: seconds });
+        self.supervise(group, cpu, |time| paused.wait_timeout(time)).doing("wait for the compiler")
+    }
+
+    /// Makes `folder` a compiler's own, and gives the ruleset that holds it there.
+    fn hand_over(
+        &self,
+        folder: &Path,
+        toolchain: &Grants,
+    ) -> Result<Option<OwnedFd>, MachineError> {
+        if let Some(user) = self.user {
+            user.give(folder).doing("give a scratch folder to the compiler's user")?;
+        }
+        self.ruleset(toolchain, Some(folder))
+    }
+
+    /// Waits for a process group's leader, and ends the group unless that ends by itself.
+    fn supervise(
+        &self,
+        group: Pid,
+        limit: Duration,
+        mut wait: impl FnMut(Duration) -> io::Result<Option<ExitStatus>>,
+    ) -> io::Result<Ending> {
+        let _watched = self.reaper.watch(group);
+        let (mut idle, mut before) = (0, Duration::ZERO);
+        let ending = loop {
+            match wait(TICK) {
+                Ok(Some(status)) => return Ok(Ending::Exited(status, String::new())),
+                Ok(None) => {}
+                Err(cause) => break Err(cause),
+            }
+            let (used, busy) = meter::group_usage(group);
+            idle = if busy || used != before { 0 } else { idle + 1 };
+            before = used;
+            if used > limit {
+                break Ok(Ending::OutOfTime);
+            }
+            if idle >= IDLE_TICKS {
+                break Ok(Ending::Stalled);
+            }
+        };
+        let _ = kill_process_group(group, Signal::KILL);
+        ending
+    }
 }
 
-fn supervise(child: &mut Child, limit: Duration, log: &mut File) -> io::Result<Ending> {
-    let mut idle = 0;
-    let mut before = Duration::ZERO;
-    loop {
-        if let Some(status) = child.wait_timeout(TICK)? {
-            let mut written = Vec::new();
-            log.rewind()?;
-            log.take(LOG_READ).read_to_end(&mut written)?;
-            return Ok(Ending::Exited(status, String::from_utf8_lossy(&written).into_owned()));
-        }
-        let (used, busy) = meter::group_usage(Pid::from_child(child));
-        idle = if busy || used != before { 0 } else { idle + 1 };
-        before = used;
-        if used > limit {
-            return Ok(Ending::OutOfTime);
-        }
-        if idle >= IDLE_TICKS {
-            return Ok(Ending::Stalled);
-        }
-    }
+/// The watch is the CPU limit. This one, in seconds, binds a compiler that has outlived the grader.
+fn backstop(cpu: Duration) -> u64 {
+    2 * cpu.as_secs() + 10
+}
+
+fn limits(file_size: u64, seconds: u64) -> Vec<(Resource, u64, Option<u64>)> {
+    let all = [(Resource::Data, MEMORY), (Resource::Fsize, file_size), (Resource::Cpu, seconds)];
+    all.map(|(resource, limit)| (resource, limit, Some(limit))).into()
+}
+
+fn read(log: &mut File) -> io::Result<String> {
+    let mut written = Vec::new();
+    log.rewind()?;
+    log.take(LOG_READ).read_to_end(&mut written)?;
+    Ok(String::from_utf8_lossy(&written).into_owned())
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod compiler;
 mod confine;
+mod fork_server;
 mod grants;
 mod image;
 mod meter;
@@ -14,12 +15,13 @@ mod user;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Command, Stdio};
 use std::sync::{Arc, OnceLock};
 
 pub use calls::OWN_ID;
 pub use compiler::Ending;
 pub use confine::{confine_worker, worker_stack};
+pub use fork_server::ForkServer;
 pub use grants::{Grants, system_libraries};
 pub use image::sealed;
 pub use meter::Meter;
@@ -77,7 +79,7 @@ impl Sandbox {
             answers,
             image: OnceLock::new(),
             server_filters: filters(calls::for_server)?,
-            compiler_filters: filters(calls::for_compiler)?,
+            compiler_filters: filters(|| calls::for_compiler(&[]))?,
             worker_filter: match protections.seccomp {
                 true => calls::for_worker(protections).doing("build the system call filter")?,
                 false => Vec::new(),
@@ -103,7 +105,7 @@ impl Sandbox {
     }
 
     /// Starts a fork server. Each of its children goes on with [`confine_worker`] or the like.
-    pub fn start_server(&self, mut command: Command) -> Result<Child, MachineError> {
+    pub fn start_server(&self, mut command: Command) -> Result<ForkServer, MachineError> {
         let cpu = getrlimit(Resource::Cpu).maximum.unwrap_or(libc::RLIM_INFINITY);
         let limits = vec![
             // An inherited soft limit would end a correct solver with SIGXCPU.
@@ -116,7 +118,8 @@ impl Sandbox {
         let filters = self.server_filters.clone();
         confine::before_exec(command.current_dir("/"), limits, ignored, self.user, None, filters);
         let program = command.get_program().display().to_string();
-        match (self.spawner.spawn(command), self.user) {
+        command.stderr(Stdio::piped());
+        match (ForkServer::start(command, &self.spawner), self.user) {
             (Err(cause), Some(user)) => Err(user.explain(&program, cause)),
             (started, _) => started.doing("start a worker"),
         }

@@ -52,7 +52,7 @@ pub fn python_command(python: &Interpreter) -> Command {
     command
 }
 
-/// Forks a worker for each request on standard input; `run::server` describes the exchange.
+/// Forks a worker for each request on standard input; [`sandbox::ForkServer`] is the other end.
 pub fn serve() -> Exit {
     match fork_on_request() {
         Ok(()) => Exit::Done,

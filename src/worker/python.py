@@ -1,6 +1,6 @@
 """mutagrade's fork server for Python, and the worker that each fork becomes.
 
-run/server.rs and run/wire.rs describe what it says and hears. It must run on Python 3.9.
+sandbox/fork_server.rs and run/wire.rs describe what it says and hears. It must run on Python 3.9.
 """
 
 from __future__ import annotations
