@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -52,6 +53,11 @@ pub fn of_name(name: impl AsRef<OsStr>) -> String {
         }
     }
     text
+}
+
+/// The last part of a path, as [`of_name`] spells it.
+pub fn file_name(path: &Path) -> String {
+    of_name(path.file_name().unwrap_or_default())
 }
 
 /// Spells out every character that a terminal or an XML parser would act on, except `\n` and `\t`.

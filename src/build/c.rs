@@ -112,7 +112,7 @@ pub fn write_exports(shop: &Workshop) -> Result<(), MachineError> {
 
 /// Whether an error may owe something to precompiled headers, or would show that there were any.
 fn may_be_the_shortcuts(log: &str) -> bool {
-    let signs = [precompiled::FILE, "internal compiler error", "after instantiation"];
+    let signs = [precompiled::FILE, "<command-line>", "internal compiler error", "after instantiation"];
     !log.contains("error: ") || signs.iter().any(|sign| log.contains(sign))
 }
 

@@ -157,7 +157,7 @@ pub fn probe(found: &Path, c: &Toolchain) -> Result<Toolchain, String> {
     let folders = [sysroot.join("lib/rustlib").join(host).join("lib"), sysroot.join("lib")];
     let libraries = folders.iter().flat_map(|folder| files::list(folder).unwrap_or_default());
     let is_std = |path: &PathBuf| {
-        let name = text::of_name(path.file_name().unwrap_or_default());
+        let name = text::file_name(path);
         name.starts_with("libstd-") && name.ends_with(".so")
     };
     let std = libraries.into_iter().find(is_std);

@@ -31,7 +31,7 @@ fn folder(path: &Path) -> Vec<Result<Draft, Error>> {
         Err(cause) => return vec![Err(Error::unreadable(path, cause))],
     };
     let inside = |path: &Path| {
-        let name = text::of_name(path.file_name().unwrap_or_default()).to_lowercase();
+        let name = text::file_name(path).to_lowercase();
         match path.is_dir() {
             _ if CLUTTER.iter().any(|start| name.starts_with(start)) => Vec::new(),
             // A link to a folder may lead in a circle.

@@ -168,7 +168,7 @@ impl Shelf {
         let mut parts = vec![contract.to_owned(), self.read(id, "fixtures.jsonl")];
         let paths = files::list(&self.root.join("reference").join(id)).unwrap_or_default();
         for path in paths.iter().filter(|path| Language::of_path(path).is_some()) {
-            parts.extend([text::of_name(path.file_name().unwrap_or_default()), content(path)]);
+            parts.extend([text::file_name(path), content(path)]);
         }
         format!("{contract}\n{MARK}{model} {}\n", &digest::sha256_of_parts(parts)[..16])
     }

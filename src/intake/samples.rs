@@ -289,7 +289,7 @@ impl SampleFile {
 
     /// The submitter of lines that name no model.
     fn model(&self) -> String {
-        let name = text::of_name(self.path.file_name().unwrap_or_default());
+        let name = text::file_name(&self.path);
         let name = name.strip_suffix(".gz").or(name.strip_suffix(".GZ")).unwrap_or(&name);
         super::naming::without_extension(name).to_owned()
     }

@@ -127,7 +127,6 @@ pub fn list(
     spool: &mut Spool,
     problems: &mut Vec<Error>,
 ) -> Result<(String, Vec<Entry>), Error> {
-    let name_of = |path: &Path| text::of_name(path.file_name().unwrap_or_default());
     path.symlink_metadata().map_err(|cause| Error::unreadable(path, cause))?;
     let whole = |path: &Path| {
         Path::new(".").join(path).canonicalize().map_err(|cause| Error::unreadable(path, cause))
@@ -135,9 +134,9 @@ pub fn list(
     if path.is_dir() {
         let mut walk = Walk { found: Vec::new(), problems, output: output.canonicalize().ok() };
         walk.folder(&whole(path)?, "").map_err(|cause| Error::unreadable(path, cause))?;
-        return Ok((name_of(&whole(path)?), walk.found));
+        return Ok((text::file_name(&whole(path)?), walk.found));
     }
-    let name = name_of(path);
+    let name = text::file_name(path);
     if is_zip(&name) {
         let file =
             files::open(path, Links::Follow).map_err(|cause| Error::unreadable(path, cause))?;
@@ -155,24 +154,25 @@ pub fn list(
         )));
     }
     Ok((
-        name_of(&whole(path.parent().unwrap_or(path))?),
+        text::file_name(&whole(path.parent().unwrap_or(path))?),
         vec![Entry::new(name, Content::OnDisk(path.to_owned()))],
     ))
 }
 
 /// The files beside and below one file, from which its helpers may come.
 pub fn around(folder: &Path) -> Vec<Entry> {
-    let name = |path: &Path| text::of_name(path.file_name().unwrap_or_default());
     let here = files::list(folder).unwrap_or_default();
     let below = here
         .iter()
-        .filter(|path| !path.is_symlink() && !is_clutter(&name(path), true))
+        .filter(|path| !path.is_symlink() && !is_clutter(&text::file_name(path), true))
         .take(200)
         .flat_map(|inner| {
             let inside = files::list(inner).unwrap_or_default().into_iter().take(200);
-            inside.map(move |path| (format!("{}/{}", name(inner), name(&path)), path))
+            inside.map(move |path| {
+                (format!("{}/{}", text::file_name(inner), text::file_name(&path)), path)
+            })
         });
-    let all = here.iter().map(|path| (name(path), path.clone())).chain(below);
+    let all = here.iter().map(|path| (text::file_name(path), path.clone())).chain(below);
     all.map(|(name, path)| Entry::new(name, Content::OnDisk(path))).collect()
 }
 
@@ -190,7 +190,7 @@ impl Walk<'_> {
             self.found.push(Entry::new(prefix.to_owned(), Content::Ignored("an empty folder")));
         }
         for path in inside {
-            let own = text::of_name(path.file_name().unwrap_or_default());
+            let own = text::file_name(&path);
             let name = format!("{prefix}{own}");
             let content = match path.symlink_metadata().map(|found| found.file_type()) {
                 _ if Some(&path) == self.output.as_ref() => continue,

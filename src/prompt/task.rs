@@ -77,7 +77,7 @@ impl<'a> Task<'a> {
             Slot::Attempt => attempt.map(|tried| block(tried.code.source())).unwrap_or_default(),
             Slot::Failures => failures.to_owned(),
         });
-        let group = case.contract.group.clone().unwrap_or_else(|| case.id.clone());
+        let group = case.group().to_owned();
         Ok(Prompt { task_id: case.id.clone(), language, group, prompt, split: None })
     }
 

@@ -196,8 +196,8 @@ pub struct Draft(PathBuf);
 
 impl Draft {
     pub fn write_in(&self, folder: &str, name: &str, bytes: &[u8]) -> io::Result<()> {
-        fs::create_dir_all(self.0.join(folder))?;
-        fs::write(self.0.join(folder).join(name), bytes)
+        let write = || fs::write(self.0.join(folder).join(name), bytes);
+        write().or_else(|_| fs::create_dir_all(self.0.join(folder)).and_then(|()| write()))
     }
 
     pub fn write(

@@ -20,6 +20,7 @@ mod tally;
 pub mod verify;
 
 use std::io;
+use std::panic::resume_unwind;
 
 pub use folder::{Folder, read_records};
 pub use run::{Detail, Plan, Run};
@@ -38,13 +39,18 @@ pub fn publish(
         if run.plan.shard.is_some() {
             return draft.write(shards::MANIFEST, |file| shards::write(run, file));
         }
-        draft.write("report.html", |file| html::write(run, file))?;
-        draft.write("grades.csv", |file| sheets::grades(run, file))?;
-        draft.write("junit.xml", |file| junit::write(run, file))?;
-        if !run.plan.files.is_empty() {
-            draft.write("files.csv", |file| sheets::files(run, file))?;
-        }
-        feedback::write(run, draft)?;
+        // A file for each student takes as long as all the rest, so a second thread writes those.
+        std::thread::scope(|scope| {
+            let pages = || feedback::write(run, draft);
+            let aside = std::thread::Builder::new().spawn_scoped(scope, pages);
+            draft.write("report.html", |file| html::write(run, file))?;
+            draft.write("grades.csv", |file| sheets::grades(run, file))?;
+            draft.write("junit.xml", |file| junit::write(run, file))?;
+            if !run.plan.files.is_empty() {
+                draft.write("files.csv", |file| sheets::files(run, file))?;
+            }
+            aside.map_or_else(|_| pages(), |it| it.join().unwrap_or_else(|why| resume_unwind(why)))
+        })?;
         more(draft)
     })
 }

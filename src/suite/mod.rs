@@ -205,8 +205,7 @@ fn case_folders(contracts: &Path, faults: &Faults) -> Vec<PathBuf> {
 
 /// What a folder holds, without dot files. A folder that is not there holds nothing.
 fn list_if_there(folder: &Path, faults: &Faults) -> Vec<PathBuf> {
-    let shown =
-        |path: &PathBuf| !text::of_name(path.file_name().unwrap_or_default()).starts_with('.');
+    let shown = |path: &PathBuf| !text::file_name(path).starts_with('.');
     match files::list(folder) {
         Ok(paths) => paths.into_iter().filter(shown).collect(),
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Vec::new(),

@@ -37,7 +37,7 @@ pub(super) fn read(folder: &Path, faults: &Faults) -> Vec<Reference> {
         if matches!(&*lower, "fixed" | "broken" | "attempt") {
             name = lower;
         }
-        let file = text::of_name(path.file_name().unwrap_or_default());
+        let file = text::file_name(&path);
         match Code::read(&path, language, Links::Follow) {
             Ok(code) => references.push(Reference { name, file, standing, code }),
             Err(cause) => faults.add(&path, None, format!("cannot read it: {cause}")),

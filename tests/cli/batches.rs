@@ -1,6 +1,9 @@
 //! Compiling together must give what compiling alone gives.
 
+use std::collections::HashSet;
 use std::path::Path;
+
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -70,26 +73,39 @@ fn a_batch_gives_the_records_that_solitary_builds_give() {
     );
 }
 
-#[test]
-fn precompiled_headers_give_nobody_more_than_they_include() {
-    let home = Home::scale();
-    let solver = |headers: &str, n: usize| {
-        format!(
-            "{headers}\n#include \"solve.h\"\nint32_t solve(const solve_args *a, solve_result *out) {{\n\
-                 static std::vector<double> all({n}); out->value = a->x * a->n; return 0; }}\n"
-        )
+/// The records of one model's samples, less what tells of their places.
+fn graded_together(home: &Home, sources: &[String]) -> Vec<Value> {
+    let sample = |source| json!({"task_id": "scale", "language": "rust", "solution": source});
+    home.write("model.jsonl", jsonl(sources.iter().map(sample)));
+    home.run("grade model.jsonl --no-cache --jobs 1").exits(0);
+    let unplaced = |mut record: Value| {
+        (record["sample"], record["line"]) = (Value::Null, Value::Null);
+        record
     };
-    (0..4).for_each(|n| {
-        home.write(
-            &format!("submissions/a{n}/scale.cpp"),
-            solver("#include <vector>\n#include <cmath>", n),
-        )
-    });
-    home.write("submissions/lacks/scale.cpp", solver("#include <cmath>", 1));
-    home.write(
-        "submissions/more/scale.cpp",
-        solver("#include <cmath>\n#include <iostream>\n#include <vector>", 1),
-    );
-    home.run("grade --jobs 1").exits(0);
-    assert_eq!(home.verdicts(), "a0:pass a1:pass a2:pass a3:pass lacks:compile_error more:pass");
+    home.records().into_iter().map(unplaced).collect()
+}
+
+#[test]
+fn a_batch_holds_through_any_number_of_errors() {
+    // Built alone, each has `solve` at the same place in its library, and so gives the same result.
+    let probe =
+        |i| format!("fn solve(_: f64, _: i64) -> f64 {{ (solve as usize % 4096) as f64 }} // {i}");
+    // Each of these ends the compiler's run before it has read the next.
+    let fatal = |i| format!("fn solve(x: f64, _: i64) -> f64 {{ x }} /* {i}");
+    let sources: Vec<String> = (0..8).map(fatal).chain((0..3).map(probe)).collect();
+    let records = graded_together(&Home::scale(), &sources);
+    assert!(records[..8].iter().all(|record| record["verdict"] == "compile_error"));
+    let results: HashSet<&str> = records[8..].iter().map(|r| text(&r["fingerprint"])).collect();
+    assert_eq!(results.len(), 3);
+}
+
+#[test]
+fn a_neighbours_error_hides_none_of_a_samples_own() {
+    let home = Home::scale();
+    let two_errors = |name| format!("fn solve(x: f64, _: i64) -> f64 {{ let a: i64 = x; {name} }}");
+    let sources = [two_errors("y"), two_errors("z"), "impl Missing for V {} struct V;".into()];
+    let (together, alone) =
+        (graded_together(&home, &sources), graded_together(&home, &sources[..1]));
+    assert_eq!(together[0], alone[0]);
+    assert!(["E0425", "E0308"].iter().all(|code| text(&alone[0]["message"]).contains(code)));
 }

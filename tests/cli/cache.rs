@@ -70,3 +70,12 @@ fn the_cache_keeps_to_its_bound_and_can_be_cleared_or_left_out() {
     home.run("grade --no-cache").exits(0);
     assert_eq!(files_under(&home.cache), [home.cache.join("notes.txt")]);
 }
+
+#[test]
+fn a_wrong_result_reads_the_same_from_the_cache() {
+    let home = Home::scale();
+    let results = "{3: 'text', 0: float('nan'), 1: 2**100 + 1, 7: {1}}";
+    home.write("scale.py", format!("def solve(x, n):\n    return {results}[n]\n"));
+    let first = home.run("check scale.py").exits(1).says("actual   \"text\" (not of type f64)");
+    assert_eq!(home.run("check scale.py").stdout, first.stdout);
+}

@@ -19,6 +19,7 @@ mod import;
 mod mutate;
 mod outputs;
 mod platforms;
+mod preludes;
 mod prompts;
 mod python;
 mod replies;

@@ -16,24 +16,6 @@ fn class() -> Home {
     home
 }
 
-/// The living processes below `root`, with their names.
-fn descendants(root: i32) -> Vec<(i32, String)> {
-    let read = |entry: fs::DirEntry| {
-        let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
-        let ((pid, name), rest) =
-            stat.rsplit_once(") ").and_then(|(a, b)| Some((a.split_once(" (")?, b)))?;
-        (rest.split(' ').nth(1)? == root.to_string())
-            .then_some((pid.parse().ok()?, name.to_owned()))
-    };
-    let children: Vec<(i32, String)> =
-        fs::read_dir("/proc").unwrap().flatten().filter_map(read).collect();
-    children.into_iter().flat_map(|child| [descendants(child.0), vec![child]].concat()).collect()
-}
-
-fn is_alive(pid: i32) -> bool {
-    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
-}
-
 /// A right solver that names itself and then waits, so that a test can catch it running.
 fn lingering() -> String {
     let linger = r#"prctl(PR_SET_NAME, "lingering"); if (n == 3) sleep(2); out->value = x * n;"#;

@@ -246,6 +246,24 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     panic!("it never came about that {what}");
 }
 
+/// The living processes below `root`, with their names.
+pub fn descendants(root: i32) -> Vec<(i32, String)> {
+    let read = |entry: fs::DirEntry| {
+        let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
+        let ((pid, name), rest) =
+            stat.rsplit_once(") ").and_then(|(a, b)| Some((a.split_once(" (")?, b)))?;
+        (rest.split(' ').nth(1)? == root.to_string())
+            .then_some((pid.parse().ok()?, name.to_owned()))
+    };
+    let children: Vec<(i32, String)> =
+        fs::read_dir("/proc").unwrap().flatten().filter_map(read).collect();
+    children.into_iter().flat_map(|child| [descendants(child.0), vec![child]].concat()).collect()
+}
+
+pub fn is_alive(pid: i32) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
 pub fn zip<B: AsRef<[u8]>>(entries: &[(&str, B)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in entries {
