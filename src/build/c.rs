@@ -112,7 +112,8 @@ pub fn write_exports(shop: &Workshop) -> Result<(), MachineError> {
 
 /// Whether an error may owe something to precompiled headers, or would show that there were any.
 fn may_be_the_shortcuts(log: &str) -> bool {
-    let signs = [precompiled::FILE, "<command-line>", "internal compiler error", "after instantiation"];
+    let signs =
+        [precompiled::FILE, "<command-line>", "internal compiler error", "after instantiation"];
     !log.contains("error: ") || signs.iter().any(|sign| log.contains(sign))
 }
 
@@ -194,7 +195,9 @@ pub fn probe(found: &Path, language: Language) -> Result<Toolchain, String> {
     let binutils = ["as", "ld", "ld.bfd"].iter().filter_map(|name| {
         let beside =
             [program.clone(), program.canonicalize().ok()?].map(|p| p.with_file_name(name));
-        which(Path::new(name)).or_else(|| beside.iter().find_map(|path| which(path)))
+        // As the driver does, look among its own first. Those may be links to anywhere.
+        let own = folders("COMPILER_PATH=").map(|folder| folder.join(name));
+        own.chain([name.into()]).chain(beside).find_map(|path| which(&path))
     });
     let programs: Vec<PathBuf> = [program.clone()].into_iter().chain(binutils).collect();
     let mut homes: Vec<&Path> = programs.iter().filter_map(|path| path.parent()).collect();

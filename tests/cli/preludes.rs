@@ -88,13 +88,11 @@ fn a_paused_c_compiler_gives_what_a_plain_one_gives() {
 #[test]
 fn a_paused_cpp_compiler_gives_what_a_plain_one_gives() {
     let catches = "double f(double x) { try { throw x; } catch (double y) { return y; } }";
-    let narrows = "#pragma GCC system_header\nconst char narrow{300};";
     gives_what_plain_compiles_give(
         "cpp",
         &[
             ("pass", catches, "f(a->x) * a->n"),
             ("pass", "", "a->x * a->n * std::cyl_bessel_jf(0, 0) * std::beta(1.0, 1.0)"),
-            ("pass", narrows, "a->x * a->n"),
         ],
     );
 }

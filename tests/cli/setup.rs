@@ -34,3 +34,21 @@ fn completions_know_the_commands() {
             .says("visible-only");
     }
 }
+
+/// Conda's gcc is laid out so.
+#[test]
+fn a_gcc_whose_own_assembler_is_a_link_to_elsewhere_works() {
+    let home = Home::scale();
+    let lay_out = r#"mkdir -p ../gcc/bin ../tools
+        cp "$(command -v gcc)" ../gcc/bin/gcc && cp "$(command -v as)" ../tools/assembler
+        own=$(../gcc/bin/gcc -print-search-dirs | sed -n 's/^programs: =\([^:]*\).*/\1/p')
+        case $(realpath -m "$own") in "$(realpath ../gcc)"/*) ;; *) exit 1 ;; esac
+        mkdir -p "$own"
+        for part in "$(gcc -print-prog-name=cc1)" "$(gcc -print-libgcc-file-name)"; do
+            cp -rsn "$(dirname "$part")"/* "$own" || true
+        done
+        ln -s "$PWD/../tools/assembler" "$own/as""#;
+    Ran::of(home.program("sh", "-ec").arg(lay_out)).exits(0);
+    home.write("grader.toml", "[toolchains]\nc = \"../gcc/bin/gcc\"");
+    home.run("check reference/scale/fixed.c").exits(0);
+}
