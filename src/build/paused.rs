@@ -3,7 +3,7 @@
 //! A plugin, `templates/gcc_plugin.c`, stops gcc once it has read some standard headers and set up its
 //! back end, and makes it a fork server. Each child confines itself, reads one solver, and goes on to
 //! `as` and `ld`. The server never sees a solver, so no two share anything that either has touched.
-//! Only a success counts: after anything else the code is compiled as usual.
+//! Unless a child succeeds or runs out of CPU time, the code is then compiled as usual.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};

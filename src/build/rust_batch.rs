@@ -32,6 +32,22 @@ struct Span {
     file_name: String,
     is_primary: bool,
     line_end: usize,
+    expansion: Option<Box<Expansion>>,
+}
+
+/// Where the macro was called that a span is in.
+#[derive(Deserialize)]
+struct Expansion {
+    span: Span,
+}
+
+impl Span {
+    /// The member whose file it is in, or whose macro call it comes of, and the line there.
+    fn origin(&self) -> Option<(usize, usize)> {
+        let number =
+            || self.file_name.strip_prefix("your-submission-")?.strip_suffix(".rs")?.parse().ok();
+        number().map(|i| (i, self.line_end)).or_else(|| self.expansion.as_ref()?.span.origin())
+    }
 }
 
 /// What became of each member of a batch.
@@ -145,15 +161,14 @@ impl<'a> Batch<'a> {
     }
 
     fn complaints(&self, log: &str, these: &BTreeSet<usize>) -> Complaints {
-        let number = |span: &Span| {
-            let i = span.file_name.strip_prefix("your-submission-")?.strip_suffix(".rs")?;
-            i.parse().ok().filter(|i| these.contains(i))
-        };
-        let mut complaints = Complaints::new();
+        let (mut complaints, mut all_placed) = (Complaints::new(), true);
         let diagnostics =
             log.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
-        for error in diagnostics.filter(|diagnostic| diagnostic.level == "error") {
-            let Some(i) = error.spans.iter().filter(|span| span.is_primary).find_map(number) else {
+        // The closing count of errors has no span.
+        for error in diagnostics.filter(|it| it.level == "error" && !it.spans.is_empty()) {
+            let origin = error.spans.iter().filter(|span| span.is_primary).find_map(Span::origin);
+            let Some((i, _)) = origin.filter(|(i, _)| these.contains(i)) else {
+                all_placed = false;
                 continue;
             };
             let words = error.rendered.replace(&file(i), &Language::Rust.working_name());
@@ -163,11 +178,12 @@ impl<'a> Batch<'a> {
                 && error
                     .spans
                     .iter()
-                    .all(|span| span.line_end <= self.lines[i] || number(span) != Some(i))
+                    .filter_map(Span::origin)
+                    .all(|(_, line)| line <= self.lines[i])
                 && !["mutagrade", "your-submission-", "super::"].iter().any(|s| words.contains(s));
             let so_far = complaints.entry(i).or_insert(Some(String::new()));
             *so_far = so_far.take().filter(|_| is_local).map(|earlier| earlier + &words);
         }
-        complaints
+        complaints.into_iter().map(|(i, words)| (i, words.filter(|_| all_placed))).collect()
     }
 }

@@ -107,7 +107,8 @@ impl<'a> Workshop<'a> {
     /// Has a child of a paused compiler work here. Whether it took the code.
     pub fn resume(&self, paused: &mut ForkServer) -> Result<bool, BuildError> {
         let ending = self.sandbox.resume(paused, &self.grants(), self.folder.path(), self.cpu())?;
-        Ok(self.exit(ending)?.0.success())
+        // It may be the server that is held up, and then that says nothing of the code.
+        Ok(!matches!(ending, Ending::Stalled) && self.exit(ending)?.0.success())
     }
 
     fn grants(&self) -> Grants {

@@ -46,6 +46,8 @@ pub struct Session<'a> {
     pipes: [PipeReader; 3],
     /// Each of the pipes, and then the socket, until its end of file.
     open: [bool; 4],
+    /// It has rung for the first time.
+    confined: bool,
     inbox: Vec<u8>,
     /// How much of `inbox` has been handed out.
     taken: usize,
@@ -100,6 +102,7 @@ impl<'a> Session<'a> {
             requests,
             pipes,
             open: [true; 4],
+            confined: false,
             inbox: Vec::new(),
             taken: 0,
             printed: Head::default(),
@@ -265,11 +268,14 @@ impl<'a> Session<'a> {
             self.hear_end()?;
         }
         self.read_printed([stdout, stderr]);
-        if rung {
-            self.read(SOCKET, &mut Vec::new());
+        if rung
+            && self.read(SOCKET, &mut Vec::new())
+            && !std::mem::replace(&mut self.confined, true)
+        {
+            wire::frame(&mut self.inbox, |out| Reply::Confined.encode(out));
         }
         let mut inbox = std::mem::take(&mut self.inbox);
-        let more = self.read(REPLIES, &mut inbox);
+        let more = self.confined && self.read(REPLIES, &mut inbox);
         self.inbox = inbox;
         Ok(more)
     }

@@ -1,12 +1,15 @@
 //! What the grader and a worker say to each other. `worker/python.py` speaks it too.
 //!
 //! A frame is a 32-bit length and that many bytes. The grader sends [`Setup`], and then a tuple of
-//! arguments for each call. The worker sends a [`Reply`] once it is confined, once it has loaded the
-//! code, and for each call. Numbers are little-endian. After `Confined`, nothing from it is trusted.
+//! arguments for each call. The worker sends a [`Reply`] once it has loaded the code, and for each
+//! call. Numbers are little-endian.
 //!
 //! Waking for each reply would cost more than most calls do, so replies gather in a pipe that the
 //! grader is not watching. The worker rings, with one byte on the socket of its requests, before it
 //! waits for more of those, and once a frame is begun that might fill the pipe.
+//!
+//! Its first ring stands for `Confined`, and nothing after that is trusted. The pipe would not do for
+//! that, since submitted code could open it through `/proc` and take the word back.
 
 use crate::value::{self, Type, Value};
 

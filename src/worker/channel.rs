@@ -46,7 +46,7 @@ impl Channel {
         self.replies.write_all(&frame[1..])
     }
 
-    fn ring(&mut self) -> io::Result<()> {
+    pub fn ring(&mut self) -> io::Result<()> {
         self.unrung = 0;
         self.requests.get_mut().write_all(b"!")
     }

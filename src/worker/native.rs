@@ -36,7 +36,7 @@ fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
     let mut setup = Setup::decode(&channel.receive()?).map_err(junk)?;
     sandbox::confine_worker(server, setup.memory, setup.stack, ruleset, &mut setup.filter)?;
     last_words::watch_stack(setup.stack);
-    channel.send(&Reply::Confined)?;
+    channel.ring()?;
 
     let solve = match load(code, &setup) {
         Ok(solve) => solve,

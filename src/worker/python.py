@@ -344,7 +344,7 @@ def work(server: int, received: list[int]) -> NoReturn:
     program, types = setup[SETUP.size :][:length], setup[SETUP.size + length :]
     count = HEAD.unpack_from(types)[1]
     confine(server, memory, stack, received[5] if len(received) > 5 else None, program)
-    send(b"R")
+    ring()
     solve = load(count)
     if rounding:
         solve = rounding_towards(rounding, solve)

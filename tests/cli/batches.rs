@@ -92,7 +92,8 @@ fn a_batch_holds_through_any_number_of_errors() {
         |i| format!("fn solve(_: f64, _: i64) -> f64 {{ (solve as usize % 4096) as f64 }} // {i}");
     // Each of these ends the compiler's run before it has read the next.
     let fatal = |i| format!("fn solve(x: f64, _: i64) -> f64 {{ x }} /* {i}");
-    let sources: Vec<String> = (0..8).map(fatal).chain((0..3).map(probe)).collect();
+    let in_a_macro = "fn solve(x: f64, _: i64) -> f64 { println!(\"{}\", vec![x]); x }".to_owned();
+    let sources = Vec::from_iter((0..7).map(fatal).chain([in_a_macro]).chain((0..3).map(probe)));
     let records = graded_together(&Home::scale(), &sources);
     assert!(records[..8].iter().all(|record| record["verdict"] == "compile_error"));
     let results: HashSet<&str> = records[8..].iter().map(|r| text(&r["fingerprint"])).collect();
@@ -103,9 +104,15 @@ fn a_batch_holds_through_any_number_of_errors() {
 fn a_neighbours_error_hides_none_of_a_samples_own() {
     let home = Home::scale();
     let two_errors = |name| format!("fn solve(x: f64, _: i64) -> f64 {{ let a: i64 = x; {name} }}");
-    let sources = [two_errors("y"), two_errors("z"), "impl Missing for V {} struct V;".into()];
-    let (together, alone) =
-        (graded_together(&home, &sources), graded_together(&home, &sources[..1]));
-    assert_eq!(together[0], alone[0]);
+    let in_a_macro = "fn solve(x: f64, n: i64) -> f64 { println!(\"{}\", vec![x]); n }";
+    let sources = [
+        two_errors("y"),
+        in_a_macro.into(),
+        two_errors("z"),
+        "impl Missing for V {} struct V;".into(),
+    ];
+    let alone = [0, 1].map(|i| graded_together(&home, &sources[i..=i]).remove(0));
+    assert_eq!(graded_together(&home, &sources)[..2], alone);
+    assert!(["E0277", "E0308"].iter().all(|code| text(&alone[1]["message"]).contains(code)));
     assert!(["E0425", "E0308"].iter().all(|code| text(&alone[0]["message"]).contains(code)));
 }
