@@ -32,6 +32,11 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
     return time.perf_counter() - start, result
 
 
+def middling(work: Callable[[], tuple[float, T]]) -> tuple[float, T]:
+    """The median of three runs, for work that is too short to even out a machine's noise."""
+    return sorted((work() for _ in range(3)), key=lambda run: run[0])[1]
+
+
 def footprint(pid: int) -> tuple[int, int]:
     """A process's peak memory in MB, and its open descriptors."""
     peak = Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]
@@ -98,7 +103,7 @@ class Bench:
     def against(
         self, what: str, theirs: tuple[float, list[bool]], *args: str, cold: bool = True
     ) -> None:
-        seconds, passed, _ = self.grade(*args, "--visible-only", cold=cold)
+        seconds, passed = middling(lambda: self.grade(*args, "--visible-only", cold=cold)[:2])
         assert passed == theirs[1], f"{what}: the verdicts differ"
         rates = [f"{len(passed) / each:.1f}/s" for each in (theirs[0], seconds)]
         print(
@@ -172,7 +177,8 @@ class Bench:
         subprocess.check_call(
             ["gcc", "-O2", "-I.", Path(__file__).with_name("fork.c"), "-lm", "-o", "fork"]
         )
-        theirs = timed(lambda: baselines.bare_forks(self.home / "fork", paths, self.jobs))
+        forks = partial(baselines.bare_forks, self.home / "fork", paths, self.jobs)
+        theirs = middling(lambda: timed(forks))
         self.against("prebuilt", theirs, "libraries", f"--case={CASE}")
 
     def check(self) -> None:

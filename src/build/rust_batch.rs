@@ -79,7 +79,7 @@ pub fn build(
 ) -> Result<(Vec<u8>, Vec<Member>), MachineError> {
     let batch = Batch::lay_out(shop, all)?;
     let mut members: Vec<Member> = all.iter().map(|_| Member::Unknown).collect();
-    let (mut left, mut refused) = (BTreeSet::from_iter(0..all.len()), BTreeSet::new());
+    let (mut left, mut doubted) = (BTreeSet::from_iter(0..all.len()), BTreeSet::new());
     let mut library = Vec::new();
     // Some errors are found only once others are gone.
     while !left.is_empty() {
@@ -92,24 +92,29 @@ pub fn build(
             }
             Err(complaints) if complaints.is_empty() => break,
             Err(complaints) => {
+                let is_whole = is_whole(&complaints);
                 for (i, words) in complaints {
                     left.remove(&i);
-                    members[i] = Member::Refused(None);
-                    refused.extend(words.map(|_| i));
+                    doubted.extend((words.is_some() && !is_whole).then_some(i));
+                    members[i] = Member::Refused(words.filter(|_| is_whole));
                 }
             }
         }
     }
-    // A member's errors are known to be all of them only from a run in which every error is local.
-    while refused.len() > 1 {
-        let complaints = batch.compile(&refused)?.err().unwrap_or_default();
-        if complaints.values().all(Option::is_some) {
+    while doubted.len() > 1 {
+        let complaints = batch.compile(&doubted)?.err().unwrap_or_default();
+        if is_whole(&complaints) {
             complaints.into_iter().for_each(|(i, words)| members[i] = Member::Refused(words));
             break;
         }
-        refused.retain(|i| complaints.get(i) != Some(&None));
+        doubted.retain(|i| complaints.get(i) != Some(&None));
     }
     Ok((library, members))
+}
+
+/// A member's errors are known to be all of them only from a run in which every error is local.
+fn is_whole(complaints: &Complaints) -> bool {
+    complaints.values().all(Option::is_some)
 }
 
 fn file(i: usize) -> String {
