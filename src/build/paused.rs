@@ -93,13 +93,8 @@ impl Paused {
 }
 
 fn plugin(shop: &Workshop) -> Option<Vec<u8>> {
-    let link: Vec<String> =
-        bare_link(c::BARE_LINK).iter().map(|word| format!("{word:?}")).collect();
-    let values = [
-        ("link", &*link.join(", ")),
-        ("pause", PAUSE),
-        ("restrict", &libc::SYS_landlock_restrict_self.to_string()),
-    ];
+    let link: String = bare_link(c::BARE_LINK).iter().map(|word| format!("{word:?},")).collect();
+    let values = [("link", &*link), ("pause", PAUSE)];
     let shop = shop.annex().ok()?;
     shop.write("plugin.c", &fill(include_str!("templates/gcc_plugin.c"), &values)).ok()?;
     let mut command = shop.command(&shop.toolchain.program);

@@ -14,9 +14,10 @@ use crate::value::Signature;
 const MAX_BATCH: usize = 256;
 /// A batch is sent off unfilled once this many items have come since its first. It bounds memory.
 const MAX_WAIT: usize = 1024;
-/// A batch's compile may take this long, and this long again for each member. By then it would have
-/// been quicker to build each alone, and it most likely holds one that never ends.
-const BATCH_COMPILE_MS: [u64; 2] = [3000, 50];
+/// A batch's compile gets a fixed time, and a share for each member. Beyond that it would have been
+/// quicker to build each alone, and it most likely holds one that never ends.
+const BATCH_COMPILE_MS: u64 = 3000;
+const MEMBER_COMPILE_MS: u64 = 50;
 
 /// Gathers items into units of work: those with the same key together, and each other one alone.
 pub struct Units<T, I, K> {
@@ -143,7 +144,7 @@ impl Engine {
         all: &[(&Code, &Signature)],
         limits: Limits,
     ) -> Result<Vec<Batched>, MachineError> {
-        let enough = BATCH_COMPILE_MS[0] + BATCH_COMPILE_MS[1] * all.len() as u64;
+        let enough = BATCH_COMPILE_MS + MEMBER_COMPILE_MS * all.len() as u64;
         let limits = Limits { compile_ms: limits.compile_ms.min(enough), ..limits };
         build::build_batch(&self.machinery()?.1, self.toolchains.get(Language::Rust)?, all, limits)
     }

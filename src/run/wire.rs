@@ -38,6 +38,7 @@ pub struct Setup {
 
 #[derive(Debug, PartialEq)]
 pub enum Reply {
+    /// The grader puts this in place of the first ring.
     Confined,
     Loaded,
     Returned(Value),

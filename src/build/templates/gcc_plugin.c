@@ -24,6 +24,8 @@ void instantiate_pending_templates(int) __asm__("_Z29instantiate_pending_templat
     __attribute__((weak));
 
 enum { CONTROL = 0, EVENTS_SEARCHED = 40 };
+/* Older headers do not name this system call. It has one number on x86-64 and aarch64. */
+enum { LANDLOCK_RESTRICT_SELF = 446 };
 
 static void instantiate(void *reader) {
     instantiate_pending_templates(0);
@@ -31,7 +33,7 @@ static void instantiate(void *reader) {
 
 static void assemble_and_link(int status, void *data) {
     static char *const assemble[] = {"as", "solver.s", "-o", "solver.o", NULL};
-    static char *const link[] = {"ld", /*{link}*/, NULL};
+    static char *const link[] = {"ld", /*{link}*/ NULL};
     if (status != 0) _exit(1);
     pid_t assembler = vfork();
     if (assembler == 0) {
@@ -59,7 +61,7 @@ static int confine(int folder, int ruleset) {
     };
     struct sock_fprog filter = {sizeof stay / sizeof *stay, stay};
     return setpgid(0, 0) || fchdir(folder) || close(folder)
-        || (ruleset >= 0 && (syscall(/*{restrict}*/, ruleset, 0) || close(ruleset)))
+        || (ruleset >= 0 && (syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0) || close(ruleset)))
         || syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &filter)
         || reopen(0, "/dev/null", O_RDONLY) || reopen(2, "/dev/null", O_WRONLY)
         || reopen(1, "solver.s", O_WRONLY | O_CREAT | O_EXCL);
