@@ -20,7 +20,7 @@ const PLUGIN: &str = "mutagrade.so";
 const MAIN: &str = "mutagrade-main";
 const PAUSE: &str = "mutagrade-pause.h";
 const REST: &str = "mutagrade-rest.h";
-/// Each takes about 15 MB of memory.
+/// Each has about 5 MB of memory of its own.
 const MOST_IDLE: usize = 32;
 /// Words by which code can tell that it is an included file, or can reset the back end.
 const TELLING: [&str; 5] =
