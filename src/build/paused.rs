@@ -17,6 +17,7 @@ use crate::sandbox::ForkServer;
 use crate::submission::Language;
 
 const PLUGIN: &str = "mutagrade.so";
+const LOAD_PLUGIN: &str = "-fplugin=./mutagrade.so";
 const MAIN: &str = "mutagrade-main";
 const PAUSE: &str = "mutagrade-pause.h";
 const REST: &str = "mutagrade-rest.h";
@@ -40,13 +41,18 @@ pub fn suits(words: &[&str]) -> bool {
 
 impl Paused {
     /// Writes all that a compiler needs in order to pause after `includes`. Gives the flag for that.
-    pub fn equip(&self, shop: &Workshop, language: Language, includes: &str) -> Option<String> {
+    pub fn equip(
+        &self,
+        shop: &Workshop,
+        language: Language,
+        includes: &str,
+    ) -> Option<&'static str> {
         let plugin =
             self.plugins[usize::from(language == Language::Cpp)].get_or_init(|| plugin(shop));
         shop.write(PLUGIN, plugin.as_ref()?).ok()?;
         shop.write(PAUSE, "").ok()?;
         shop.write(MAIN, &format!("{includes}#include \"{PAUSE}\"\n#include \"{REST}\"\n")).ok()?;
-        Some(format!("-fplugin=./{PLUGIN}"))
+        Some(LOAD_PLUGIN)
     }
 
     /// The library of these files in `shop`, read in turn after the prelude, if there is no trouble.
@@ -104,7 +110,7 @@ fn plugin(shop: &Workshop) -> Option<Vec<u8>> {
 
 fn start(shop: &Workshop, prelude: &Prelude) -> Result<ForkServer, MachineError> {
     let mut command = shop.command(&shop.toolchain.program);
-    command.current_dir(prelude.folder()).args(&prelude.flags).arg(format!("-fplugin=./{PLUGIN}"));
+    command.current_dir(prelude.folder()).args(&prelude.flags).arg(LOAD_PLUGIN);
     // C is parsed as it is read, so the server's own reading will do, and costs a child fewer page
     // faults. C++ is parsed only once all of it has been read.
     match prelude.language {

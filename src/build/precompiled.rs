@@ -135,14 +135,14 @@ impl Precompiled {
         // gcc leaves the templates that the headers themselves use to the end of each solver, where
         // they are most of its time. The plugin has it do them here, as the standard also allows.
         shop.write(FILE, &format!("{includes}#pragma mutagrade instantiate\n")).ok()?;
-        let compiles = |plugin: Option<&String>| {
+        let compiles = |plugin: Option<&str>| {
             let kind = if language == Language::C { "-xc-header" } else { "-xc++-header" };
             let mut command = shop.command(&shop.toolchain.program);
             command.args(flags).args(plugin).args([kind, FILE]);
             matches!(shop.run(command), Ok(None))
         };
         let plugin = self.paused.equip(&shop, language, &includes);
-        let can_pause = plugin.is_some() && compiles(plugin.as_ref());
+        let can_pause = plugin.is_some() && compiles(plugin);
         (can_pause || compiles(None)).then_some(())?;
         let folder = shop.into_folder();
         let size = folder.path().join(format!("{FILE}.gch")).metadata().ok()?.len();

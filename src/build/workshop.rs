@@ -108,7 +108,7 @@ impl<'a> Workshop<'a> {
     pub fn resume(&self, paused: &mut ForkServer) -> Result<bool, BuildError> {
         let ending = self.sandbox.resume(paused, &self.grants(), self.folder.path(), self.cpu())?;
         // It may be the server that is held up, and then that says nothing of the code.
-        Ok(!matches!(ending, Ending::Stalled) && self.exit(ending)?.0.success())
+        Ok(!matches!(ending, Ending::Stalled) && self.exit(ending)?.success())
     }
 
     fn grants(&self) -> Grants {
@@ -120,10 +120,10 @@ impl<'a> Workshop<'a> {
         Duration::from_millis(self.limits.compile_ms)
     }
 
-    fn exit(&self, ending: Ending) -> Result<(ExitStatus, String), BuildError> {
+    fn exit(&self, ending: Ending) -> Result<ExitStatus, BuildError> {
         let ms = self.limits.compile_ms;
         match ending {
-            Ending::Exited(status, log) => Ok((status, log)),
+            Ending::Exited(status) => Ok(status),
             Ending::OutOfTime => {
                 Err(refusal(&format!("compiling is over the limit of {ms} ms of CPU time")))
             }
@@ -134,9 +134,9 @@ impl<'a> Workshop<'a> {
     /// Runs a compiler. Gives its diagnostics if it refused the code, and `None` if it took it.
     pub fn run(&self, command: Command) -> Result<Option<String>, BuildError> {
         let folder = self.folder.path();
-        let ending =
+        let (ending, log) =
             self.sandbox.compile(command, &self.grants(), folder, self.cpu(), self.file_size)?;
-        let (status, log) = self.exit(ending)?;
+        let status = self.exit(ending)?;
         if status.success() {
             return Ok(None);
         }

@@ -125,7 +125,8 @@ impl Engine {
             let evaluation = match built.next() {
                 Some(Batched::Built(artifact)) => match self.evaluate_quickly(exam, &artifact)? {
                     Some(evaluation) => {
-                        self.note_proof(code.language, Ok(())).map(|()| evaluation)?
+                        self.note_proof(code.language, Ok(()))?;
+                        evaluation
                     }
                     None => self.evaluate_alone(exam, &code, Route::Full)?,
                 },

@@ -60,24 +60,20 @@ impl Slot {
 
 /// The answer in one file that the user has named, with whatever helpers lie beside it.
 pub fn single(path: &Path, case: &Case) -> Submission {
-    let folder = path.parent().unwrap_or(path);
-    let mut files = vec![Entry::new(text::file_name(path), Content::OnDisk(path.to_owned()))];
+    let (name, folder) = (text::file_name(path), path.parent().unwrap_or(path));
+    let mut files = vec![Entry::new(name.clone(), Content::OnDisk(path.to_owned()))];
     let text = Source::read(&files[0]).map(|source| source.text().to_owned()).unwrap_or_default();
     // Most files mention nothing that could be a helper, and their folder may be a large one.
     if ["mod ", "import ", "#include", "include!", "crate::"].iter().any(|sign| text.contains(sign))
     {
-        files.extend(
-            tree::around(folder).into_iter().filter(|other| other.name != text::file_name(path)),
-        );
+        files.extend(tree::around(folder).into_iter().filter(|other| other.name != name));
     }
     let bundle = Bundle { submitter: text::file_name(folder), name: None, files };
     let mut sources: Vec<Source> =
         bundle.files.iter().filter_map(Source::read).take(MAX_SOURCES).collect();
     // A neighbour with a solve of its own may be someone else's answer. Only a crate's root may use one.
-    if !matches!(&*text::file_name(path), "lib.rs" | "main.rs") {
-        sources.retain(|source| {
-            source.entry.name == text::file_name(path) || !source.may_be_an_answer()
-        });
+    if !matches!(&*name, "lib.rs" | "main.rs") {
+        sources.retain(|source| source.entry.name == name || !source.may_be_an_answer());
     }
     let mut chooser = Chooser { bundle: &bundle, sources: &sources, fates: HashMap::new() };
     chooser.take(&sources[0], case).read()

@@ -23,8 +23,7 @@ const TICK: Duration = Duration::from_millis(500);
 const IDLE_TICKS: u32 = 6;
 
 pub enum Ending {
-    /// It ended by itself, and wrote this.
-    Exited(ExitStatus, String),
+    Exited(ExitStatus),
     OutOfTime,
     Stalled,
 }
@@ -43,6 +42,7 @@ impl Sandbox {
         }
     }
 
+    /// Gives how it ended, and what it wrote.
     pub fn compile(
         &self,
         mut command: Command,
@@ -50,7 +50,7 @@ impl Sandbox {
         folder: &Path,
         cpu: Duration,
         file_size: u64,
-    ) -> Result<Ending, MachineError> {
+    ) -> Result<(Ending, String), MachineError> {
         // In memory, so that a compiler can still say that the disk is full.
         let mut log = image::create().doing("make the compiler's log")?;
         let output = || log.try_clone().doing("open the compiler's log");
@@ -67,14 +67,13 @@ impl Sandbox {
             )),
         }?;
         let group = Pid::from_child(&child);
-        let mut ending = self.supervise(group, cpu, |time| child.wait_timeout(time));
-        match &mut ending {
-            Ok(Ending::Exited(_, said)) => {
-                *said = read(&mut log).doing("read the compiler's log")?
-            }
-            _ => drop(child.wait()),
-        }
-        ending.doing("wait for the compiler")
+        let ending = self.supervise(group, cpu, |time| child.wait_timeout(time));
+        // It has ended by now, or has been killed.
+        let _ = child.wait();
+        Ok((
+            ending.doing("wait for the compiler")?,
+            read(&mut log).doing("read the compiler's log")?,
+        ))
     }
 
     /// Starts a compiler that is to become a fork server. It reads nothing of a submitter's, and so
@@ -127,7 +126,7 @@ impl Sandbox {
         let (mut idle, mut before) = (0, Duration::ZERO);
         let ending = loop {
             match wait(TICK) {
-                Ok(Some(status)) => return Ok(Ending::Exited(status, String::new())),
+                Ok(Some(status)) => return Ok(Ending::Exited(status)),
                 Ok(None) => {}
                 Err(cause) => break Err(cause),
             }

@@ -28,6 +28,9 @@ pub struct ForkServer {
 }
 
 impl ForkServer {
+    /// The most descriptors that a child is given.
+    pub const DESCRIPTORS: usize = 6;
+
     /// `command` is to take its requests on standard input.
     pub(super) fn start(mut command: Command, spawner: &Spawner) -> io::Result<ForkServer> {
         let (control, theirs) = UnixStream::pair()?;
@@ -35,9 +38,10 @@ impl ForkServer {
         Ok(ForkServer { process: spawner.spawn(command)?, control, has_child: false })
     }
 
-    /// Forks a child that has these descriptors, of which there may be six.
+    /// Forks a child that has these descriptors.
     pub fn fork(&mut self, descriptors: &[BorrowedFd]) -> io::Result<Pid> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(6))];
+        let mut space =
+            [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(ForkServer::DESCRIPTORS))];
         let mut attached = SendAncillaryBuffer::new(&mut space);
         attached.push(SendAncillaryMessage::ScmRights(descriptors));
         retry_on_intr(|| {

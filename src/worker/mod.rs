@@ -104,7 +104,8 @@ fn fork_on_request() -> io::Result<()> {
 }
 
 fn request() -> io::Result<Option<Vec<OwnedFd>>> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(6))];
+    let mut space =
+        [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(sandbox::ForkServer::DESCRIPTORS))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
     recvmsg(stdin(), &mut [IoSliceMut::new(&mut [0])], &mut attached, RecvFlags::empty())?;
     Ok(attached.drain().find_map(|message| match message {

@@ -12,10 +12,6 @@ use crate::support::*;
 const SECRET: &str = "the-secret-is-swordfish";
 const NOBODY: u32 = 65534;
 
-fn is_root() -> bool {
-    fs::metadata("/proc/self").unwrap().uid() == 0
-}
-
 /// Grades every hostile sample, as `user` or else as whoever runs the tests.
 fn contains_them_all(user: Option<u32>, landlock: &str) {
     let home = Home::scale();

@@ -1,7 +1,7 @@
 //! The zip's scripts, run in the platform's layout under a scratch root.
 
 use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -9,10 +9,6 @@ use serde_json::Value;
 use zip::ZipArchive;
 
 use crate::support::*;
-
-fn is_root() -> bool {
-    fs::metadata("/proc/self").unwrap().uid() == 0
-}
 
 /// Only root has a user to fall back on where Landlock is missing.
 fn landlocks() -> &'static [&'static str] {

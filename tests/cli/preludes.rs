@@ -1,6 +1,5 @@
 //! Precompiled headers and paused compilers must give what a plain compile gives.
 
-use std::os::unix::fs::MetadataExt;
 use std::process::Stdio;
 
 use crate::support::*;
@@ -109,8 +108,7 @@ fn a_paused_compiler_is_confined() {
         "submissions/own/scale.c",
         probe("%:include \"solve.h\"\n__asm(\".incbin \\\"solve.h\\\"\");"),
     );
-    let as_root = std::fs::metadata("/proc/self").unwrap().uid() == 0;
-    for (landlock, user) in [("", ""), ("1", ""), ("", if as_root { "65534" } else { "" })] {
+    for (landlock, user) in [("", ""), ("1", ""), ("", if is_root() { "65534" } else { "" })] {
         let mut grade = home.command("grade --no-cache --jobs 1");
         Ran::of(grade.env("MUTAGRADE_LANDLOCK_ABI", landlock).env("MUTAGRADE_RUN_AS", user))
             .exits(0);

@@ -1,6 +1,7 @@
 //! A scratch home with a suite in it, and the binary run there.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -258,6 +259,10 @@ pub fn descendants(root: i32) -> Vec<(i32, String)> {
     let children: Vec<(i32, String)> =
         fs::read_dir("/proc").unwrap().flatten().filter_map(read).collect();
     children.into_iter().flat_map(|child| [descendants(child.0), vec![child]].concat()).collect()
+}
+
+pub fn is_root() -> bool {
+    fs::metadata("/proc/self").unwrap().uid() == 0
 }
 
 pub fn is_alive(pid: i32) -> bool {

@@ -108,7 +108,7 @@ static void serve(void *file, void *data) {
 
 int plugin_init(void *arguments, void *version) {
     if (instantiate_pending_templates) register_pragma("mutagrade", "instantiate", instantiate);
-    /* The events' numbers differ between versions. Every version since 4.9 has this one. */
+    /* The events' numbers differ between versions, so this one is found by its name. */
     for (int event = 0; event < EVENTS_SEARCHED; event++) {
         if (strcmp(plugin_event_name[event], "PLUGIN_INCLUDE_FILE") == 0) {
             register_callback("mutagrade", event, serve, NULL);
