@@ -21,6 +21,19 @@ pub fn short(bytes: &[u8]) -> u64 {
     Sha256::digest(bytes)[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte))
 }
 
+/// Text in double quotes with Rust's escapes, as names are spelled in the hashes of format 1.
+pub fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if c == '\'' {
+            quoted.push(c);
+        } else {
+            quoted.extend(c.escape_debug());
+        }
+    }
+    quoted + "\""
+}
+
 fn hex(bytes: &[u8]) -> String {
     let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
     bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect()

@@ -7,9 +7,9 @@ use crate::engine::Graded;
 use crate::error::{Error, Exit};
 use crate::intake::{Intake, Shard, Wanted};
 use crate::judge::Record;
-use crate::report::gradebook::{self, Gaps, Gradebook};
+use crate::report::gradebook::{self, Gradebook};
 use crate::report::{self, Detail, Folder, Plan, Run, ranking, table};
-use crate::suite::{Case, Fixtures};
+use crate::suite::{Case, Fixtures, hash};
 use crate::verdict::Verdict;
 use crate::{engine, text};
 
@@ -75,7 +75,11 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     let plan = Plan {
         cases: Plan::cases(&cases),
         suite_cases: suite.cases.len(),
-        suite_sha256: Plan::hash(&suite, &cases, selection),
+        suite_sha256: hash::of_suite(
+            &cases,
+            args.grading.visible_only,
+            suite.config.partial_credit,
+        ),
         inputs_sha256: intake.sha256(),
         total: intake.len(),
         shard: args.shard,
@@ -113,7 +117,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         book.iter().try_for_each(|book| draft.write(gradebook::FILE, |file| book.write(file)))
     })?;
     show(&run, &out)?;
-    gaps.iter().try_for_each(|gaps| show_gaps(gaps, &out))?;
+    gaps.iter().try_for_each(|gaps| super::gradebook::show(gaps, &out))?;
     for (why, count) in errors.iter().take(ATTENTION_SHOWN) {
         terminal::error(&format!(
             "{} could not be graded: {why}",
@@ -155,21 +159,6 @@ pub(super) fn show(run: &Run, out: &Path) -> Result<(), Error> {
         None => format!("The results are in {}; start with report.html", out.display()),
     };
     terminal::print_line(&last)
-}
-
-fn show_gaps(gaps: &Gaps, out: &Path) -> Result<(), Error> {
-    terminal::print_line(&format!("Upload {}", out.join(gradebook::FILE).display()))?;
-    let lists = [
-        ("Submitted nothing, so left as they were", &gaps.submitted_nothing),
-        ("Left as they were, because the grader failed", &gaps.errors),
-        ("Graded, but not found in the gradebook", &gaps.not_in_gradebook),
-    ];
-    for (what, people) in lists.into_iter().filter(|(_, people)| !people.is_empty()) {
-        let lines: String =
-            people.iter().map(|person| format!("\n  {}", text::inert_line(person))).collect();
-        terminal::print_line(&format!("{what} ({}):{lines}", people.len()))?;
-    }
-    Ok(())
 }
 
 fn shard(text: &str) -> Result<Shard, String> {

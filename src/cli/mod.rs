@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod doctor;
 mod grade;
+mod gradebook;
 mod gradescope;
 mod handout;
 mod harden;

@@ -132,21 +132,21 @@ impl<'a> Intake<'a> {
             .collect()
     }
 
-    /// The same for two runs on the same inputs, wherever those are kept.
+    /// `inputs_sha256`: the same for two runs on the same inputs, wherever those are kept.
+    ///
+    /// Stored shards hold it, so the text that is hashed is part of format 1 and must not change.
     pub fn sha256(&self) -> String {
-        let slots = self.slots.iter().map(|Slot { submission, .. }| {
-            format!(
-                "{:?}",
-                (
-                    &submission.submitter,
-                    &submission.case,
-                    submission.code().map(|code| &code.sha256)
-                )
-            )
-        });
-        digest::sha256_of_parts(
-            slots.chain(self.sample_files.iter().map(|file| file.sha256.clone())),
-        )
+        let mut parts = Vec::new();
+        for Slot { submission, .. } in &self.slots {
+            let code = match submission.code() {
+                Some(code) => format!("Some({})", digest::quoted(&code.sha256)),
+                None => "None".to_owned(),
+            };
+            let submitter = digest::quoted(&submission.submitter);
+            parts.push(format!("({submitter}, {}, {code})", digest::quoted(&submission.case)));
+        }
+        parts.extend(self.sample_files.iter().map(|file| file.sha256.clone()));
+        digest::sha256_of_parts(parts)
     }
 
     /// A shard's submissions, each with the sample number that it has in the whole run.

@@ -13,9 +13,9 @@ use crate::engine::Graded;
 use crate::intake::{Handling, Note, Shard};
 use crate::judge::{Record, Selection};
 use crate::submission::Language;
-use crate::suite::{Case, Suite};
+use crate::suite::Case;
+use crate::text;
 use crate::verdict::Verdict;
-use crate::{digest, text};
 
 /// Of a model's samples for a case, this many keep their detail. So does the first with each mistake.
 const DETAILED_SAMPLES: usize = 3;
@@ -70,29 +70,6 @@ impl Plan {
 
     pub fn max_points(&self) -> f64 {
         self.cases.iter().map(|case| case.weight).sum()
-    }
-
-    pub fn hash(suite: &Suite, cases: &[&Case], selection: Selection) -> String {
-        let terms = |case: &&Case| {
-            let starters: Vec<&str> = case.starters().map(|code| &*code.sha256).collect();
-            format!(
-                "{:?}",
-                (
-                    &case.id,
-                    &case.sha256,
-                    case.group(),
-                    case.contract.limits,
-                    case.contract.weight,
-                    starters
-                )
-            )
-        };
-        digest::sha256_of_parts(
-            cases
-                .iter()
-                .map(terms)
-                .chain([format!("{:?}", (selection, suite.config.partial_credit))]),
-        )
     }
 }
 

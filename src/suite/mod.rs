@@ -6,6 +6,7 @@ mod contract;
 mod domain;
 mod fault;
 mod fixtures;
+pub mod hash;
 mod names;
 mod references;
 mod toml_file;
@@ -23,7 +24,7 @@ pub use references::{Reference, Standing};
 
 use crate::error::Error;
 use crate::submission::Code;
-use crate::{digest, files, text};
+use crate::{files, text};
 
 const CONFIG: &str = "grader.toml";
 
@@ -147,8 +148,7 @@ impl Suite {
         let optional = if need == Fixtures::Required { Fixtures::Optional } else { need };
         let hidden = fixtures::read(&hidden, signature, optional, faults);
         let contract = contract?;
-        let parts = [format!("{:?}", contract.signature), visible.sha256, hidden.sha256];
-        let sha256 = digest::sha256_of_parts(parts);
+        let sha256 = hash::of_case(&contract.signature, &visible.sha256, &hidden.sha256);
         Some(Case {
             id,
             contract,
