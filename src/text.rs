@@ -93,6 +93,18 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     Cow::Owned(text.chars().take(limit.saturating_sub(1)).chain(['…']).collect())
 }
 
+/// Cuts the middle out of text to leave at most `limit` characters. A message then keeps both its
+/// subject and its remedy.
+pub fn abridge(text: &str, limit: usize) -> Cow<'_, str> {
+    let length = text.chars().count();
+    if length <= limit {
+        return Cow::Borrowed(text);
+    }
+    let kept = limit.saturating_sub(1) / 2;
+    let (start, end) = (text.chars().take(kept), text.chars().skip(length - kept));
+    Cow::Owned(start.chain(['…']).chain(end).collect())
+}
+
 pub fn indent(text: &str, by: usize) -> String {
     text.lines().map(|line| format!("{}\n", format!("{:by$}{line}", "").trim_end())).collect()
 }
@@ -134,6 +146,12 @@ mod tests {
         ] {
             assert_eq!(decode(&saved), clean, "{saved:?}");
         }
+    }
+
+    #[test]
+    fn an_abridged_text_keeps_both_ends() {
+        assert_eq!(abridge("éabcdefü", 5), "éa…fü");
+        assert_eq!(abridge("éabcü", 5), "éabcü");
     }
 
     #[test]

@@ -60,21 +60,33 @@ impl Config {
             top.table(&["format", "limits", "scoring", "toolchains"])?;
             let keys = Language::SOURCE.map(Language::key);
             let named = top.get("toolchains").and_then(|item| item.table(&keys));
-            let toolchain = |language: Language| {
-                let program = named?.get(language.key())?.text()?;
-                let beside = path.parent().filter(|_| program.contains('/'));
-                Some((language, beside.unwrap_or(Path::new("")).join(program)))
-            };
+            let root = path.parent()?;
+            let mut toolchains = BTreeMap::new();
+            for language in Language::SOURCE {
+                let item = named.and_then(|table| table.get(language.key()));
+                if let Some(program) = item.and_then(|item| program(item, root)) {
+                    toolchains.insert(language, program);
+                }
+            }
             let scoring = top.get("scoring").and_then(|item| item.table(&["partial_credit"]));
             Some(Config {
                 partial_credit: scoring
                     .and_then(|table| table.get("partial_credit")?.flag())
                     .unwrap_or(false),
-                root: path.parent()?.to_owned(),
+                root: root.to_owned(),
                 limits: Limits::default().overridden_in(top),
-                toolchains: Language::SOURCE.into_iter().filter_map(toolchain).collect(),
+                toolchains,
             })
         });
         config.unwrap_or_default()
     }
+}
+
+/// A toolchain's program: a name to look for on `PATH`, or a path from the suite's folder.
+fn program(item: Item, root: &Path) -> Option<PathBuf> {
+    let program = item.text()?;
+    if program.len() >= libc::PATH_MAX as usize {
+        return item.fault(format!("`{}` is too long to be a path; name a program", item.key));
+    }
+    Some(if program.contains('/') { root.join(program) } else { program.into() })
 }

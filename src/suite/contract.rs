@@ -1,6 +1,6 @@
 //! `contract.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::domain::Domain;
@@ -103,17 +103,16 @@ fn returns(item: Item) -> Option<Returns> {
 
 fn fields(list: Item, domain_keys: &[&str]) -> Option<Vec<(Field, Domain)>> {
     let keys = [&["name", "type"], domain_keys].concat();
-    let mut taken = Vec::new();
+    let mut taken = HashSet::new();
     list.each(|item| {
         item.table(&keys)?;
         let ty = item.require("type", "\"f64\"").and_then(type_of);
         let name = item.require("name", "\"x\"").and_then(Item::text)?;
         if let Some(why) = names::unfit_for_a_field(&name) {
             item.fault::<()>(why);
-        } else if taken.contains(&name) {
+        } else if !taken.insert(name.clone()) {
             item.fault::<()>(format!("`{name}` is in `{}` twice; rename one", list.key));
         }
-        taken.push(name.clone());
         let ty = ty?;
         let domain = Domain::read(item, &ty);
         Some((Field { name, ty }, domain))

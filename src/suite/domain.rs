@@ -3,6 +3,9 @@
 use super::toml_file::Item;
 use crate::value::{Type, Value};
 
+/// How many choices of one list are refused. Each costs a walk through the whole type.
+const MOST_MISFITS: usize = 20;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Domain {
     /// The ends, both included, of every number in the argument.
@@ -54,15 +57,24 @@ fn choices(item: Item, ty: &Type) -> Option<Vec<(Type, Value)>> {
         let whole = ty.read("", value.clone()).ok().map(|value| (ty.clone(), value));
         whole.or_else(|| ty.parts().iter().find_map(|part| fit(part, value)))
     }
-    let all = item.each(|choice| {
-        let value = choice.value();
-        fit(ty, &value).or_else(|| choice.fault(format!("the choice {value} is not of type {ty}")))
-    })?;
-    if all.is_empty() {
-        item.fault("`choices` is empty; add one, or drop the key")
-    } else {
-        Some(all)
+    let listed = item.array()?;
+    if listed.is_empty() {
+        return item.fault("`choices` is empty; add one, or drop the key");
     }
+    let (mut all, mut misfits) = (Vec::new(), 0);
+    for choice in listed {
+        if misfits == MOST_MISFITS {
+            return choice.fault("the rest of `choices` is unchecked; mend those before it first");
+        }
+        match fit(ty, &choice.value()) {
+            Some(fitted) => all.push(fitted),
+            None => {
+                choice.fault::<()>(format!("the choice {} is not of type {ty}", choice.quoted()));
+                misfits += 1;
+            }
+        }
+    }
+    if misfits == 0 { Some(all) } else { None }
 }
 
 fn length(item: Item, ty: &Type) -> Option<(usize, usize)> {

@@ -1,6 +1,9 @@
 //! The faults found in a suite, gathered so that one pass reports them all.
+//!
+//! The report has a bounded size, however many faults there are and whatever text they quote.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
@@ -8,32 +11,102 @@ use crate::text;
 
 /// A wrong type in a contract faults every fixture; this many lines per file show the pattern.
 const SHOWN_PER_FILE: usize = 50;
+/// Once the report has shown this many faults, the remaining files are only counted.
+const SHOWN_IN_ALL: usize = 100;
+/// The most characters in the message of one fault.
+const LONGEST_MESSAGE: usize = 300;
 
 #[derive(Default)]
-pub struct Faults(RefCell<Vec<(PathBuf, Option<usize>, String)>>);
+pub struct Faults(RefCell<BTreeMap<PathBuf, FileFaults>>);
+
+#[derive(Default)]
+struct FileFaults {
+    /// Those that will be shown, in the order of their lines.
+    first: Vec<Fault>,
+    count: usize,
+}
+
+struct Fault {
+    line: Option<usize>,
+    message: String,
+}
 
 impl Faults {
     pub fn add(&self, file: &Path, line: Option<usize>, what: impl Into<String>) {
-        self.0.borrow_mut().push((file.to_owned(), line, what.into()));
+        self.add_with(file, line, || what.into());
+    }
+
+    /// As [`Faults::add`], for a message that is costly to make. It is made only if it may be shown.
+    pub fn add_with(&self, file: &Path, line: Option<usize>, what: impl FnOnce() -> String) {
+        let mut files = self.0.borrow_mut();
+        let faults = files.entry(file.to_owned()).or_default();
+        faults.count += 1;
+        let place = faults.first.partition_point(|fault| fault.line <= line);
+        if place < SHOWN_PER_FILE {
+            let message = text::abridge(&text::inert_line(&what()), LONGEST_MESSAGE).into_owned();
+            faults.first.insert(place, Fault { line, message });
+            faults.first.truncate(SHOWN_PER_FILE);
+        }
     }
 
     pub fn into_result(self) -> Result<(), Error> {
-        let mut faults = self.0.into_inner();
-        if faults.is_empty() {
+        let mut files = self.0.into_inner();
+        if files.is_empty() {
             return Ok(());
         }
-        faults.sort();
-        let mut report = format!("the suite has {}:", text::count(faults.len(), "fault"));
-        for in_file in faults.chunk_by(|a, b| a.0 == b.0) {
-            let file = in_file[0].0.display();
-            for (_, line, what) in in_file.iter().take(SHOWN_PER_FILE) {
+        let mut report = format!("the suite has {}:", text::count(total(&files), "fault"));
+        let mut shown = 0;
+        while shown < SHOWN_IN_ALL
+            && let Some((path, faults)) = files.pop_first()
+        {
+            let file = path.display();
+            for Fault { line, message } in &faults.first {
                 let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-                report += &format!("\n{file}{line}: {what}");
+                report += &format!("\n{file}{line}: {message}");
             }
-            if in_file.len() > SHOWN_PER_FILE {
-                report += &format!("\n{file}: and {} more", in_file.len() - SHOWN_PER_FILE);
+            if faults.count > faults.first.len() {
+                report += &format!("\n{file}: and {} more", faults.count - faults.first.len());
             }
+            shown += faults.first.len();
+        }
+        if !files.is_empty() {
+            let others = text::count(files.len(), "other file");
+            report += &format!("\nand {} more in {others}", total(&files));
         }
         Err(Error::Input(report))
+    }
+}
+
+fn total(files: &BTreeMap<PathBuf, FileFaults>) -> usize {
+    files.values().map(|faults| faults.count).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_lines_are_shown_in_whatever_order_they_were_found() {
+        let faults = Faults::default();
+        for line in (1..=60).rev() {
+            faults.add(Path::new("f"), Some(line), "bad");
+        }
+        faults.add_with(Path::new("f"), Some(61), || panic!("this is never shown"));
+        let report = faults.into_result().unwrap_err().to_string();
+        assert!(report.starts_with("the suite has 61 faults:\nf:1: bad\nf:2: bad\n"), "{report}");
+        assert!(report.ends_with("f:50: bad\nf: and 11 more"), "{report}");
+    }
+
+    #[test]
+    fn the_report_is_bounded_and_keeps_each_remedy() {
+        let faults = Faults::default();
+        for file in 0..500 {
+            let message = format!("`{}` is bad; rename it", "x\n".repeat(1000));
+            faults.add(Path::new(&file.to_string()), None, message);
+        }
+        let report = faults.into_result().unwrap_err().to_string();
+        assert_eq!(report.matches("is bad; rename it\n").count(), SHOWN_IN_ALL);
+        assert_eq!(report.lines().count(), SHOWN_IN_ALL + 2);
+        assert!(report.len() < 32_000 && report.ends_with("and 400 more in 400 other files"));
     }
 }

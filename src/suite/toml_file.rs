@@ -1,5 +1,6 @@
 //! Walks a TOML file, noting each fault with its line and carrying on.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use toml::Spanned;
@@ -15,7 +16,8 @@ const FORMAT: i128 = 1;
 
 struct File<'a> {
     path: &'a Path,
-    text: &'a str,
+    /// The offset of each `\n`, in order.
+    line_ends: Vec<usize>,
     faults: &'a Faults,
 }
 
@@ -33,14 +35,14 @@ pub fn read<T>(path: &Path, faults: &Faults, visit: impl FnOnce(Item) -> Option<
     let text = files::read(path, Links::Follow, 4 * MIB)
         .map_err(|cause| faults.add(path, None, format!("cannot read it: {cause}")));
     let text = text::decode(&text.ok()?);
-    let file = File { path, text: &text, faults };
+    let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let file = File { path, line_ends, faults };
     let (top, errors) = DeTable::parse_recoverable(&text);
-    let mut lines = Vec::new();
+    let mut faulty_lines = HashSet::new();
     for error in &errors {
         let line = file.line_at(error.span().map_or(0, |span| span.start));
-        if !lines.contains(&line) {
+        if faulty_lines.insert(line) {
             faults.add(path, Some(line), format!("not valid TOML: {}", error.message()));
-            lines.push(line);
         }
     }
     let value = DeValue::Table(top.into_inner());
@@ -49,7 +51,7 @@ pub fn read<T>(path: &Path, faults: &Faults, visit: impl FnOnce(Item) -> Option<
         return None;
     }
     if let Some(format) = top.get("format").filter(|item| item.value() != Value::Int(FORMAT)) {
-        let found = format.value();
+        let found = format.quoted();
         return format.fault(format!(
             "this release reads `format = {FORMAT}`, not {found}; upgrade mutagrade or correct it"
         ));
@@ -59,7 +61,7 @@ pub fn read<T>(path: &Path, faults: &Faults, visit: impl FnOnce(Item) -> Option<
 
 impl File<'_> {
     fn line_at(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+        1 + self.line_ends.partition_point(|&end| end < offset)
     }
 }
 
@@ -74,9 +76,14 @@ impl<'a> Item<'a> {
         None
     }
 
+    /// The value as a message quotes it.
+    pub fn quoted(self) -> String {
+        text::shorten(&self.value().to_string(), 40).into_owned()
+    }
+
     fn mistyped<T>(self, wanted: &str) -> Option<T> {
-        let found = self.value().to_string();
-        self.fault(format!("`{}` must be {wanted}, not {}", self.key, text::shorten(&found, 40)))
+        let key = text::shorten(self.key, 60);
+        self.fault(format!("`{key}` must be {wanted}, not {}", self.quoted()))
     }
 
     fn child(self, key: &'a str, value: &'a Spanned<DeValue<'a>>) -> Item<'a> {
@@ -93,12 +100,16 @@ impl<'a> Item<'a> {
         if !self.value.is_table() {
             return self.mistyped(&format!("a table with the keys {}", keys.join(", ")));
         }
-        for item in self.entries().filter(|item| !keys.contains(&item.key)) {
-            let nearest = text::nearest(item.key, keys.iter().copied()).unwrap_or_default();
-            let unknown = text::shorten(item.key, 60);
-            item.fault::<()>(format!(
-                "unknown key `{unknown}`; the nearest valid key is `{nearest}`"
-            ));
+        let mut unknown: Vec<Item> =
+            self.entries().filter(|item| !keys.contains(&item.key)).collect();
+        // In the file's order, only the few that are shown need a search for the nearest key.
+        unknown.sort_by_key(|item| item.offset);
+        for item in unknown {
+            self.file.faults.add_with(self.file.path, Some(item.line()), || {
+                let nearest = text::nearest(item.key, keys.iter().copied()).unwrap_or_default();
+                let key = text::shorten(item.key, 60);
+                format!("unknown key `{key}`; the nearest valid key is `{nearest}`")
+            });
         }
         Some(self)
     }

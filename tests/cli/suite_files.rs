@@ -68,3 +68,27 @@ fn a_contract_overrides_the_suites_limits() {
     let limits = &home.run("check scale.c --json").exits(0).json()["limits"];
     assert_eq!((limits["cpu_ms"].as_u64(), limits["memory_mb"].as_u64()), (Some(2000), Some(64)));
 }
+
+#[test]
+fn the_report_is_short_however_many_and_long_the_faults_are() {
+    let (home, long) = (Home::scale(), "x".repeat(500_000));
+    let keys: String = (0..100_000).map(|number| format!("key{number} = 1\n")).collect();
+    home.write("grader.toml", format!("{keys}[toolchains]\nc = '{long}'"));
+    let contract = format!(
+        "statement = ''\nreturns = 'f64'\nhints = {{ {long} = 1 }}\nargs = [\n\
+         {{ name = '{long}', type = 'f64', choices = ['{long}'] }},\n\
+         {{ name = '-{long}', type = 'f64' }},\n{{ name = 'z', type = 'f64' }}]"
+    );
+    home.write("contracts/scale/contract.toml", contract);
+    home.write("contracts/later/contract.toml", format!("format = '{long}'"));
+    let ran = home
+        .run("verify")
+        .exits(2)
+        .says("grader.toml:50: unknown key `key49`")
+        .says("grader.toml: and 99951 more")
+        .says("contract.toml:5: the choice \"xxx")
+        .says("xxx` cannot name a field; use ASCII letters")
+        .says("fixtures.jsonl:1: args has 2 values")
+        .says("upgrade mutagrade");
+    assert!(ran.all().len() < 10_000, "{}", ran.all().len());
+}
