@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Global, prompts, terminal};
 use crate::error::{Error, Exit, MachineError};
+use crate::intake::samples::completion;
 use crate::prompt::{self, Prompt};
 use crate::sampling::{Endpoint, Ledger, Model, Sampler, Settings};
 use crate::submission::Language;
@@ -129,6 +130,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         }
     };
     let (mut added, mut cut_off, mut failed, mut last) = (0, 0, 0, String::new());
+    let mut unmasked = 0;
     let sampler = Sampler {
         endpoint: &endpoint,
         model: &model,
@@ -140,7 +142,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         match outcome {
             Ok(sample) => {
                 added += 1;
-                cut_off += usize::from(sample.finish_reason.as_deref() == Some("length"));
+                cut_off += usize::from(completion::is_cut_off(sample.finish_reason.as_deref()));
+                unmasked += usize::from(endpoint.is_stand_in_within(&sample.completion));
             }
             Err(why) => {
                 (failed, last) = (failed + 1, why.to_owned());
@@ -156,6 +159,12 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     terminal::print_line(&format!("Added {new} to {out}, which has {}", had.len() + added))?;
     if cut_off > 0 {
         terminal::warn(&format!("{cut_off} of them ran out of tokens; see --max-tokens"));
+    }
+    if unmasked > 0 {
+        terminal::warn(&format!(
+            "the key or a value of --url's query is in {unmasked} of them, unmasked, since it reads \
+             as ordinary words. If it is a secret, change it before you share {out}"
+        ));
     }
     if added < wanted {
         return Err(Error::Machine(MachineError(format!(

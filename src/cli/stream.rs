@@ -1,14 +1,18 @@
+mod pipes;
+
 use std::collections::HashMap;
-use std::io::{self, BufReader};
+use std::io::BufReader;
 use std::num::NonZeroUsize;
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
 use std::time::Duration;
 
+use pipes::{Input, Output};
 use serde_json::json;
 
 use super::{Global, Grading, terminal};
 use crate::engine;
-use crate::error::{Error, Exit};
+use crate::error::{Doing, Error, Exit};
 use crate::intake::Wanted;
 use crate::intake::samples::{self, Rejection};
 use crate::submission::Submission;
@@ -19,6 +23,8 @@ use crate::verdict::Verdict;
 const TOGETHER: Duration = Duration::from_millis(1);
 /// How many samples may wait. Beyond that, the writer does.
 const WAITING: usize = 512;
+const START_A_THREAD: &str =
+    "start a thread (see `ulimit -u`, and any limit on a container's tasks)";
 
 /// Grade samples from standard input, and write each record as soon as it is ready
 #[derive(clap::Args)]
@@ -38,6 +44,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         &suite,
         engine::Options { jobs, use_cache: !args.grading.no_cache, ..defaults },
     )?;
+    let output = Output::watched()?;
     let verified = super::verify(&engine, &cases);
     super::warn_of_gaps(&verified);
     let unsound: Vec<&str> =
@@ -48,56 +55,87 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let wanted = Wanted { suite: &suite, cases: &cases };
 
     let (sender, arrivals) = mpsc::sync_channel(WAITING);
+    thread::scope(|scope| {
+        thread::Builder::new()
+            .spawn_scoped(scope, || read(sender, wanted, &unsound, &output))
+            .doing(START_A_THREAD)?;
+        engine.grade_as_they_come(
+            &verified,
+            args.grading.selection(),
+            (feed(arrivals, &output), usize::MAX),
+            |_, graded| {
+                if graded.record.verdict == Verdict::Error {
+                    output.note_failure();
+                }
+                output.write(&graded.record);
+            },
+        );
+        Ok(output.exit())
+    })
+}
+
+/// The samples as they arrive, with a `None` at each pause. It ends with the input or the output.
+fn feed(
+    arrivals: Receiver<Submission>,
+    output: &Output,
+) -> impl Iterator<Item = Option<Submission>> + Send {
     let mut idle = true;
-    let feed = std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
+        if output.has_stopped() {
+            return None;
+        }
         let next = if idle {
-            arrivals.recv().map_err(|_| RecvTimeoutError::Disconnected)
+            arrivals.recv().map_err(RecvTimeoutError::from)
         } else {
             arrivals.recv_timeout(TOGETHER)
         };
         idle = next.is_err();
-        (!matches!(next, Err(RecvTimeoutError::Disconnected))).then(|| next.ok())
-    });
-    let mut outcome = Ok(Exit::Done);
-    std::thread::scope(|scope| {
-        scope.spawn(|| read(sender, wanted, &unsound));
-        engine.grade_as_they_come(
-            &verified,
-            args.grading.selection(),
-            (feed, usize::MAX),
-            |_, graded| match terminal::print_json(&graded.record) {
-                Ok(()) if graded.record.verdict != Verdict::Error => {}
-                printed => outcome = printed.map(|()| Exit::GraderFailed),
-            },
-        );
-    });
-    outcome
+        match next {
+            Ok(submission) => Some(Some(submission)),
+            Err(RecvTimeoutError::Timeout) => Some(None),
+            Err(RecvTimeoutError::Disconnected) => None,
+        }
+    })
 }
 
-fn read(to: SyncSender<Submission>, wanted: Wanted, unsound: &[&str]) {
+/// Sends each sample on standard input to be graded, and answers all else with a rejection.
+fn read(to: SyncSender<Submission>, wanted: Wanted, unsound: &[&str], output: &Output) {
     let mut counts: HashMap<(String, String), usize> = HashMap::new();
-    for (line, text) in samples::lines(BufReader::with_capacity(1 << 16, io::stdin())) {
-        let reject =
-            |why: &str| drop(terminal::print_json(&json!({"line": line, "rejected": why})));
-        match samples::parse(line, text, "stdin", wanted) {
-            Ok(all) => {
-                for submission in all.into_iter().map(samples::Sample::into_submission) {
-                    if unsound.contains(&&*submission.case) {
-                        reject("the case is unsound; run `mutagrade verify`");
-                        continue;
-                    }
-                    let count = counts
-                        .entry((submission.submitter.clone(), submission.case.clone()))
-                        .or_default();
-                    *count += 1;
-                    let _ = to.send(Submission { sample: *count - 1, ..submission });
+    for (line, text) in samples::lines(BufReader::with_capacity(1 << 16, Input(output))) {
+        let replies = match samples::parse(line, text, "stdin", wanted) {
+            Ok(replies) => replies,
+            Err(Rejection::Unreadable(why)) => {
+                reject(output, line, &why);
+                continue;
+            }
+            Err(Rejection::OtherCase) => {
+                reject(output, line, "it is for another case than that of --case");
+                continue;
+            }
+        };
+        for reply in replies {
+            let submission = match reply {
+                Ok(sample) => sample.into_submission(),
+                Err(failure) => {
+                    let why = "the request failed, so there is no reply to grade";
+                    reject(output, line, &format!("{why}: it has {}", failure.brief()));
+                    continue;
                 }
+            };
+            if unsound.contains(&&*submission.case) {
+                reject(output, line, "the case is unsound; run `mutagrade verify`");
+                continue;
             }
-            Err(Rejection::Unreadable(why)) => reject(&why),
-            Err(Rejection::FailedRequest) => {
-                reject("the request failed, so there is no reply to grade")
+            let count =
+                counts.entry((submission.submitter.clone(), submission.case.clone())).or_default();
+            *count += 1;
+            if to.send(Submission { sample: *count - 1, ..submission }).is_err() {
+                return;
             }
-            Err(Rejection::OtherCase) => reject("it is for another case than that of --case"),
         }
     }
+}
+
+fn reject(output: &Output, line: usize, why: &str) {
+    output.write(&json!({"line": line, "rejected": why}));
 }

@@ -11,10 +11,21 @@ use crate::text;
 
 /// Prints what a report rendered. A reader that has gone, such as `head`, is no error.
 pub fn print(page: &str) -> Result<(), Error> {
+    deliver(page).map(drop)
+}
+
+/// What became of something that was printed.
+pub enum Delivery {
+    Written,
+    ReaderGone,
+}
+
+/// As [`print`], for a caller that has more to do only while there is a reader.
+pub fn deliver(page: &str) -> Result<Delivery, Error> {
     let mut out = anstream::stdout().lock();
     match out.write_all(page.as_bytes()).and_then(|()| out.flush()) {
-        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        outcome => Ok(outcome.doing("write to standard output")?),
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(Delivery::ReaderGone),
+        outcome => Ok(outcome.map(|()| Delivery::Written).doing("write to standard output")?),
     }
 }
 
@@ -23,13 +34,22 @@ pub fn print_line(line: &str) -> Result<(), Error> {
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<(), Error> {
+    print(&json_line(value)?)
+}
+
+/// A value as one line of JSON, with its line end.
+pub fn json_line(value: &impl Serialize) -> Result<String, Error> {
     let json = serde_json::to_string(value).doing("write JSON")?;
-    // JSON lets these controls stand unescaped, but a terminal acts on them.
-    let escape = |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.into() };
-    print(
-        &(if json.contains(char::is_control) { json.chars().map(escape).collect() } else { json }
-            + "\n"),
-    )
+    let mut line = String::with_capacity(json.len() + 1);
+    for c in json.chars() {
+        // JSON lets some controls stand unescaped, but a terminal acts on them.
+        if c.is_control() {
+            line += &format!("\\u{:04x}", c as u32);
+        } else {
+            line.push(c);
+        }
+    }
+    Ok(line + "\n")
 }
 
 pub fn error(what: &str) {

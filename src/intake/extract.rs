@@ -75,6 +75,15 @@ pub fn code(
     }
 }
 
+/// Every part of a reply that may be graded as code, whatever the case and the language.
+pub fn code_blocks(whole: &str) -> Vec<String> {
+    let whole = text::decode(whole.as_bytes());
+    let (reply, _) = after_reasoning(&whole);
+    let mut all = blocks(reply);
+    all.retain(|block| block.fenced.is_some() || language(block, None).is_some());
+    all.into_iter().map(|block| block.text).collect()
+}
+
 /// What follows the last closing tag, whether or not anything opened it; and whether one is still open.
 fn after_reasoning(reply: &str) -> (&str, bool) {
     // A tag in quotes is a string in the code.

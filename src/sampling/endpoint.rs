@@ -11,10 +11,11 @@ use ureq::http::Uri;
 use ureq::tls::{self, PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy, Timeout};
 
-use super::response::{self, Fault, Kind, Reply};
+use super::response::{self, Fault, Kind};
 use super::secrets::Secrets;
 use crate::error::Error;
 use crate::files::{self, Links, MIB};
+use crate::intake::samples::completion::Completion;
 use crate::text;
 
 const MAX_RESPONSE: u64 = 16 * MIB;
@@ -52,12 +53,18 @@ impl Endpoint {
         self.key.is_some() && self.url.scheme_str() == Some("http") && !is_loopback(&self.url)
     }
 
+    /// Whether a reply holds a key or a value of the query that was taken for ordinary words.
+    pub fn is_stand_in_within(&self, reply: &str) -> bool {
+        self.secrets.is_stand_in_within(reply)
+    }
+
     /// Nothing that this gives back holds a secret.
-    pub fn ask(&self, request: &Value) -> Result<Reply, Fault> {
+    pub fn ask(&self, request: &Value) -> Result<Completion, Fault> {
         match self.exchange(request).unwrap_or_else(|cause| Err(self.fault(cause))) {
-            Ok(Reply { completion, finish_reason }) => Ok(Reply {
-                completion: self.secrets.hide_in_reply(&completion),
-                finish_reason: finish_reason.map(|reason| self.secrets.hide_in_reply(&reason)),
+            Ok(reply) => self.secrets.hide_in_reply(reply).ok_or_else(|| {
+                let why = "the reply's code holds the key or a value of --url's query, so it \
+                           cannot be saved (stop the server from echoing it, or use another key)";
+                Fault::new(Kind::Refused, why)
             }),
             Err(fault) => {
                 // The last cut comes after the masking, or it could leave the start of a secret.
@@ -68,7 +75,7 @@ impl Endpoint {
         }
     }
 
-    fn exchange(&self, body: &Value) -> Result<Result<Reply, Fault>, ureq::Error> {
+    fn exchange(&self, body: &Value) -> Result<Result<Completion, Fault>, ureq::Error> {
         let mut request = self.agent.post(&self.url).content_type("application/json");
         if let Some(key) = &self.key {
             request = request.header("authorization", format!("Bearer {key}"));

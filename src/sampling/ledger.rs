@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::model::{Model, PROMPT_HASH, Settings};
 use crate::error::Error;
 use crate::files::MIB;
+use crate::intake::samples::completion;
 use crate::prompt::Prompt;
 use crate::submission::Language;
 
@@ -35,7 +36,8 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// Also gives the ids that it holds. A file that is refused is left as it was.
+    /// Also gives the ids of its samples. A line that records a server's failure is none, so its id
+    /// is asked for again. A file that is refused is left as it was.
     pub fn open(
         path: &Path,
         model: &Model,
@@ -89,7 +91,9 @@ impl Ledger {
                             "was sampled with {other}. Resume with the same"
                         )));
                     }
-                    ids.insert(sample.id);
+                    if completion::check_finish_reason(sample.finish_reason.as_deref()).is_ok() {
+                        ids.insert(sample.id);
+                    }
                 }
                 Err(cause) if cause.is_eof() && length < MAX_LINE && is_torn(&line) => {
                     return self.written(self.file.set_len(sound_bytes)).map(|()| ids);

@@ -11,10 +11,11 @@ pub use endpoint::Endpoint;
 pub use ledger::{Ledger, Sample};
 pub use model::{Model, Settings};
 use pace::Pace;
-use response::{Fault, Reply};
+use response::Fault;
 
 use crate::engine::pool;
 use crate::error::Error;
+use crate::intake::samples::completion::Completion;
 use crate::prompt::Prompt;
 
 pub struct Sampler<'a> {
@@ -63,13 +64,13 @@ impl Sampler<'_> {
         saved
     }
 
-    fn sample(&self, prompt: &Prompt, n: u32, reply: Reply) -> Sample {
+    fn sample(&self, prompt: &Prompt, n: u32, reply: Completion) -> Sample {
         Sample {
             task_id: prompt.task_id.clone(),
             language: prompt.language,
             model: self.model.name.clone(),
             id: prompt.id(n),
-            completion: reply.completion,
+            completion: reply.text,
             finish_reason: reply.finish_reason,
             settings: self.model.settings_for(prompt),
         }

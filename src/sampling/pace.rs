@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::response::{Fault, Kind, Reply};
+use super::response::{Fault, Kind};
+use crate::intake::samples::completion::Completion;
 
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(15 * 60);
@@ -33,9 +34,9 @@ impl Pace {
     /// Asks until there is a reply or no hope of one. `None` means that the run stopped first.
     pub fn persist(
         &self,
-        ask: impl Fn() -> Result<Reply, Fault>,
+        ask: impl Fn() -> Result<Completion, Fault>,
         retrying: impl Fn(&Fault),
-    ) -> Option<Result<Reply, Fault>> {
+    ) -> Option<Result<Completion, Fault>> {
         let (mut due, mut retried) = (Instant::now(), 0);
         while self.wait_until(due) {
             let fault = match ask() {

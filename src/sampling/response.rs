@@ -5,10 +5,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::Value;
 use ureq::http::{HeaderMap, StatusCode};
 
-pub struct Reply {
-    pub completion: String,
-    pub finish_reason: Option<String>,
-}
+use crate::intake::samples::completion::{self, Completion, ServerFailure};
 
 pub struct Fault {
     pub kind: Kind,
@@ -35,13 +32,20 @@ impl Fault {
     }
 }
 
-pub fn read(status: StatusCode, headers: &HeaderMap, body: &str) -> Result<Reply, Fault> {
+pub fn read(status: StatusCode, headers: &HeaderMap, body: &str) -> Result<Completion, Fault> {
     let json: Value = serde_json::from_str(body).unwrap_or_default();
-    if let Some(reply) = reply(&json["choices"][0]).filter(|_| status.is_success()) {
-        return Ok(reply);
+    if status.is_success() {
+        let first = completion::choices(&json).and_then(|all| Completion::of_choice(&all[0]));
+        return first.map_err(|ServerFailure(failure)| {
+            let mut why = format!("HTTP {}, but {failure}", status.as_u16());
+            // The body may say what went wrong, unless it is only half of a reply.
+            if json["choices"][0].is_null() && json["error"].is_null() && !body.trim().is_empty() {
+                why += &format!(": {}", explanation(&json, body));
+            }
+            Fault { kind: Kind::Passing, why, retry_after: retry_after(headers) }
+        });
     }
     let (kind, advice) = match status.as_u16() {
-        200..=299 => (Kind::Passing, ", but no chat completion"),
         300..=399 => (Kind::Fatal, " (redirects are not followed; give --url the final address)"),
         401 | 403 => (Kind::Fatal, " (check the key, and --key-env)"),
         404 | 405 | 501 => (Kind::Fatal, " (check --url and --model)"),
@@ -50,8 +54,7 @@ pub fn read(status: StatusCode, headers: &HeaderMap, body: &str) -> Result<Reply
         408 | 409 | 425 | 500.. => (Kind::Passing, ""),
         _ => (Kind::Refused, ""),
     };
-    let places = [&json["error"]["message"], &json["error"], &json["message"], &json["detail"]];
-    let said = places.into_iter().find_map(Value::as_str).unwrap_or(body).trim();
+    let said = explanation(&json, body);
     let why = format!(
         "HTTP {}{advice}{}{said}",
         status.as_u16(),
@@ -60,24 +63,10 @@ pub fn read(status: StatusCode, headers: &HeaderMap, body: &str) -> Result<Reply
     Err(Fault { kind, why, retry_after: retry_after(headers) })
 }
 
-/// Reasoning that comes in a field or a part of its own is left out.
-fn reply(choice: &Value) -> Option<Reply> {
-    let finish_reason = choice["finish_reason"].as_str();
-    // Some servers report their own failure in this way, with half a reply.
-    if matches!(finish_reason, Some("error" | "abort")) {
-        return None;
-    }
-    let completion = match choice["message"].as_object()?.get("content").unwrap_or(&Value::Null) {
-        Value::String(text) => text.clone(),
-        Value::Array(parts) => {
-            let spoken = parts.iter().filter(|part| part["type"] == "text");
-            spoken.filter_map(|part| part["text"].as_str()).collect()
-        }
-        // The model spent its tokens on reasoning, or declined. To ask again would flatter it.
-        Value::Null if finish_reason.is_some() => String::new(),
-        _ => return None,
-    };
-    Some(Reply { completion, finish_reason: finish_reason.map(str::to_owned) })
+/// What the server says of a failure: its message, or else the whole body.
+fn explanation<'a>(json: &'a Value, body: &'a str) -> &'a str {
+    let places = [&json["error"]["message"], &json["error"], &json["message"], &json["detail"]];
+    places.into_iter().find_map(Value::as_str).unwrap_or(body).trim()
 }
 
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {

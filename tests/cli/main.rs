@@ -25,6 +25,7 @@ mod python;
 mod replies;
 mod resilience;
 mod sample;
+mod sample_files;
 mod scores;
 mod setup;
 mod shards;

@@ -320,3 +320,41 @@ fn a_second_run_on_a_file_is_refused_until_the_first_has_ended() {
     server.run(&home, "-n 3 --jobs 1").exits(0).says("Added 2 samples");
     assert_eq!(column(&home, "id"), ["scale/c/0", "scale/c/1", "scale/c/2"]);
 }
+
+#[test]
+fn a_servers_failure_is_never_saved_and_a_stored_one_is_asked_for_again() {
+    let broken =
+        json!({"choices": [{"message": {"content": "half"}, "error": {"message": "lost"}}]});
+    let server = Server::scripted(&[
+        reply(json!({"content": "half"}), "aborted"),
+        reply(json!({"content": null}), "insufficient_system_resource"),
+        response(200, "", &broken.to_string()),
+        reply(json!({"content": "long"}), "model_length"),
+    ]);
+    let home = Home::scale();
+    let ran = server.run(&home, "-n 4 --jobs 1 --retries 0").exits(3).says("lacks 3 samples");
+    ran.says("`finish_reason` aborted").says("an error: lost").says("1 of them ran out of tokens");
+    assert_eq!(column(&home, "completion"), ["long"]);
+
+    home.write("samples.jsonl", home.read("samples.jsonl").replace("model_length", "aborted"));
+    server.run(&home, "-n 4 --jobs 1").exits(0).says("Added 4 samples").says("which has 4");
+    server.run(&home, "-n 4 --jobs 1").exits(0).says("Added 0 samples");
+    home.run("grade samples.jsonl").exits(0).says("1 request failed");
+    assert_eq!(home.records().len(), 4);
+}
+
+#[test]
+fn masking_never_changes_code() {
+    let code = "def solve(x, n):\n    placeholder = multiplied = x * n\n    return placeholder\n";
+    let echo = format!("```python\n{code}# {KEY}\n```");
+    let server = Server::scripted(&[
+        reply(json!({"content": code}), "stop"),
+        reply(json!({"content": echo}), "stop"),
+    ]);
+    let home = Home::scale();
+    let mut command = sample(&home, &format!("--model m --url {}/v1?mode=multiplied", server.url));
+    Ran::of(command.env("OPENAI_API_KEY", "placeholder")).exits(0).says("in 1 of them, unmasked");
+    let ran = server.run(&home, "-n 2").exits(3).says("the reply's code holds the key");
+    assert!(!ran.all().contains(KEY));
+    assert_eq!(column(&home, "completion"), [code]);
+}

@@ -1,3 +1,4 @@
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
@@ -49,4 +50,63 @@ fn each_line_is_answered_while_the_input_stays_open() {
     assert!(descriptors() < before + 20, "from {before} to {}", descriptors());
     drop(input);
     assert!(stream.wait().unwrap().success());
+}
+
+#[test]
+fn it_ends_with_its_reader_and_leaves_nothing_behind() {
+    let right = jsonl([json!({"task_id": "scale", "completion": RIGHT_PY})]);
+    let spin = "#include <sys/prctl.h>\n".to_owned()
+        + &c_solver(r#"prctl(PR_SET_NAME, "spinning"); for (volatile int on = 1; on;) {}"#);
+    for input_is in ["idle", "endless", "slow to grade"] {
+        let home = Home::scale();
+        home.write("grader.toml", "[limits]\ncpu_ms = 120000");
+        let temporary = home.top().join("tmp");
+        fs::create_dir(&temporary).unwrap();
+        let mut command = home.command("stream --jobs 2");
+        command.env("TMPDIR", &temporary).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut stream = command.spawn().unwrap();
+        let mut input = stream.stdin.take().unwrap();
+        let mut output = BufReader::new(stream.stdout.take().unwrap());
+        input.write_all(right.as_bytes()).unwrap();
+        assert!(output.read_line(&mut String::new()).unwrap() > 0);
+        if input_is == "slow to grade" {
+            input
+                .write_all(jsonl([json!({"task_id": "scale", "solution": spin})]).as_bytes())
+                .unwrap();
+            eventually("the solver runs", || {
+                descendants(stream.id() as i32).iter().any(|(_, name)| name == "spinning")
+            });
+        }
+        let family = descendants(stream.id() as i32);
+        drop(output);
+        eventually("the stream ends", || {
+            if input_is == "endless" {
+                let _ = input.write_all(right.repeat(100).as_bytes());
+            }
+            stream.try_wait().unwrap().is_some()
+        });
+        assert!(stream.wait().unwrap().success(), "{input_is}");
+        eventually("all of its processes end", || !family.iter().any(|(pid, _)| is_alive(*pid)));
+        assert_eq!(fs::read_dir(&temporary).unwrap().count(), 0, "{input_is}");
+    }
+}
+
+#[test]
+fn a_line_that_cannot_be_written_is_an_error() {
+    let home = Home::scale();
+    home.write("input", "not JSON\n");
+    let mut command = home.command("stream");
+    command.stdin(File::open(home.path("input")).unwrap());
+    Ran::of(command.stdout(File::options().write(true).open("/dev/full").unwrap()))
+        .exits(3)
+        .says("cannot write to standard output");
+}
+
+#[test]
+fn a_thread_that_cannot_start_is_an_error() {
+    // No thread can have a stack this large. `ulimit -u` would not bind root.
+    let home = Home::scale();
+    let mut command = home.command("stream --allow-weak-sandbox");
+    let ran = Ran::of(command.env("RUST_MIN_STACK", (1_u64 << 60).to_string()));
+    assert!(!ran.exits(3).says("start a thread").stderr.contains("panicked"));
 }
