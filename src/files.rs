@@ -1,13 +1,16 @@
-//! Reading that is bounded and never blocks, and writing that is all or nothing.
+//! Reading that is bounded and never blocks, and writing that keeps a file's links and mode.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+mod access;
+mod write;
+
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
 
-use crate::error::Error;
+pub use self::access::copy_access_nearby;
+pub use self::write::{create_folder, install, replace, write_new};
 
 pub const MIB: u64 = 1 << 20;
 
@@ -71,39 +74,4 @@ pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
-}
-
-/// Replaces `path` in one step, so that no reader ever sees half of it.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let attempt = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let folder = folder.unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        draft.write_all(bytes)?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| Error::unwritable(path, cause))
-}
-
-/// Writes files under `folder`. It stops before the first write if one would replace other content.
-pub fn write_new<P: AsRef<Path>, B: AsRef<[u8]>>(
-    folder: &Path,
-    files: &[(P, B)],
-) -> Result<(), Error> {
-    for (name, bytes) in files {
-        let path = folder.join(name);
-        let same = || fs::read(&path).is_ok_and(|there| there == bytes.as_ref());
-        if path.symlink_metadata().is_ok() && !same() {
-            return Err(Error::Input(format!(
-                "{}: already exists with other content, so nothing was written. \
-                 Move it away, or name another folder",
-                path.display()
-            )));
-        }
-    }
-    files.iter().try_for_each(|(name, bytes)| replace(&folder.join(name), bytes.as_ref()))
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Exit};
 use crate::intake::{Intake, Shard, Wanted};
 use crate::judge::Record;
 use crate::report::gradebook::{self, Gradebook};
-use crate::report::{self, Detail, Folder, Plan, Run, ranking, table};
+use crate::report::{self, Detail, Earlier, Folder, Plan, Run, Scoring, ranking, table};
 use crate::suite::{Case, Fixtures, hash};
 use crate::verdict::Verdict;
 use crate::{engine, text};
@@ -68,7 +68,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     let engine = super::engine(&suite, options)?;
     let needed = intake.needed();
     let verified = super::verify_first(&engine, &cases, |case| needed.contains(&*case.id))?;
-    let folder = claim(&out)?;
+    let mut folder = claim(&out)?;
     let mut ks: Vec<usize> = args.k.into_iter().map(NonZeroUsize::get).collect();
     ks.sort_unstable();
     ks.dedup();
@@ -87,6 +87,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         files: intake.notes.clone(),
         unreadable: intake.problems.iter().map(ToString::to_string).collect(),
     };
+    let scoring = Scoring::new(&plan, suite.config.partial_credit);
     let mut run = Run::new(plan, folder.spool()?);
 
     let shard = args.shard.unwrap_or(Shard::WHOLE);
@@ -97,15 +98,14 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         let detail = Detail::of(&graded, by_id[&*graded.record.case], selection);
         (graded.record, detail)
     };
-    let (mut earlier, mut errors, mut kept, mut written) =
-        (folder.earlier(), BTreeMap::new(), 0, Ok(()));
-    let add = |(mut record, detail): (Record, Detail)| {
+    let mut earlier = Earlier::new(&out, &scoring);
+    let (mut errors, mut written) = (BTreeMap::new(), Ok(()));
+    let add = |(record, detail): (Record, Detail)| {
         if record.verdict == Verdict::Error {
             *errors.entry(record.message.clone()).or_insert(0) += 1;
-            record = earlier.instead_of(&record).inspect(|_| kept += 1).unwrap_or(record);
         }
         if written.is_ok() {
-            written = run.add(&record, Some(detail));
+            written = run.add(&earlier.settle(record), Some(detail));
         }
     };
     engine.grade(&verified, selection, intake.submissions(shard), digest, add);
@@ -113,10 +113,10 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     written.and_then(|()| run.finish()).map_err(|cause| Error::unwritable(&out, cause))?;
 
     let gaps = book.as_mut().map(|book| book.fill(&run));
-    report::publish(&run, &folder, |draft| {
+    let published = report::publish(&run, &scoring, &mut folder, |draft| {
         book.iter().try_for_each(|book| draft.write(gradebook::FILE, |file| book.write(file)))
-    })?;
-    show(&run, &out)?;
+    });
+    conclude(published, &run, &folder)?;
     gaps.iter().try_for_each(|gaps| super::gradebook::show(gaps, &out))?;
     for (why, count) in errors.iter().take(ATTENTION_SHOWN) {
         terminal::error(&format!(
@@ -124,11 +124,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
             text::count(*count, "submission")
         ));
     }
-    if kept > 0 {
-        terminal::note(&format!(
-            "for {kept} of them, the earlier verdict on the same code is kept"
-        ));
-    }
+    note_kept_verdicts(&earlier);
     Ok(complain(&intake.problems).max(if errors.is_empty() {
         Exit::Done
     } else {
@@ -142,7 +138,29 @@ pub(super) fn claim(out: &Path) -> Result<Folder, Error> {
     })
 }
 
-pub(super) fn show(run: &Run, out: &Path) -> Result<(), Error> {
+/// Shows the run if it was published, and in any case says where the user's own files are.
+pub(super) fn conclude(
+    published: Result<(), Error>,
+    run: &Run,
+    folder: &Folder,
+) -> Result<(), Error> {
+    let shown = published.and_then(|()| show(run, folder.path()));
+    for note in folder.notes() {
+        terminal::note(&text::inert_line(note));
+    }
+    shown
+}
+
+pub(super) fn note_kept_verdicts(earlier: &Earlier) {
+    if earlier.kept > 0 {
+        terminal::note(&format!(
+            "for {} of them, the earlier verdict on the same code is kept",
+            earlier.kept
+        ));
+    }
+}
+
+fn show(run: &Run, out: &Path) -> Result<(), Error> {
     terminal::print(&(table::render(run, terminal::columns()) + &ranking::render(run)))?;
     let mut attention = run.attention();
     // Those go to standard error.

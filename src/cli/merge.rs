@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::{Global, grade, terminal};
 use crate::error::{Error, Exit};
 use crate::report::shards::Shards;
-use crate::report::{self, Run};
+use crate::report::{self, Earlier, Run};
 use crate::suite::Suite;
 use crate::text;
 use crate::verdict::Verdict;
@@ -25,11 +25,13 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         || Suite::locate(global.suite.as_deref()).map(|root| root.join("results")),
         Ok,
     )?;
-    let folder = grade::claim(&out)?;
+    let mut folder = grade::claim(&out)?;
     let mut run = Run::new(shards.plan(), folder.spool()?);
-    let errors = shards.join(&mut run, &mut folder.earlier(), &out)?;
-    report::publish(&run, &folder, |_| Ok(()))?;
-    grade::show(&run, &out)?;
+    let scoring = shards.scoring();
+    let mut earlier = Earlier::new(&out, &scoring);
+    let errors = shards.join(&mut run, &mut earlier, &out)?;
+    let published = report::publish(&run, &scoring, &mut folder, |_| Ok(()));
+    grade::conclude(published, &run, &folder)?;
     let unreadable =
         super::complain(&run.plan.unreadable.into_iter().map(Error::Input).collect::<Vec<_>>());
     if errors == 0 {
@@ -40,5 +42,6 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         text::count(errors, "record"),
         Verdict::Error
     ));
+    grade::note_kept_verdicts(&earlier);
     Ok(Exit::GraderFailed)
 }

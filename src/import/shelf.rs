@@ -128,7 +128,7 @@ impl Shelf {
         if self.read(id, "fixtures.jsonl") == draft.fixtures() {
             for (stage, code) in &draft.references {
                 let path = self.root.join("reference").join(id).join(stage.file());
-                if path.symlink_metadata().is_err() {
+                if !path.exists() {
                     files::replace(&path, code.as_bytes())?;
                 }
             }

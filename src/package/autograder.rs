@@ -39,7 +39,7 @@ pub fn check_path(path: &Path) -> Result<(), Error> {
     let is_ours = earlier.is_some_and(|zip| {
         [GRADER, "run_autograder"].iter().all(|name| zip.index_for_name(name).is_some())
     });
-    if is_ours || path.symlink_metadata().is_err() {
+    if is_ours || !path.exists() {
         return Ok(());
     }
     Err(Error::Input(format!(

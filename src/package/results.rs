@@ -58,10 +58,14 @@ pub fn render(cases: &[Case], records: &[Record]) -> Value {
 }
 
 fn feedback(record: &Record) -> String {
-    let mut parts = vec![match (record.verdict, &record.file) {
-        (Verdict::Error, _) => format!("GRADER ERROR. {NOT_A_GRADE}"),
-        (verdict, Some(file)) => format!("{}: {verdict}", text::shorten(file, 200)),
-        (verdict, None) => verdict.to_string(),
+    let verdict = record.verdict;
+    // The cause is for the instructor, and may name a place in the suite.
+    if verdict == Verdict::Error {
+        return format!("GRADER ERROR. {NOT_A_GRADE}");
+    }
+    let mut parts = vec![match &record.file {
+        Some(file) => format!("{}: {verdict}", text::shorten(file, 200)),
+        None => verdict.to_string(),
     }];
     if record.verdict.is_of_a_call() {
         let hidden = (record.hidden.total > 0).then(|| format!(", and {} hidden", record.hidden));

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 
-use super::folder::Draft;
+use super::folder::{Draft, FEEDBACK};
 use super::run::{Detail, Run};
 use super::sheets::number;
 use crate::judge::Record;
@@ -34,7 +34,7 @@ pub fn write(run: &Run, draft: &Draft) -> io::Result<()> {
         let page =
             format!("Feedback for {}\nTotal: {total}\n{page}", text::inert_line(&row.label()));
         draft.write_in(
-            "feedback",
+            FEEDBACK,
             &file_name(&row.submitter, &mut taken),
             text::inert(&page).as_bytes(),
         )?;
@@ -89,12 +89,13 @@ fn section(record: &Record, detail: Option<&Detail>, weight: f64) -> String {
 }
 
 /// The submitter's id where that is safe as a name on any system; else as near to it, with a hash.
-fn file_name(submitter: &str, taken: &mut HashSet<String>) -> String {
+pub fn file_name(submitter: &str, taken: &mut HashSet<String>) -> String {
     let safe = |c: char| if c.is_alphanumeric() || "-_.@".contains(c) { c } else { '_' };
     let stem: String = submitter.chars().take(50).map(safe).collect();
     let stem = stem.trim_start_matches(['.', '-']);
-    match stem == submitter && taken.insert(stem.to_lowercase()) {
-        true => format!("{stem}.txt"),
-        false => format!("{stem}+{:08x}.txt", digest::short(submitter.as_bytes()) >> 32),
+    if stem == submitter && taken.insert(stem.to_lowercase()) {
+        format!("{stem}.txt")
+    } else {
+        format!("{stem}+{:08x}.txt", digest::short(submitter.as_bytes()) >> 32)
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod compare;
+mod earlier;
 mod feedback;
 mod folder;
 pub mod gradebook;
@@ -22,6 +23,7 @@ pub mod verify;
 use std::io;
 use std::panic::resume_unwind;
 
+pub use earlier::{Earlier, Scoring};
 pub use folder::{Folder, read_records};
 pub use run::{Detail, Plan, Run};
 
@@ -30,12 +32,13 @@ use crate::error::Error;
 /// Writes every report of a run, and whatever `more` adds, all or none of them.
 pub fn publish(
     run: &Run,
-    folder: &Folder,
+    scoring: &Scoring,
+    folder: &mut Folder,
     more: impl FnOnce(&folder::Draft) -> io::Result<()>,
 ) -> Result<(), Error> {
-    folder.publish(|draft| {
+    folder.publish(scoring, |draft| {
         draft.write(folder::RESULTS, |file| run.copy_records(file))?;
-        draft.write("summary.json", |file| summary::write(run, file))?;
+        draft.write(folder::SUMMARY, |file| summary::write(run, file))?;
         if run.plan.shard.is_some() {
             return draft.write(shards::MANIFEST, |file| shards::write(run, file));
         }

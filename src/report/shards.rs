@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Earlier, read_records};
+use super::earlier::{Earlier, Scoring};
+use super::folder::read_records;
 use super::run::{Detail, Plan, Run};
 use crate::error::Error;
 use crate::intake::Shard;
@@ -98,6 +99,11 @@ impl Shards {
         Plan { shard: None, ..self.0[0].1.plan.clone() }
     }
 
+    pub fn scoring(&self) -> Scoring {
+        let (folder, manifest) = &self.0[0];
+        Scoring::of_shard(folder, &manifest.plan)
+    }
+
     /// Adds every record to `run`, in the order that a single run would have had. Counts the errors.
     pub fn join(
         mut self,
@@ -117,12 +123,11 @@ impl Shards {
         for place in 0..run.plan.total {
             let (shard, within) = (place % readers.len(), place / readers.len());
             let (folder, manifest) = &mut self.0[shard];
-            let mut record = readers[shard].next().ok_or_else(|| damaged(folder))??;
+            let record = readers[shard].next().ok_or_else(|| damaged(folder))??;
             if record.verdict == Verdict::Error {
                 errors += 1;
-                record = earlier.instead_of(&record).unwrap_or(record);
             }
-            run.add(&record, manifest.details.remove(&within))
+            run.add(&earlier.settle(record), manifest.details.remove(&within))
                 .map_err(|cause| Error::unwritable(out, cause))?;
         }
         match readers.iter_mut().position(|reader| reader.next().is_some()) {

@@ -163,9 +163,25 @@ fn the_graders_failure_never_looks_like_a_zero() {
     fs::write(platform.path("source/suite/grader.toml"), "[toolchains]\nc = \"absent\"").unwrap();
     let broken = platform.grade("");
     assert!(text(&broken.0["tests"][0]["name"]).contains("GRADER ERROR"));
+    assert!(!broken.0.to_string().contains("absent"), "students see the cause: {}", broken.0);
+    assert!(broken.1.contains("absent") && broken.0["stdout_visibility"] == "hidden");
     assert!(is_loud(broken));
     fs::write(platform.path("source/mutagrade"), "\x7fELF\0").unwrap();
-    assert!(is_loud(platform.grade("")));
+    let unrun = platform.grade("");
+    assert!(!unrun.0.to_string().contains("source/") && unrun.0["stdout_visibility"] == "hidden");
+    assert!(is_loud(unrun));
+}
+
+#[test]
+fn the_zip_is_written_through_a_link_and_stays_private() {
+    let home = Home::scale();
+    home.write("older", binary_needing("GLIBC_2.34"));
+    symlink("private/a.zip", home.path("a.zip")).unwrap();
+    home.run("gradescope a.zip --binary older").exits(0);
+    home.set_mode("private/a.zip", 0o600);
+    home.run("gradescope a.zip --binary older").exits(0);
+    assert!(home.path("a.zip").is_symlink());
+    assert_eq!(home.mode("private/a.zip"), 0o600);
 }
 
 #[test]
