@@ -11,12 +11,13 @@ const ACL: &str = "system.posix_acl_access";
 /// Linux's limit on the size of an extended attribute.
 const MAX_ACL_BYTES: usize = 1 << 16;
 const GROUP_BITS: u32 = 0o070;
+const OTHER_BITS: u32 = 0o007;
 const OWNER_BITS: u32 = 0o700;
 
 /// Opens `copy` to those who may use `original`, and to nobody else.
 ///
-/// Only root can keep every owner and group. Where the group cannot be kept, its rights are dropped,
-/// since they would pass to another group.
+/// Only root can keep every owner and group. Where the group cannot be kept, the copy's group gets
+/// no right that everyone else lacks.
 pub fn copy_access(original: &Path, copy: &Path) -> io::Result<()> {
     let wanted = fs::metadata(original)?;
     let mut mode = wanted.mode() & 0o7777;
@@ -26,7 +27,7 @@ pub fn copy_access(original: &Path, copy: &Path) -> io::Result<()> {
     if fs::metadata(copy)?.gid() == wanted.gid() {
         copy_acl(original, copy)?;
     } else {
-        mode &= !GROUP_BITS;
+        mode = for_another_group(mode);
     }
     set_mode(copy, mode)?;
     let _ = chown(copy, Some(wanted.uid()), None);
@@ -44,6 +45,11 @@ pub fn copy_access_nearby(original: &Path, copy: &Path) -> io::Result<()> {
     }
 }
 
+fn for_another_group(mode: u32) -> u32 {
+    let shared_rights = mode & ((mode & OTHER_BITS) << 3);
+    (mode & !GROUP_BITS) | shared_rights
+}
+
 fn copy_acl(original: &Path, copy: &Path) -> io::Result<()> {
     let mut acl = vec![0; MAX_ACL_BYTES];
     if let Ok(length) = getxattr(original, ACL, &mut acl[..]) {
@@ -58,4 +64,15 @@ fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
         return Ok(());
     }
     fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_group_gets_only_what_everyone_has() {
+        let modes = [0o640, 0o664, 0o666, 0o604];
+        assert_eq!(modes.map(for_another_group), [0o600, 0o644, 0o666, 0o604]);
+    }
 }
