@@ -133,7 +133,7 @@ impl Code {
         helpers.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
         helpers.dedup_by(|later, earlier| Path::new(&later.path).starts_with(&earlier.path));
         helpers.retain(|helper| !helper.path.contains('\0'));
-        if helpers.is_empty() || home.contains('\0') || home.len() > 200 {
+        if helpers.is_empty() || home.contains('\0') {
             return self;
         }
         let parts = helpers.iter().flat_map(|helper| [&*helper.path, &helper.text]);
@@ -180,6 +180,31 @@ pub struct Submission {
     pub file: Option<String>,
     pub reply: Option<Reply>,
     pub answer: Answer,
+    /// The submitter's files that a limit kept out of the answer.
+    pub left_out: Arc<[LeftOut]>,
+}
+
+/// A file, a folder or an archive that is over one of the grader's limits.
+#[derive(Clone, Debug)]
+pub struct LeftOut {
+    pub path: String,
+    /// What an import or an include would call it.
+    pub name: String,
+    /// It may hold C or C++ that the answer calls without naming the file.
+    pub may_be_linked: bool,
+    /// Names the limit.
+    pub why: String,
+}
+
+impl LeftOut {
+    /// Whether a compiler's or a runtime's message may come of its absence.
+    fn is_missed_in(&self, message: &str) -> bool {
+        let is_named = message.match_indices(&self.name).any(|(at, name)| {
+            !message[..at].ends_with(char::is_alphanumeric)
+                && !message[at + name.len()..].starts_with(char::is_alphanumeric)
+        });
+        is_named || (self.may_be_linked && message.contains("undefined"))
+    }
 }
 
 /// What is known of a submission that is a model's reply. These are fields of its record.
@@ -206,6 +231,7 @@ impl Submission {
             file: None,
             reply: None,
             answer,
+            left_out: Arc::default(),
         }
     }
 
@@ -216,11 +242,20 @@ impl Submission {
         }
     }
 
-    /// Puts the submitter's own file name into a message from a compiler or a runtime.
+    /// Puts a message from a compiler or a runtime in terms of the files that were handed in.
+    ///
+    /// The answer gets its own name. If the message misses a file that a limit kept out, the limit
+    /// is added, since the submitter did hand that file in.
     pub fn in_own_name(&self, message: &str) -> String {
         let Answer::Code(code) = &self.answer else { return message.to_owned() };
         let unnamed = format!("solve.{}", code.language.extension());
         let own = self.file.as_deref().and_then(|path| path.rsplit('/').next());
-        message.replace(&code.language.working_name(), own.unwrap_or(&unnamed))
+        let renamed = message.replace(&code.language.working_name(), own.unwrap_or(&unnamed));
+        let Some(missed) = self.left_out.iter().find(|file| file.is_missed_in(message)) else {
+            return renamed;
+        };
+        let (path, why) = (text::shorten(&missed.path, 120), &missed.why);
+        let line_end = if renamed.ends_with('\n') { "\n" } else { "" };
+        format!("{}\n{} was left out: {why}{line_end}", renamed.trim_end(), text::inert_line(&path))
     }
 }

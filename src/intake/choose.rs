@@ -1,28 +1,30 @@
 //! Which of a submitter's files answers which case, and what becomes of the rest.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+use std::ptr;
 
 use serde::{Deserialize, Serialize};
 
-use super::helpers::assemble;
+use super::around::Around;
+use super::attempts::{Counted, CountedByCase};
+use super::helpers::{Refused, assemble};
 use super::naming::{self, base, case_named_by};
-use super::source::Source;
-use super::tree::{self, Content, Entry, Obstacle};
-use super::{Bundle, Wanted};
-use crate::submission::{Answer, Code, Language, Submission};
+use super::source::{MAX_SOURCE, Source, words};
+use super::tree::{Cause, Content, Entry, Obstacle};
+use super::{Bundle, Platform, Wanted};
+use crate::submission::{Answer, Code, Language, LeftOut, Submission};
 use crate::suite::Case;
 use crate::{build, digest, text};
 
-/// No honest submission has more source files than this.
-const MAX_SOURCES: usize = 500;
 const LISTED: usize = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// In rising order of how much it matters.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Handling {
-    Graded,
     Ignored,
+    Graded,
     NeedsAPerson,
 }
 
@@ -34,6 +36,23 @@ pub struct Note {
     pub path: String,
     pub handling: Handling,
     pub why: String,
+    /// The platform whose download held it, which says what kind of id `submitter` is. Only a
+    /// gradebook needs this, and a shard has none.
+    #[serde(skip)]
+    pub platform: Option<Platform>,
+}
+
+/// What one case made of one file.
+struct Fate<'a> {
+    entry: &'a Entry,
+    handling: Handling,
+    why: String,
+}
+
+impl<'a> Fate<'a> {
+    fn new(entry: &'a Entry, handling: Handling, why: impl Into<String>) -> Fate<'a> {
+        Fate { entry, handling, why: why.into() }
+    }
 }
 
 /// One submitter's answer to one case.
@@ -58,84 +77,148 @@ impl Slot {
     }
 }
 
-/// The answer in one file that the user has named, with whatever helpers lie beside it.
+/// The answer in one file that the user has named, with whatever helpers lie around it.
 pub fn single(path: &Path, case: &Case) -> Submission {
     let (name, folder) = (text::file_name(path), path.parent().unwrap_or(path));
-    let mut files = vec![Entry::new(name.clone(), Content::OnDisk(path.to_owned()))];
-    let text = Source::read(&files[0]).map(|source| source.text().to_owned()).unwrap_or_default();
+    let entry = Entry::new(name.clone(), Content::OnDisk(path.to_owned()));
+    let text = Source::read(&entry).map(|source| source.text().to_owned()).unwrap_or_default();
     // Most files mention nothing that could be a helper, and their folder may be a large one.
-    if ["mod ", "import ", "#include", "include!", "crate::"].iter().any(|sign| text.contains(sign))
-    {
-        files.extend(tree::around(folder).into_iter().filter(|other| other.name != name));
+    let signs = ["mod ", "import ", "#include", "include!", "crate::"];
+    let may_have_helpers = signs.iter().any(|sign| text.contains(sign));
+    let mut named: BTreeSet<String> = words(&text).map(str::to_owned).collect();
+    loop {
+        let around =
+            if may_have_helpers { Around::list(folder, &named) } else { Around::default() };
+        let mut files = vec![entry.clone()];
+        files.extend(around.entries.iter().filter(|other| other.name != name).cloned());
+        let bundle = Bundle { submitter: text::file_name(folder), files, ..Bundle::default() };
+        let mut sources = Source::read_all(&bundle.files, MAX_SOURCE, |other| other.name == name);
+        // A neighbour with a solve of its own may be someone else's answer. Only a crate's root may use one.
+        if !matches!(&*name, "lib.rs" | "main.rs") {
+            sources.retain(|source| {
+                source.entry.name == name || source.limit().is_some() || !source.may_be_an_answer()
+            });
+        }
+        let mut chooser = Chooser { bundle: &bundle, sources: &sources, fates: Vec::new() };
+        let submission = chooser.take(&sources[0], case).read();
+        // A helper may name a folder that the answer does not.
+        for helper in submission.code().iter().flat_map(|code| code.helpers.iter()) {
+            named.extend(words(&helper.text).map(str::to_owned));
+        }
+        if !around.would_grow(&named) {
+            return submission;
+        }
     }
-    let bundle = Bundle { submitter: text::file_name(folder), name: None, files };
-    let mut sources: Vec<Source> =
-        bundle.files.iter().filter_map(Source::read).take(MAX_SOURCES).collect();
-    // A neighbour with a solve of its own may be someone else's answer. Only a crate's root may use one.
-    if !matches!(&*name, "lib.rs" | "main.rs") {
-        sources.retain(|source| source.entry.name == name || !source.may_be_an_answer());
-    }
-    let mut chooser = Chooser { bundle: &bundle, sources: &sources, fates: HashMap::new() };
-    chooser.take(&sources[0], case).read()
 }
 
-pub fn slots(bundle: &Bundle, wanted: Wanted, notes: &mut Vec<Note>) -> Vec<Slot> {
+/// A submitter's answers in the user's `path`, for each case that no `later` path has an answer to.
+pub fn slots(
+    bundle: &Bundle,
+    path: &str,
+    wanted: Wanted,
+    later: &CountedByCase,
+    notes: &mut Vec<Note>,
+) -> Vec<Slot> {
     // Cargo would run a build script. Here it is only a file that defines no solve.
-    let sources: Vec<Source> =
-        bundle.files.iter().filter_map(Source::read).take(MAX_SOURCES).collect();
-    let case_of =
-        |entry: &Entry| case_named_by(&entry.name, wanted.suite).or(wanted.default_case());
-    let cases: Vec<Option<&Case>> = sources.iter().map(|source| case_of(source.entry)).collect();
-    let mut chooser = Chooser { bundle, sources: &sources, fates: HashMap::new() };
-    let slots = wanted.cases.iter().map(|&case| {
-        let is_for_it = |(source, named): &(&Source, &Option<&Case>)| {
-            source.language.is_some() && named.is_some_and(|named| named.id == case.id)
-        };
-        let candidates =
-            sources.iter().zip(&cases).filter(is_for_it).map(|(source, _)| source).collect();
-        chooser.choose(candidates, case, |entry| {
-            case_of(entry).is_none_or(|named| named.id == case.id)
-        })
+    let sources = Source::read_all(&bundle.files, MAX_SOURCE, |entry| {
+        let name = base(&entry.name);
+        name.starts_with("solve") || case_named_by(name, wanted.suite).is_some()
     });
-    let slots: Vec<Slot> = slots.collect();
+    let cases: Vec<Option<&Case>> =
+        sources.iter().map(|source| case_of(source.entry, wanted)).collect();
+    let mut chooser = Chooser { bundle, sources: &sources, fates: Vec::new() };
+    let mut slots = Vec::new();
+    let mut fates: HashMap<*const Entry, Fate> = HashMap::new();
+    for &case in wanted.cases {
+        let mut candidates = Vec::new();
+        for (source, named) in sources.iter().zip(&cases) {
+            if source.language.is_some() && named.is_some_and(|named| named.id == case.id) {
+                candidates.push(source);
+            }
+        }
+        let slot = chooser.choose(candidates, case, |entry| {
+            case_of(entry, wanted).is_none_or(|named| named.id == case.id)
+        });
+        let mut made = std::mem::take(&mut chooser.fates);
+        match later.get(&case.id) {
+            Some(counted) => mark_as_earlier(&mut made, &slot.submission, path, counted),
+            None => slots.push(slot),
+        }
+        // A helper may serve several cases. Its note is the one that matters most.
+        for fate in made {
+            let key = ptr::from_ref(fate.entry);
+            if fates.get(&key).is_none_or(|known| known.handling <= fate.handling) {
+                fates.insert(key, fate);
+            }
+        }
+    }
 
     let complete =
         slots.iter().all(|slot| slot.library.is_some() || slot.submission.code().is_some());
+    let mut sources = sources.iter().peekable();
     for entry in &bundle.files {
-        let source =
-            sources.iter().zip(&cases).find(|(source, _)| std::ptr::eq(source.entry, entry));
-        let unused = || match (&entry.content, source) {
-            (Content::Ignored(why), _) => (Handling::Ignored, (*why).to_owned()),
-            (Content::Unreadable(obstacle), _) => (Handling::NeedsAPerson, obstacle.why.clone()),
-            (_, Some((source, None))) if source.may_be_an_answer() => (
-                Handling::NeedsAPerson,
-                "its path names no case; rename it, or grade with --case".to_owned(),
-            ),
-            (_, Some((source, Some(other)))) if source.may_be_an_answer() => {
-                (Handling::Ignored, format!("it is for {}", other.id))
-            }
-            _ if complete || is_project_file(&entry.name) => {
-                (Handling::Ignored, "not part of an answer".to_owned())
-            }
-            (_, Some(_)) => (
-                Handling::NeedsAPerson,
-                "it does not define solve, and an answer is missing".to_owned(),
-            ),
-            (_, None) => (
-                Handling::NeedsAPerson,
-                "it is not source code, and an answer is missing".to_owned(),
-            ),
-        };
-        let (handling, why) =
-            chooser.fates.remove(&std::ptr::from_ref(entry)).unwrap_or_else(unused);
-        notes.push(Note {
-            submitter: bundle.submitter.clone(),
-            path: entry.name.clone(),
-            handling,
-            why,
-        });
+        let source = sources.next_if(|source| ptr::eq(source.entry, entry));
+        let fate = fates.remove(&ptr::from_ref(entry));
+        let fate = fate.unwrap_or_else(|| unused(entry, source, wanted, complete));
+        notes.push(bundle.note(&entry.name, fate.handling, fate.why));
+    }
+    if bundle.files.is_empty() {
+        notes.push(bundle.note("", Handling::Ignored, "an empty folder".to_owned()));
     }
     slots
+}
+
+fn case_of<'a>(entry: &Entry, wanted: Wanted<'a>) -> Option<&'a Case> {
+    case_named_by(&entry.name, wanted.suite).or(wanted.default_case())
+}
+
+/// Sets aside the files of an attempt in `path`. A person is told of it once, if that matters.
+fn mark_as_earlier(fates: &mut [Fate], earlier: &Submission, path: &str, counted: &Counted) {
+    let why = format!(
+        "an earlier attempt at {}, in {path}; the one in {} counts",
+        earlier.case, counted.path
+    );
+    let mut is_told = counted.is_same_as(earlier);
+    for fate in fates.iter_mut().filter(|fate| fate.handling != Handling::Ignored) {
+        fate.handling = if is_told { Handling::Ignored } else { Handling::NeedsAPerson };
+        fate.why = why.clone();
+        is_told = true;
+    }
+}
+
+/// What becomes of a file that no case made use of. `complete` means that each has its answer.
+fn unused<'a>(
+    entry: &'a Entry,
+    source: Option<&Source>,
+    wanted: Wanted,
+    complete: bool,
+) -> Fate<'a> {
+    use Handling::{Ignored, NeedsAPerson};
+    match &entry.content {
+        Content::Ignored(why) => return Fate::new(entry, Ignored, *why),
+        Content::Unreadable(obstacle) => return Fate::new(entry, NeedsAPerson, &obstacle.why),
+        _ => {}
+    }
+    if let Some(limit) = source.and_then(Source::limit) {
+        return Fate::new(entry, NeedsAPerson, &limit.why);
+    }
+    if source.is_some_and(Source::may_be_an_answer) {
+        return match case_of(entry, wanted) {
+            Some(other) => Fate::new(entry, Ignored, format!("it is for {}", other.id)),
+            None => {
+                let why = "its path names no case; rename it, or grade with --case";
+                Fate::new(entry, NeedsAPerson, why)
+            }
+        };
+    }
+    if complete || is_project_file(&entry.name) {
+        return Fate::new(entry, Ignored, "not part of an answer");
+    }
+    let why = match source {
+        Some(_) => "it does not define solve, and an answer is missing",
+        None => "it is not source code, and an answer is missing",
+    };
+    Fate::new(entry, NeedsAPerson, why)
 }
 
 fn is_project_file(path: &str) -> bool {
@@ -149,7 +232,17 @@ fn is_project_file(path: &str) -> bool {
 
 fn blocked(name: &str, obstacle: &Obstacle) -> Answer {
     let why = format!("{name} cannot be graded: {}", obstacle.why);
-    if obstacle.ours { Answer::Unreadable(why) } else { Answer::Invalid(why) }
+    if obstacle.cause == Cause::Machine { Answer::Unreadable(why) } else { Answer::Invalid(why) }
+}
+
+fn left_out(entry: &Entry, limit: &Obstacle) -> LeftOut {
+    LeftOut {
+        path: entry.name.clone(),
+        name: naming::module_name(&entry.name).to_owned(),
+        may_be_linked: entry.unopened().is_some()
+            || matches!(naming::language_of(&entry.name), Some(Language::C | Language::Cpp)),
+        why: limit.why.clone(),
+    }
 }
 
 fn listing<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
@@ -165,16 +258,17 @@ fn listing<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
 struct Chooser<'a> {
     bundle: &'a Bundle,
     sources: &'a [Source<'a>],
-    fates: HashMap<*const Entry, (Handling, String)>,
+    /// Of the files that the case in hand has looked at.
+    fates: Vec<Fate<'a>>,
 }
 
 impl<'a> Chooser<'a> {
-    fn note(&mut self, source: &Source, handling: Handling, why: String) {
-        self.fates.insert(std::ptr::from_ref(source.entry), (handling, why));
+    fn note(&mut self, source: &Source<'a>, handling: Handling, why: String) {
+        self.fates.push(Fate::new(source.entry, handling, why));
     }
 
     fn slot(&self, case: &Case, answer: Answer) -> Slot {
-        let Bundle { submitter, name, files } = self.bundle;
+        let Bundle { submitter, name, files, .. } = self.bundle;
         let late = files.iter().any(|entry| entry.late);
         Slot {
             submission: Submission {
@@ -195,6 +289,12 @@ impl<'a> Chooser<'a> {
     ) -> Slot {
         let (mut answers, others): (Vec<&Source>, Vec<&Source>) =
             candidates.into_iter().partition(|source| source.may_be_an_answer());
+        // A file that is over a limit is more often a table of data than a rival, and it is listed.
+        if answers.iter().any(|source| source.limit().is_none()) {
+            answers.retain(|source| source.limit().is_none());
+        } else {
+            answers.truncate(1);
+        }
         let is_starter = |source: &Source| {
             let stub =
                 source.language.map(|language| build::stub(language, &case.contract.signature));
@@ -204,11 +304,9 @@ impl<'a> Chooser<'a> {
         // The students' kit has a starter in each language, and may be handed in whole.
         if self.bundle.files.iter().any(|entry| base(&entry.name) == "grader.toml") {
             let edited = answers.iter().position(|source| !is_starter(source)).unwrap_or(0);
-            let keep = answers.get(edited).map(|source| std::ptr::from_ref(*source));
+            let keep = answers.get(edited).map(|source| ptr::from_ref(*source));
             for untouched in answers
-                .extract_if(.., |source| {
-                    is_starter(source) && Some(std::ptr::from_ref(*source)) != keep
-                })
+                .extract_if(.., |source| is_starter(source) && Some(ptr::from_ref(*source)) != keep)
                 .collect::<Vec<_>>()
             {
                 self.note(untouched, Handling::Ignored, "starter code, unchanged".to_owned());
@@ -252,44 +350,56 @@ impl<'a> Chooser<'a> {
                     )),
                 )
             }
-            [] => {
-                let there = || {
-                    self.bundle
-                        .files
-                        .iter()
-                        .filter(|entry| !entry.is_ignored() && could_be_for_it(entry))
-                };
-                // Whatever could not be opened may have held the answer.
-                let shut = there().find_map(|entry| match &entry.content {
-                    Content::Unreadable(why)
-                        if naming::is_zip(&entry.name) || !base(&entry.name).contains('.') =>
-                    {
-                        Some(blocked(&entry.name, why))
-                    }
-                    _ => None,
-                });
-                let also = there()
-                    .next()
-                    .map(|_| format!(". There is only {}", listing(there())))
-                    .unwrap_or_default();
-                self.slot(
-                    case,
-                    shut.unwrap_or(Answer::Missing(format!(
-                        "no source file is named {}{also}",
-                        case.id
-                    ))),
-                )
-            }
+            [] => self.without_an_answer(case, could_be_for_it),
         }
     }
 
+    fn without_an_answer(&mut self, case: &Case, could_be_for_it: impl Fn(&Entry) -> bool) -> Slot {
+        let mut there: Vec<&Entry> = self.bundle.files.iter().collect();
+        there.retain(|entry| !entry.is_ignored() && could_be_for_it(entry));
+        // Whatever could not be opened may have held the answer.
+        for &entry in &there {
+            if let Some(obstacle) = entry.unopened() {
+                self.fates.push(Fate::new(entry, Handling::NeedsAPerson, &obstacle.why));
+                return self.slot(case, blocked(&entry.name, obstacle));
+            }
+        }
+        let mut why = format!("no source file is named {}", case.id);
+        if !there.is_empty() {
+            why += &format!(". There is only {}", listing(there.into_iter()));
+        }
+        self.slot(case, Answer::Missing(why))
+    }
+
+    /// All that a limit keeps from an answer: the helpers that were `refused`, and what was not read.
+    fn left_out(&self, refused: &[Refused]) -> Vec<LeftOut> {
+        let mut all: Vec<LeftOut> =
+            refused.iter().map(|helper| left_out(helper.source.entry, &helper.limit)).collect();
+        for source in self.sources {
+            all.extend(source.limit().map(|limit| left_out(source.entry, limit)));
+        }
+        for entry in &self.bundle.files {
+            if let Some(obstacle) = entry.unopened()
+                && obstacle.cause == Cause::Limit
+            {
+                all.push(left_out(entry, obstacle));
+            }
+        }
+        all.retain(|file| !file.name.is_empty());
+        all
+    }
+
     fn take(&mut self, source: &'a Source<'a>, case: &Case) -> Slot {
+        let mut left_out = Vec::new();
+        let mut refused = Vec::new();
         let (answer, used) = match (&source.text, source.language) {
             (Err(obstacle), _) => (blocked(&source.entry.name, obstacle), vec![source]),
             (_, None | Some(Language::Prebuilt)) => (Answer::Missing(String::new()), vec![source]),
             (_, Some(language)) => {
-                let (code, used) = assemble(source, language, self.sources);
-                (Answer::Code(code), used)
+                let assembly = assemble(source, language, self.sources);
+                left_out = self.left_out(&assembly.refused);
+                refused = assembly.refused;
+                (Answer::Code(assembly.code), assembly.used)
             }
         };
         for (i, part) in used.iter().enumerate() {
@@ -302,7 +412,12 @@ impl<'a> Chooser<'a> {
                 Err(obstacle) => self.note(part, Handling::NeedsAPerson, obstacle.why.clone()),
             }
         }
+        for Refused { source, limit } in refused {
+            let why = format!("it was left out of {}: {}", case.id, limit.why);
+            self.note(source, Handling::NeedsAPerson, why);
+        }
         let mut slot = self.slot(case, answer);
+        slot.submission.left_out = left_out.into();
         slot.submission.file = Some(used[0].entry.name.clone());
         slot.submission.late = used.iter().any(|part| part.entry.late);
         slot.library = (source.language == Some(Language::Prebuilt)).then(|| source.entry.clone());

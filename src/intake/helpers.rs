@@ -2,55 +2,75 @@
 //!
 //! Only what the answer refers to is taken, so a test or a scratch file beside it cannot break it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::ptr;
 
-use super::naming::{base, folder, stem, without_copy_mark};
-use super::source::{Source, definitions, words};
+use super::naming::{base, folder, module_name, stem, without_copy_mark};
+use super::source::{Source, words};
+use super::tree::Obstacle;
 use crate::build::tokens;
 use crate::submission::{Code, Helper, Language};
 
-const MAX_HELPERS: usize = 64;
-const MAX_PATH: usize = 200;
+const MAX_HELPERS: usize = 500;
+/// Helpers are written to disk for the compiler, so their paths must be ones that a disk takes.
+const MAX_PATH: usize = 1000;
+const MAX_NAME: usize = 255;
 
-/// The code that starts from `answer`, and each file that went into it. The first is its main file.
+/// An answer with its helpers.
+pub struct Assembly<'a> {
+    pub code: Code,
+    /// Each file that went into the code. The first is its main file.
+    pub used: Vec<&'a Source<'a>>,
+    /// The files that it refers to and that a limit keeps out.
+    pub refused: Vec<Refused<'a>>,
+}
+
+pub struct Refused<'a> {
+    pub source: &'a Source<'a>,
+    pub limit: Obstacle,
+}
+
+/// The code that starts from `answer`.
 pub fn assemble<'a>(
     answer: &'a Source<'a>,
     language: Language,
     all: &'a [Source<'a>],
-) -> (Code, Vec<&'a Source<'a>>) {
+) -> Assembly<'a> {
     let (main, text) = if language == Language::Rust {
         crate_root(answer, all)
     } else {
         (answer, answer.text().to_owned())
     };
     let home = folder(&main.entry.name);
-    let mut used = vec![main];
-    let mut linked = BTreeSet::new();
-    let mut next = 0;
-    while let Some(&from) = used.get(next).filter(|_| used.len() <= MAX_HELPERS) {
-        let unused =
-            all.iter().filter(|other| other.text.is_ok() && other.entry.name.len() <= MAX_PATH);
-        let unused: Vec<&Source> =
-            unused.filter(|other| !used.iter().any(|known| std::ptr::eq(*known, *other))).collect();
-        let found = match language {
-            _ if unused.is_empty() => break,
-            Language::Rust | Language::Python => modules(from, language, home, &unused),
-            _ => {
-                let included = included(from, &unused);
-                let rest = unused
-                    .iter()
-                    .copied()
-                    .filter(|other| !included.iter().any(|known| std::ptr::eq(*known, *other)));
-                let called = called(from, &[&used[..], &included].concat(), home, rest);
-                linked.extend(called.iter().map(|source| &source.entry.name));
-                [included, called].concat()
-            }
-        };
-        used.extend(found);
-        next += 1;
-    }
     // C can reach a header through `..`, so there paths start from the submitter's top folder.
     let top = if matches!(language, Language::Rust | Language::Python) { home } else { "" };
+    let mut unused: Vec<&Source> =
+        all.iter().filter(|other| other.text.is_ok() && !ptr::eq(*other, main)).collect();
+    let mut used = vec![main];
+    let mut refused = Vec::new();
+    let mut linked = BTreeSet::new();
+    let mut next = 0;
+    while next < used.len() && !unused.is_empty() {
+        let from = used[next];
+        next += 1;
+        let mut found = match language {
+            Language::Rust | Language::Python => modules(from, language, home, &unused),
+            _ => included(from, &unused),
+        };
+        remove(&mut unused, &found);
+        if matches!(language, Language::C | Language::Cpp) {
+            let called = called(from, &[&used[..], &found].concat(), home, &unused);
+            remove(&mut unused, &called);
+            linked.extend(called.iter().map(|source| &source.entry.name));
+            found.extend(called);
+        }
+        for source in found {
+            match limit_on(&source.entry.name[top.len()..], used.len()) {
+                Some(limit) => refused.push(Refused { source, limit }),
+                None => used.push(source),
+            }
+        }
+    }
     let helper = |source: &&Source| Helper {
         path: match base(&source.entry.name) {
             as_it_is if used.iter().any(|other| other.text().contains(as_it_is)) => {
@@ -65,7 +85,27 @@ pub fn assemble<'a>(
         if language == Language::Rust { "" } else { home },
         used[1..].iter().map(helper).collect(),
     );
-    (code, used)
+    Assembly { code, used, refused }
+}
+
+fn remove(sources: &mut Vec<&Source>, taken: &[&Source]) {
+    if taken.is_empty() {
+        return;
+    }
+    let taken: HashSet<_> = taken.iter().map(|source| ptr::from_ref(source.entry)).collect();
+    sources.retain(|source| !taken.contains(&ptr::from_ref(source.entry)));
+}
+
+/// The limit that keeps a file out, if it would be the answer's `number`th helper.
+fn limit_on(path: &str, number: usize) -> Option<Obstacle> {
+    if number > MAX_HELPERS {
+        return Some(Obstacle::over_limit(&format!("{MAX_HELPERS} helpers for one answer")));
+    }
+    if path.len() > MAX_PATH || path.split('/').any(|name| name.len() > MAX_NAME) {
+        let limit = format!("{MAX_PATH} bytes in a path and {MAX_NAME} in a name");
+        return Some(Obstacle::over_limit(&limit));
+    }
+    None
 }
 
 /// A path as its owner wrote it, before a platform made `util.h` into `util-1.h`.
@@ -132,14 +172,7 @@ fn modules<'a>(
     };
     let is_named = |other: &&Source| {
         let path = other.entry.name.strip_prefix(home).filter(|_| other.language == Some(language));
-        let module = |path| {
-            if matches!(stem(path), "mod" | "__init__") {
-                base(folder(path).trim_end_matches('/'))
-            } else {
-                stem(path)
-            }
-        };
-        path.is_some_and(|path| names.contains(without_copy_mark(module(path))))
+        path.is_some_and(|path| names.contains(module_name(path)))
     };
     unused.iter().copied().filter(is_named).collect()
 }
@@ -173,9 +206,9 @@ fn called<'a>(
     from: &Source,
     used: &[&Source],
     home: &str,
-    unused: impl Iterator<Item = &'a Source<'a>>,
+    unused: &[&'a Source<'a>],
 ) -> Vec<&'a Source<'a>> {
-    let candidates = unused.filter(|other| {
+    let candidates = unused.iter().copied().filter(|other| {
         matches!(other.language, Some(Language::C | Language::Cpp))
             && other.entry.name.starts_with(home)
     });
@@ -185,22 +218,22 @@ fn called<'a>(
     }
     let mut wanted: BTreeSet<&str> =
         tokens(from.text(), Language::C).into_iter().filter(|&word| word != "main").collect();
-    for name in used.iter().flat_map(|source| definitions(source.text(), Language::C)) {
-        wanted.remove(name);
+    for name in used.iter().flat_map(|source| &source.symbols().functions) {
+        wanted.remove(name.as_str());
     }
-    let declared: BTreeSet<&str> = used
-        .iter()
-        .flat_map(|source| source.text().split("extern").skip(1))
-        .flat_map(|after| words(after.split(';').next().unwrap_or_default()))
-        .collect();
-    let supplies = |other: &&'a Source<'a>| {
-        let words = tokens(other.text(), Language::C);
-        let variables = words
-            .windows(2)
-            .filter(|pair| matches!(pair[1], "=" | "[") && declared.contains(pair[0]));
-        let names =
-            definitions(other.text(), Language::C).into_iter().chain(variables.map(|pair| pair[0]));
-        names.filter(|name| wanted.remove(*name)).count() > 0
-    };
-    candidates.into_iter().filter(supplies).collect()
+    let externs: BTreeSet<&String> =
+        used.iter().flat_map(|source| &source.symbols().externs).collect();
+    let mut suppliers = Vec::new();
+    for candidate in candidates {
+        let symbols = candidate.symbols();
+        let variables = symbols.variables.iter().filter(|name| externs.contains(name));
+        let before = wanted.len();
+        for name in symbols.functions.iter().chain(variables) {
+            wanted.remove(name.as_str());
+        }
+        if wanted.len() < before {
+            suppliers.push(candidate);
+        }
+    }
+    suppliers
 }

@@ -55,7 +55,7 @@ pub fn bundles(
     level
         .folders
         .into_iter()
-        .map(|(submitter, files)| Bundle { submitter, name: None, files })
+        .map(|(submitter, files)| Bundle { submitter, files, ..Bundle::default() })
         .collect()
 }
 
@@ -71,7 +71,13 @@ pub fn unowned(entry: &Entry) -> Note {
         }
         _ => (Handling::NeedsAPerson, "it is not clear whose this is"),
     };
-    Note { submitter: String::new(), path: entry.name.clone(), handling, why: why.to_owned() }
+    Note {
+        submitter: String::new(),
+        path: entry.name.clone(),
+        handling,
+        why: why.to_owned(),
+        platform: None,
+    }
 }
 
 /// The entries of one folder.
@@ -173,9 +179,10 @@ impl Level {
                 && wanted.suite.find(&stem).is_none()
                 && !stem.starts_with("solve")
         };
-        let rivals = answers
-            .iter()
-            .any(|a| answers.iter().take(50).any(|b| a.name != b.name && case_of(a) == case_of(b)));
+        let mut first_for_case = BTreeMap::new();
+        let rivals = answers.iter().any(|entry| {
+            *first_for_case.entry(case_of(entry)).or_insert(&entry.name) != &entry.name
+        });
         self.folders.is_empty() && rivals && answers.iter().all(personal)
     }
 
@@ -187,6 +194,6 @@ impl Level {
         };
         let files =
             self.loose.into_iter().chain(self.folders.into_iter().flat_map(rejoin)).collect();
-        Bundle { submitter: name.to_owned(), name: None, files }
+        Bundle { submitter: name.to_owned(), files, ..Bundle::default() }
     }
 }

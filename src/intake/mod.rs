@@ -1,5 +1,7 @@
 //! Finding submissions in folders, archives, course platforms' downloads and sample files.
 
+mod around;
+mod attempts;
 mod choose;
 mod extract;
 mod fences;
@@ -15,9 +17,11 @@ mod tree;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use attempts::Input;
 use choose::Slot;
 pub use choose::{Handling, Note, single};
 pub use naming::{case_named_by, language_of};
+pub use platform::Platform;
 use samples::SampleFile;
 use tree::{Entry, Spool};
 
@@ -41,12 +45,20 @@ impl<'a> Wanted<'a> {
     }
 }
 
-/// All that one submitter handed in.
+/// All that one submitter handed in, in one path.
 #[derive(Clone, Default)]
 struct Bundle {
     submitter: String,
     name: Option<String>,
+    platform: Option<Platform>,
     files: Vec<Entry>,
+}
+
+impl Bundle {
+    fn note(&self, path: &str, handling: Handling, why: String) -> Note {
+        let (submitter, path) = (self.submitter.clone(), path.to_owned());
+        Note { submitter, path, handling, why, platform: self.platform }
+    }
 }
 
 /// One of `of` equal parts of a run.
@@ -80,13 +92,10 @@ pub struct Intake<'a> {
 
 impl<'a> Intake<'a> {
     pub fn survey(paths: &[PathBuf], wanted: Wanted<'a>, output: &Path) -> Intake<'a> {
-        let (mut problems, mut warnings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut slots, mut sample_files, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut problems, mut warnings) = (Vec::new(), Vec::new());
+        let (mut inputs, mut sample_files) = (Vec::new(), Vec::new());
         let mut spool = Spool::default();
-        for path in paths
-            .iter()
-            .filter(|path| seen.insert(path.canonicalize().unwrap_or(path.to_path_buf())))
-        {
+        for path in each_once(paths) {
             if samples::is_sample_file(path) {
                 match SampleFile::survey(path, wanted, &mut problems, &mut warnings) {
                     Ok(file) => sample_files.push(file),
@@ -94,27 +103,29 @@ impl<'a> Intake<'a> {
                 }
                 continue;
             }
-            let listed = tree::list(path, output, &mut spool, &mut problems);
-            match listed.map(|(name, entries)| layout::bundles(&name, entries, wanted, &mut spool, &mut notes)) {
-                Ok(bundles) if bundles.is_empty() => problems.push(Error::Input(format!(
+            let (name, entries) = match tree::list(path, output, &mut spool, &mut problems) {
+                Ok(listed) => listed,
+                Err(problem) => {
+                    problems.push(problem);
+                    continue;
+                }
+            };
+            let mut notes = Vec::new();
+            let mut bundles = layout::bundles(&name, entries, wanted, &mut spool, &mut notes);
+            if bundles.is_empty() {
+                problems.push(Error::Input(format!(
                     "{}: holds no submissions. Give a course platform's download, a folder for each \
                      submitter, or a .jsonl file of samples",
                     path.display()
-                ))),
-                Ok(bundles) => {
-                    for mut bundle in bundles {
-                        bundle.files = tree::unpack_inner(bundle.files, &mut spool);
-                        slots.extend(choose::slots(&bundle, wanted, &mut notes));
-                    }
-                }
-                Err(problem) => problems.push(problem),
+                )));
             }
+            for bundle in &mut bundles {
+                bundle.files = tree::unpack_inner(std::mem::take(&mut bundle.files), &mut spool);
+            }
+            inputs.push(Input { path: path.display().to_string(), bundles, notes });
         }
-        // A case is missing only if none of the inputs has it, and then it is missing once.
-        let key = |slot: &Slot| (slot.submission.submitter.clone(), slot.submission.case.clone());
-        let mut settled: HashSet<_> =
-            slots.iter().filter(|slot| !slot.is_missing()).map(key).collect();
-        slots.retain(|slot| !slot.is_missing() || settled.insert(key(slot)));
+        let mut notes = Vec::new();
+        let slots = attempts::settle(inputs, wanted, &mut notes);
         Intake { wanted, slots, sample_files, notes, problems, warnings }
     }
 
@@ -166,6 +177,15 @@ impl<'a> Intake<'a> {
             Pending::Sample(reply) => Submission { sample, ..reply.into_submission() },
         })
     }
+}
+
+/// The paths in their order. One that is given twice takes its last place, since the last counts.
+fn each_once(paths: &[PathBuf]) -> Vec<&PathBuf> {
+    let mut seen = HashSet::new();
+    let mut kept: Vec<&PathBuf> = paths.iter().rev().collect();
+    kept.retain(|path| seen.insert(path.canonicalize().unwrap_or(path.to_path_buf())));
+    kept.reverse();
+    kept
 }
 
 /// A submission that has not been read yet, and may be another shard's.

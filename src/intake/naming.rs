@@ -4,6 +4,9 @@ use crate::files::MIB;
 use crate::submission::Language;
 use crate::suite::{Case, Suite, normal};
 
+/// A case with a longer id is found only by a name that is all of it.
+const MAX_WORDS_IN_AN_ID: usize = 16;
+
 /// Left by tools. `inside` is false for a name that could be a submitter's own.
 pub fn is_clutter(name: &str, inside: bool) -> bool {
     const ANYWHERE: [&str; 4] = ["__macosx", "__pycache__", "thumbs.db", "desktop.ini"];
@@ -54,6 +57,15 @@ pub fn without_copy_mark(stem: &str) -> &str {
     marked.map_or(stem, str::trim_end)
 }
 
+/// What code calls the file, folder or archive at this path, when it imports or includes it.
+pub fn module_name(path: &str) -> &str {
+    let name = match stem(path) {
+        "mod" | "__init__" => base(folder(path).trim_end_matches('/')),
+        stem => stem,
+    };
+    without_copy_mark(name)
+}
+
 pub fn language_of(path: &str) -> Option<Language> {
     Language::of_extension(&split(path).1)
 }
@@ -91,12 +103,9 @@ pub fn case_named_by<'a>(path: &str, suite: &'a Suite) -> Option<&'a Case> {
 /// The one case that a name such as `lab2_BackwardEuler_final` mentions.
 fn mentioned<'a>(name: &str, suite: &'a Suite) -> Option<&'a Case> {
     let name = normal(name);
-    let words: Vec<&str> = name
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(16)
-        .collect();
-    (1..=words.len()).rev().find_map(|length| {
+    let words: Vec<&str> =
+        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    (1..=words.len().min(MAX_WORDS_IN_AN_ID)).rev().find_map(|length| {
         let mut found =
             words.windows(length).filter_map(|run| suite.find_run_together(&run.concat()));
         let first = found.next()?;

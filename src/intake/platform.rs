@@ -16,20 +16,43 @@ struct Claim {
     entry: Entry,
 }
 
-/// Reads each entry's name in one platform's way.
-type Platform = fn(&[Entry]) -> Vec<Option<Claim>>;
+/// A course platform. Each has ids of its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Platform {
+    Gradescope,
+    Moodle,
+    Blackboard,
+    Canvas,
+}
+
+impl Platform {
+    /// In the order in which a download is tried against them.
+    const ALL: [Platform; 4] =
+        [Platform::Gradescope, Platform::Moodle, Platform::Blackboard, Platform::Canvas];
+
+    /// Reads each entry's name in this platform's way.
+    fn claims(self, entries: &[Entry]) -> Vec<Option<Claim>> {
+        match self {
+            Platform::Gradescope => gradescope(entries),
+            Platform::Moodle => moodle(entries),
+            Platform::Blackboard => blackboard(entries),
+            Platform::Canvas => canvas(entries),
+        }
+    }
+}
 
 /// `None` unless most of the entries at the top are named in one platform's way.
 pub fn bundles(entries: &[Entry], notes: &mut Vec<Note>) -> Option<Vec<Bundle>> {
-    let platforms: [Platform; 4] = [gradescope, moodle, blackboard, canvas];
     let tops = |claimed: bool, claims: &[Option<Claim>]| {
         let chosen = entries.iter().zip(claims).filter(|(entry, claim)| {
             claim.is_some() == claimed && (claimed || !entry.is_ignored())
         });
         chosen.map(|(entry, _)| split_top(entry).0).collect::<BTreeSet<_>>().len()
     };
-    let fits = |claims: &Vec<Option<Claim>>| tops(true, claims) >= tops(false, claims).max(1);
-    let claims = platforms.iter().map(|platform| platform(entries)).find(fits)?;
+    let (platform, claims) = Platform::ALL
+        .into_iter()
+        .map(|platform| (platform, platform.claims(entries)))
+        .find(|(_, claims)| tops(true, claims) >= tops(false, claims).max(1))?;
 
     let mut bundles: BTreeMap<String, Bundle> = BTreeMap::new();
     for (entry, claim) in entries.iter().zip(claims) {
@@ -39,9 +62,11 @@ pub fn bundles(entries: &[Entry], notes: &mut Vec<Note>) -> Option<Vec<Bundle>> 
         };
         notes.extend(people.is_empty().then(|| unowned(&own)));
         for Person { id, name } in people {
-            let bundle = bundles
-                .entry(id.clone())
-                .or_insert_with(|| Bundle { submitter: id, ..Bundle::default() });
+            let bundle = bundles.entry(id.clone()).or_insert_with(|| Bundle {
+                submitter: id,
+                platform: Some(platform),
+                ..Bundle::default()
+            });
             bundle.name = bundle.name.take().or(name);
             let content = if is_clutter(&own.name, true) && !own.name.contains('/') {
                 Content::Ignored("clutter")
@@ -112,14 +137,20 @@ fn canvas(entries: &[Entry]) -> Vec<Option<Claim>> {
 }
 
 /// `<Full Name>_<participant id>_assignsubmission_file[_]`, and then `/<file>` or just `<file>`.
+///
+/// A team has its group's name and id there instead, and the default group has only a name.
 fn moodle(entries: &[Entry]) -> Vec<Option<Claim>> {
     let read = |entry: &Entry| {
         let (top, below) = split_top(entry);
         let (who, what) =
             top.split_once("_assignsubmission_").filter(|_| !top.starts_with("._"))?;
-        let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id))?;
         let file = what.split_once('_').map_or("", |(_, file)| file);
-        Some(claim(id, Some(name), entry, format!("{file}{below}")))
+        let (id, name) = match who.rsplit_once('_') {
+            Some((name, id)) if is_number(id) => (id, Some(name)),
+            None if !who.is_empty() => (who, None),
+            _ => return None,
+        };
+        Some(claim(id, name, entry, format!("{file}{below}")))
     };
     entries.iter().map(read).collect()
 }

@@ -19,8 +19,8 @@ use crate::text;
 const MAX_FOLDER_DEPTH: usize = 24;
 const MAX_ARCHIVE_DEPTH: usize = 4;
 const MAX_INNER_ARCHIVE: u64 = 256 * MIB;
-const FOR_A_DOWNLOAD: Budget = Budget { entries: 500_000, bytes: 8192 * MIB };
-const FOR_A_SUBMITTER: Budget = Budget { entries: 50_000, bytes: 512 * MIB };
+const FOR_A_DOWNLOAD: Budget = Budget::of(500_000, 8192 * MIB);
+const FOR_A_SUBMITTER: Budget = Budget::of(50_000, 512 * MIB);
 
 #[derive(Clone)]
 pub struct Entry {
@@ -44,26 +44,40 @@ pub enum Content {
 #[derive(Clone)]
 pub struct Obstacle {
     pub why: String,
-    /// The machine is to blame. A submitter can choose names and modes, but cannot bring this about.
-    pub ours: bool,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// A submitter can choose names and modes, but cannot bring this about.
+    Machine,
+    /// One of the grader's limits. Nothing else need be wrong with it.
+    Limit,
+    Submitter,
 }
 
 impl Obstacle {
     fn theirs(why: impl ToString) -> Obstacle {
-        Obstacle { why: why.to_string(), ours: false }
+        Obstacle { why: why.to_string(), cause: Cause::Submitter }
+    }
+
+    pub fn over_limit(limit: &str) -> Obstacle {
+        Obstacle { why: format!("it is over the limit of {limit}"), cause: Cause::Limit }
     }
 }
 
 impl From<ReadError> for Obstacle {
-    fn from(cause: ReadError) -> Obstacle {
+    fn from(error: ReadError) -> Obstacle {
         use libc::{EACCES, ELOOP, ENAMETOOLONG, ENOENT};
-        let theirs = |cause: &io::Error| {
-            matches!(cause.raw_os_error(), Some(EACCES | ELOOP | ENAMETOOLONG | ENOENT))
+        let cause = match &error {
+            ReadError::TooLarge(_) => Cause::Limit,
+            ReadError::Link | ReadError::Special => Cause::Submitter,
+            ReadError::Io(error) => match error.raw_os_error() {
+                Some(EACCES | ELOOP | ENAMETOOLONG | ENOENT) => Cause::Submitter,
+                _ => Cause::Machine,
+            },
         };
-        Obstacle {
-            ours: matches!(&cause, ReadError::Io(cause) if !theirs(cause)),
-            why: cause.to_string(),
-        }
+        Obstacle { why: error.to_string(), cause }
     }
 }
 
@@ -74,6 +88,15 @@ impl Entry {
 
     pub fn is_ignored(&self) -> bool {
         matches!(self.content, Content::Ignored(_))
+    }
+
+    /// Why this folder or archive could not be opened, if it is one. It may hold anything.
+    pub fn unopened(&self) -> Option<&Obstacle> {
+        let Content::Unreadable(obstacle) = &self.content else { return None };
+        // Of other files, only those of some use are read, so only those meet a limit.
+        let is_folder = !naming::base(&self.name).contains('.')
+            || (obstacle.cause == Cause::Limit && naming::size_limit(&self.name).is_none());
+        (is_folder || is_zip(&self.name)).then_some(obstacle)
     }
 
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, Obstacle> {
@@ -114,10 +137,32 @@ impl Spool {
     }
 }
 
+/// How much may be unpacked, and how much has been.
 #[derive(Clone, Copy)]
 struct Budget {
+    max_entries: usize,
+    max_bytes: u64,
     entries: usize,
     bytes: u64,
+}
+
+impl Budget {
+    const fn of(max_entries: usize, max_bytes: u64) -> Budget {
+        Budget { max_entries, max_bytes, entries: 0, bytes: 0 }
+    }
+
+    fn spend(&mut self, entries: usize, bytes: u64) -> Result<(), Obstacle> {
+        if self.entries + entries > self.max_entries {
+            return Err(Obstacle::over_limit(&format!("{} entries in all", self.max_entries)));
+        }
+        if self.bytes + bytes > self.max_bytes {
+            let limit = format!("{} MiB unpacked in all", self.max_bytes / MIB);
+            return Err(Obstacle::over_limit(&limit));
+        }
+        self.entries += entries;
+        self.bytes += bytes;
+        Ok(())
+    }
 }
 
 /// The name of what the user gave, and all that is in it. Inner archives stay packed.
@@ -159,21 +204,10 @@ pub fn list(
     ))
 }
 
-/// The files beside and below one file, from which its helpers may come.
-pub fn around(folder: &Path) -> Vec<Entry> {
-    let here = files::list(folder).unwrap_or_default();
-    let below = here
-        .iter()
-        .filter(|path| !path.is_symlink() && !is_clutter(&text::file_name(path), true))
-        .take(200)
-        .flat_map(|inner| {
-            let inside = files::list(inner).unwrap_or_default().into_iter().take(200);
-            inside.map(move |path| {
-                (format!("{}/{}", text::file_name(inner), text::file_name(&path)), path)
-            })
-        });
-    let all = here.iter().map(|path| (text::file_name(path), path.clone())).chain(below);
-    all.map(|(name, path)| Entry::new(name, Content::OnDisk(path))).collect()
+/// Why the folder at this path is not opened, if it is too far down.
+pub fn too_deep(name: &str) -> Option<Obstacle> {
+    let is_too_deep = name.matches('/').count() >= MAX_FOLDER_DEPTH;
+    is_too_deep.then(|| Obstacle::over_limit(&format!("{MAX_FOLDER_DEPTH} nested folders")))
 }
 
 struct Walk<'a> {
@@ -197,25 +231,27 @@ impl Walk<'_> {
                 _ if is_clutter(&own, !prefix.is_empty()) => Content::Ignored("clutter"),
                 Ok(kind) if kind.is_symlink() => Content::Unreadable(ReadError::Link.into()),
                 Ok(kind) if !kind.is_dir() => Content::OnDisk(path),
-                Ok(_) if name.matches('/').count() >= MAX_FOLDER_DEPTH => {
-                    Content::Unreadable(Obstacle::theirs(format!(
-                        "it is over the limit of {MAX_FOLDER_DEPTH} nested folders"
-                    )))
-                }
-                Ok(_) => match self.folder(&path, &format!("{name}/")) {
+                Ok(_) => match self.inner_folder(&path, &name) {
                     Ok(()) => continue,
-                    Err(cause) => {
-                        if cause.raw_os_error() != Some(libc::ENAMETOOLONG) {
-                            self.problems.push(Error::unreadable(&path, &cause));
-                        }
-                        Content::Unreadable(ReadError::Io(cause).into())
-                    }
+                    Err(obstacle) => Content::Unreadable(obstacle),
                 },
                 Err(cause) => Content::Unreadable(ReadError::Io(cause).into()),
             };
             self.found.push(Entry::new(name, content));
         }
         Ok(())
+    }
+
+    fn inner_folder(&mut self, path: &Path, name: &str) -> Result<(), Obstacle> {
+        if let Some(obstacle) = too_deep(name) {
+            return Err(obstacle);
+        }
+        self.folder(path, &format!("{name}/")).map_err(|cause| {
+            if cause.raw_os_error() != Some(libc::ENAMETOOLONG) {
+                self.problems.push(Error::unreadable(path, &cause));
+            }
+            ReadError::Io(cause).into()
+        })
     }
 }
 
@@ -229,13 +265,12 @@ pub fn unpack_inner(mut entries: Vec<Entry>, spool: &mut Spool) -> Vec<Entry> {
             {
                 return vec![entry];
             }
-            let inner = match depth < MAX_ARCHIVE_DEPTH {
-                true => entry
+            let inner = if depth < MAX_ARCHIVE_DEPTH {
+                entry
                     .read(MAX_INNER_ARCHIVE)
-                    .and_then(|bytes| unpack(Cursor::new(bytes), spool, &mut budget)),
-                false => Err(Obstacle::theirs(format!(
-                    "it is over the limit of {MAX_ARCHIVE_DEPTH} nested archives"
-                ))),
+                    .and_then(|bytes| unpack(Cursor::new(bytes), spool, &mut budget))
+            } else {
+                Err(Obstacle::over_limit(&format!("{MAX_ARCHIVE_DEPTH} nested archives")))
             };
             let rehome = |inner: Entry| Entry {
                 name: format!("{}/{}", entry.name, inner.name),
@@ -276,10 +311,7 @@ fn unpack(
         Obstacle::theirs(format!("the archive is damaged or encrypted ({cause})"))
     };
     let mut archive = ZipArchive::new(reader).map_err(|cause| damaged(&cause))?;
-    let left = budget.entries.checked_sub(archive.len());
-    budget.entries = left.ok_or_else(|| {
-        Obstacle::theirs(format!("it is over the limit of {} entries", budget.entries))
-    })?;
+    budget.spend(archive.len(), 0)?;
     let mut entries: Vec<Entry> = Vec::new();
     for index in 0..archive.len() {
         let raw = archive.by_index_raw(index).map_err(|cause| damaged(&cause))?;
@@ -316,10 +348,7 @@ fn unpack(
                     .by_index(index)
                     .map_err(io::Error::from)
                     .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
-                let left = budget.bytes.checked_sub(bytes.len() as u64);
-                budget.bytes = left.ok_or_else(|| {
-                    Obstacle::theirs("it is over the size limit on what an archive unpacks to")
-                })?;
+                budget.spend(0, bytes.len() as u64)?;
                 let content = match read {
                     Err(cause) => Content::Unreadable(damaged(&cause)),
                     Ok(length) if length as u64 > limit => {
@@ -346,4 +375,20 @@ fn unpack(
         within || (earlier.is_ignored() && later.is_ignored() && later.name == earlier.name)
     });
     Ok(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_budget_names_its_limit_and_not_what_is_left_of_it() {
+        let mut budget = Budget::of(10, 3 * MIB);
+        assert!(budget.spend(9, 2 * MIB).is_ok());
+        let why = budget.spend(2, 0).unwrap_err().why;
+        assert_eq!(why, "it is over the limit of 10 entries in all");
+        let why = budget.spend(0, 2 * MIB).unwrap_err().why;
+        assert_eq!(why, "it is over the limit of 3 MiB unpacked in all");
+        assert!(budget.spend(1, MIB).is_ok());
+    }
 }

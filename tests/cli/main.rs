@@ -2,6 +2,7 @@
 
 mod abi;
 mod archives;
+mod attempts;
 mod batches;
 #[path = "../browser/mod.rs"]
 mod browser;
@@ -17,6 +18,7 @@ mod handout;
 mod harden;
 mod html;
 mod import;
+mod intake_limits;
 mod links_and_modes;
 mod mutate;
 mod outputs;
