@@ -92,3 +92,142 @@ fn one_column_of_ids_serves_everybody() {
     home.run("grade --gradebook canvas.csv").exits(0);
     assert_eq!(home.read("results/gradebook.csv"), book("1000", "0"));
 }
+
+const CANVAS_HEADER: &str = "Student,ID,SIS User ID,Lab (8)\n";
+
+/// Fills in `book` from what is in `submissions/`.
+fn fill(home: &Home, book: &str) -> Ran {
+    home.write("book.csv", book);
+    home.run("grade --gradebook book.csv")
+}
+
+/// The filled gradebook's cells in one column, from the header down, with `|` between them.
+fn column(home: &Home, at: usize) -> String {
+    let book = home.read("results/gradebook.csv");
+    let mut reader = csv::Reader::from_reader(book.as_bytes());
+    reader.records().map(|row| row.unwrap()[at].to_owned()).collect::<Vec<_>>().join("|")
+}
+
+fn handed_in(files: &[(&str, &str)]) -> Home {
+    let home = Home::scale();
+    files.iter().for_each(|(name, code)| home.write(&format!("submissions/{name}"), code));
+    home
+}
+
+#[test]
+fn the_scale_is_read_wherever_its_row_is_and_is_never_guessed() {
+    let home = handed_in(&[("ada_1_9_a.py", RIGHT_PY), ("ben_2_9_a.py", RIGHT_PY)]);
+    for (points, mark) in [("12.50", "12.5"), ("1,000", "1000"), ("0.00", "0"), ("12,5", "12,5")] {
+        let rows = format!("Ada,1,,\n  Points Possible,,,\"{points}\"\n,,,Muted\nBen,2,,\n");
+        fill(&home, &format!("{CANVAS_HEADER}{rows}")).exits(0).says("2 marks out of");
+        assert_eq!(column(&home, 3), format!("{mark}|{points}|Muted|{mark}"));
+    }
+    for (rows, why) in [
+        ("Ada,1,,\n", "book.csv: it has no `Points Possible` row"),
+        ("Points Possible,,,\nAda,1,,\n", "points are blank"),
+        ("Points Possible,,,5\nAda,1,,\nPoints Possible,,,10\n", "both `5` and `10`"),
+    ] {
+        fill(&home, &format!("{CANVAS_HEADER}{rows}")).exits(2).says(why);
+    }
+}
+
+#[test]
+fn a_suite_that_is_worth_nothing_gives_nobody_a_zero() {
+    let home = handed_in(&[("ada_1_9_a.py", RIGHT_PY)]);
+    home.write("contracts/scale/contract.toml", format!("weight = 0{SCALE}"));
+    fill(&home, &format!("{CANVAS_HEADER}Points Possible,,,5\nAda,1,,\n")).says("the weight 0");
+    assert_eq!(column(&home, 3), "5|");
+}
+
+#[test]
+fn an_excuse_stays_and_each_value_that_changes_is_listed() {
+    let home = Home::scale();
+    for (id, code) in (1..).zip([WRONG_PY, WRONG_PY, WRONG_PY, RIGHT_PY, RIGHT_PY]) {
+        home.write(&format!("submissions/s_{id}_9_a.py"), code);
+    }
+    let rows = "Points Possible,,,20\nAda,1,,EX\nBen,2,,ex\nCy,3,,15.00\nDi,4,,20.00\nEd,5,,\n";
+    fill(&home, &format!("{CANVAS_HEADER}{rows}"))
+        .exits(0)
+        .says("which changes (1):\n  Cy (3): 15.00 becomes 0\n")
+        .says("Ada (1): the cell says EX; the mark would be 0");
+    assert_eq!(column(&home, 3), "20|EX|ex|0|20.00|20");
+}
+
+#[test]
+fn an_id_that_could_be_two_peoples_fills_no_cell() {
+    let book = format!("{CANVAS_HEADER}Points Possible,,,10\nAda,77,2001,\nBen,2001,77,\n");
+    let home = handed_in(&[("2001/a.py", RIGHT_PY)]);
+    fill(&home, &book).exits(0).says("the ID of Ben (2001) and the SIS User ID of Ada (77)");
+    assert_eq!(column(&home, 3), "10||");
+
+    // A Canvas download says which kind of id it has.
+    let home = handed_in(&[("ben_2001_9_a.py", RIGHT_PY)]);
+    fill(&home, &book).exits(0);
+    assert_eq!(column(&home, 3), "10||10");
+}
+
+#[test]
+fn repeated_rows_are_filled_only_if_they_are_one_student() {
+    let ids = ["1", "s2", "s4", "S4", "s5"].map(|id| format!("{id}/a.py"));
+    let home = handed_in(&ids.each_ref().map(|name| (&**name, RIGHT_PY)));
+    let rows = "Points Possible,,,10\nAda,7,1,\nAda,7,1,\nBen,2,s2,\nCy,3,s2,\nDi,4,s4,\n\
+                Ed,5,s5,\nEd,5,s5,EX\n";
+    fill(&home, &format!("{CANVAS_HEADER}{rows}"))
+        .exits(0)
+        .says("treated alike (2):\n  Ada (7)\n  Ed (5)")
+        .says("not certain whose they are (3)")
+        .says("Di (4) has work under each of S4 and s4");
+    assert_eq!(column(&home, 3), "10|10|10|||||EX");
+}
+
+#[test]
+fn a_moodle_teams_mark_goes_to_its_members_and_never_by_its_number() {
+    let home = handed_in(&[
+        ("Team Kite_2_assignsubmission_file/a.py", RIGHT_PY),
+        ("Wrens nest_3_assignsubmission_file/a.py", WRONG_PY),
+        ("Default group_assignsubmission_file/a.py", RIGHT_PY),
+    ]);
+    let groups = ["Team Kite", "Wren's_nest", "Team Kite", "Default group", "Team Idle"];
+    let mut rows = String::new();
+    for (id, group) in (1..).zip(groups) {
+        rows += &format!("Participant {id},Person {id},sent,{group},,50.00\n");
+    }
+    for header in [
+        "Identifier,Full name,Status,Group,Grade,Maximum grade",
+        "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung",
+    ] {
+        fill(&home, &format!("{header}\n{rows}")).exits(0);
+        assert_eq!(column(&home, 4), "50|0|50|50|");
+    }
+
+    let rows: String = (1..=4).map(|id| format!("Participant {id},Person {id},,50.00\n")).collect();
+    fill(&home, &format!("Identifier,Full name,Grade,Maximum grade\n{rows}"))
+        .exits(0)
+        .says("no mark was filled in")
+        .says("Team Kite (2): no group has this name");
+    assert_eq!(column(&home, 2), "|||");
+}
+
+#[test]
+fn a_moodle_participant_is_known_by_name_and_number() {
+    let home = handed_in(&[
+        ("Ann ONeil_1_assignsubmission_file/a.py", RIGHT_PY),
+        ("Zoe Berg_2_assignsubmission_file/a.py", RIGHT_PY),
+        ("Participant_3_assignsubmission_file/a.py", RIGHT_PY),
+        ("Di Lind_4_assignsubmission_file/a.py", RIGHT_PY),
+    ]);
+    let book = "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed\n\
+                Participant 1,Ann O'Neil,Submitted,,10,Yes\n\
+                Participant 2,Zoë Berg,Submitted,,10,Yes\n\
+                Participant 3,,Draft (not submitted),,10,Yes\n\
+                Participant 4,Di Lind,Submitted,8,10,No\n";
+    fill(&home, book).exits(0).says("is a draft").says("is locked");
+    assert_eq!(column(&home, 3), "10|10||8");
+}
+
+#[test]
+fn forms_that_are_not_filled_are_refused_with_the_reason() {
+    let home = handed_in(&[("ada_1_9_a.py", RIGHT_PY)]);
+    fill(&home, "LastName,FirstName,ID,Lab (8)\nB,A,1,\n").exits(2).says("separate columns");
+    fill(&home, "Identifier,Grade,Scale\nParticipant 1,,1\n").exits(2).says("scale of words");
+}
