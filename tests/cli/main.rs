@@ -11,6 +11,7 @@ mod cases;
 mod check;
 mod containment;
 mod earlier_verdicts;
+mod format_1;
 mod grade;
 mod gradebook;
 mod gradescope;

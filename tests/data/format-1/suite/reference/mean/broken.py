@@ -1,0 +1,2 @@
+def solve(xs):
+    return sum(xs) if xs else None

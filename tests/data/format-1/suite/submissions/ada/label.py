@@ -1,0 +1,2 @@
+def solve(item, extra):
+    return item[0], item[1] > 0, extra

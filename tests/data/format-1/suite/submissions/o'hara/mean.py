@@ -1,0 +1,2 @@
+def solve(xs):
+    return abs(sum(xs)) / len(xs) if xs else None
