@@ -18,6 +18,20 @@ pub enum Exit {
 #[error("{0}")]
 pub struct MachineError(pub String);
 
+/// How the C library words `EAGAIN`, which is what starting a process or a thread gives at a limit.
+pub const NO_MORE_PROCESSES: &str = "Resource temporarily unavailable";
+
+impl MachineError {
+    /// An error with this message, and with the remedy if the machine is out of processes.
+    pub fn new(mut message: String) -> MachineError {
+        if message.contains(NO_MORE_PROCESSES) {
+            message += ". The limit on processes is too low: raise `ulimit -u` or the container's \
+                        limit, or use fewer --jobs";
+        }
+        MachineError(message)
+    }
+}
+
 /// Turns any error into a [`MachineError`] that says what the grader was doing.
 pub trait Doing<T> {
     fn doing(self, what: &str) -> Result<T, MachineError>;
@@ -25,7 +39,7 @@ pub trait Doing<T> {
 
 impl<T, E: Display> Doing<T> for Result<T, E> {
     fn doing(self, what: &str) -> Result<T, MachineError> {
-        self.map_err(|cause| MachineError(format!("cannot {what}: {cause}")))
+        self.map_err(|cause| MachineError::new(format!("cannot {what}: {cause}")))
     }
 }
 

@@ -1,26 +1,36 @@
 //! C and C++.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
-use super::precompiled::{self, Precompiled};
+use super::precompiled::{self, Precompiled, PrecompiledHeader};
 use super::tokens::tokens;
-use super::toolchain::{Toolchain, ask, which};
-use super::workshop::{Workshop, excerpt};
-use super::{BuildError, Built, Route, Runtime, c_abi, paused};
-use crate::error::MachineError;
+use super::workshop::{Compilation, Workshop, excerpt};
+use super::{BuildError, Built, Route, c_abi, c_includes};
 use crate::submission::{Code, Language};
+use crate::text;
 use crate::value::Signature;
 use crate::verdict::{Failure, Verdict, wants};
 
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[
-    "-fPIC", "-pipe", "-pthread", "-w", "-fmax-errors=10", "-I.",
+    // There is one level of optimisation, so that undefined behaviour has one outcome. It is not
+    // -O2, at which g++ may delete an endless loop.
+    "-O1",
+    "-fPIC", "-pipe", "-pthread", "-fmax-errors=10", "-I.",
     // Results must agree between machines.
-    "-ffp-contract=off", "-fsigned-char",
+    "-ffp-contract=off", "-fsigned-char", "-fwrapv",
     // Only what solve reaches is linked, so a leftover main may call what is not there.
     "-ffunction-sections", "-fdata-sections", "-fno-semantic-interposition",
+    "-Wuninitialized", "-Wreturn-type",
 ];
+const C_FLAGS: &[&str] = &["-std=gnu17"];
+/// A function that ends without its `return` traps, where it would run on into the next function.
+const CPP_FLAGS: &[&str] =
+    &["-std=gnu++20", "-Wno-narrowing", "-fsanitize=return", "-fsanitize-undefined-trap-on-error"];
+
+/// How the warnings end that a submitter is shown: those of a value that was never set.
+const SHOWN_WARNINGS: [&str; 3] = ["uninitialized]", "[-Wreturn-type]", "[-Wreturn-mismatch]"];
+const MOST_WARNINGS: usize = 5;
 
 /// The version script and `-Bsymbolic` keep a helper named `step` from binding to the C library's.
 /// `-g1` gives the linker's errors their line numbers.
@@ -32,7 +42,7 @@ const LINK: &[&str] = &[
     "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map",
 ];
 /// `__dso_handle` would come from the start-up files, which a bare link leaves out.
-pub const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=."];
+const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=."];
 
 const HELPERS: &str = "mutagrade-helpers/";
 
@@ -43,78 +53,108 @@ pub fn build(
     route: Route,
     precompiled: &Precompiled,
 ) -> Result<Built, BuildError> {
-    let (name, source) = (code.language.working_name(), code.source());
-    shop.write(&name, source)?;
+    shop.write(&code.language.working_name(), code.source())?;
     shop.write("solve.h", &c_abi::header(signature))?;
-    write_exports(shop)?;
+    shop.write("exports.map", include_str!("templates/exports.map"))?;
     let helpers = write_helpers(shop, code, signature)?;
-    let words = tokens(source, code.language);
-    let headers =
-        precompiled::plain_headers(&words).filter(|_| route != Route::Full && helpers.is_empty());
-    let route = if headers.is_some() && shop.toolchain.has_shortcut() {
-        Route::Shortcut
-    } else {
-        Route::Full
-    };
-    let dialect = if code.language == Language::C { "-std=gnu17" } else { "-std=gnu++20" };
-    // Never -O2, at which g++ may delete an endless loop.
-    let flags = [&[dialect, if route == Route::Full { "-O1" } else { "-O0" }], FLAGS].concat();
-    let prelude = headers
-        .filter(|_| route != Route::Full)
-        .and_then(|headers| precompiled.for_headers(shop, code.language, &flags, &headers));
-    // Without the header, a solve of any type at all would be built and then called.
-    let forced = (!includes_header(&words)).then_some("solve.h");
-    let pausing = prelude.as_ref().filter(|it| it.can_pause && paused::suits(&words));
-    if let Some(prelude) = pausing {
-        let files = Vec::from_iter(forced.into_iter().chain([&*name]));
-        if let Some(bytes) = precompiled.paused.build(shop, prelude, &files)? {
-            return Ok(Built { bytes, symbol: "solve", route });
+    let words = tokens(code.source(), code.language);
+    let links_bare = route != Route::Full
+        && helpers.is_empty()
+        && shop.toolchain.has_shortcut()
+        && c_includes::suit_a_bare_link(&words);
+
+    let toolchain = shop.toolchain;
+    let mut flags =
+        [FLAGS, if code.language == Language::C { C_FLAGS } else { CPP_FLAGS }].concat();
+    flags.extend(toolchain.flags.iter().map(String::as_str));
+    let mut header = None;
+    if links_bare {
+        let opening = c_includes::opening_headers(code.source());
+        header = precompiled.for_headers(shop, code.language, &flags, &opening);
+        shop.also_readable = header.as_ref().map(|header| header.folder().to_owned());
+    }
+    // Without solve.h, a solve of any type at all would be built and then called.
+    let adds_solve_h = !includes_header(&words);
+    let mut compiler =
+        Compiler { shop, language: code.language, flags, helpers, links_bare, adds_solve_h };
+
+    let mut compiled = compiler.run(header.as_deref())?;
+    let warnings = shown_warnings(&compiled.log);
+    if !compiled.succeeded {
+        // Only a plain compile may refuse code: it has no precompiled header, and no warning that a
+        // pragma could make an error.
+        compiler.flags.push("-w");
+        compiled = compiler.run(None)?;
+    }
+    if !compiled.succeeded && adds_solve_h && declares_the_abi_itself(&words) {
+        compiler.adds_solve_h = false;
+        compiled = compiler.run(None)?;
+    }
+    if !compiled.succeeded {
+        return Err(BuildError::Code(compile_error(&compiled.log, signature)));
+    }
+    if links_bare {
+        let bytes = shop.link_bare(BARE_LINK)?;
+        return Ok(Built { bytes, symbol: "solve", route: Route::BareLink, warnings });
+    }
+    Ok(Built { warnings, ..Built::in_full(shop.read("solver.so")?) })
+}
+
+/// The compiler, set up for one solver.
+struct Compiler<'a> {
+    shop: &'a Workshop<'a>,
+    language: Language,
+    flags: Vec<&'a str>,
+    /// The arguments that bring in the submitter's other files.
+    helpers: Vec<String>,
+    /// Whether to stop at an object file.
+    links_bare: bool,
+    adds_solve_h: bool,
+}
+
+impl Compiler<'_> {
+    fn run(&self, header: Option<&PrecompiledHeader>) -> Result<Compilation, BuildError> {
+        let mut command = self.shop.command(&self.shop.toolchain.program);
+        command.args(&self.flags);
+        if let Some(header) = header {
+            command.arg("-include").arg(header.folder().join(precompiled::FILE));
+        }
+        if self.adds_solve_h {
+            command.args(["-include", "solve.h"]);
+        }
+        command.arg(self.language.working_name());
+        if self.links_bare {
+            command.args(["-c", "-o", "solver.o"]);
+        } else {
+            command.args(["-o", "solver.so"]).args(&self.helpers).args(LINK);
+        }
+        self.shop.run(command)
+    }
+}
+
+/// The first line of each warning that the submitter is to see.
+fn shown_warnings(log: &str) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for line in log.lines() {
+        // The source that a diagnostic quotes is indented.
+        let is_warning = line.contains(": warning: ") && !line.starts_with(' ');
+        if is_warning && SHOWN_WARNINGS.iter().any(|ending| line.ends_with(ending)) {
+            warnings.push(text::shorten(&line.replace(HELPERS, ""), 300).into_owned());
         }
     }
-    let compile = |forced: Option<&str>| {
-        let standard = prelude.as_ref().map(|it| it.folder().join(precompiled::FILE));
-        let first = standard.into_iter().chain(forced.map(PathBuf::from));
-        let mut command = shop.command(&shop.toolchain.program);
-        command.args(&flags).args(first.flat_map(|file| ["-include".into(), file])).arg(&name);
-        match route {
-            Route::Full => command.args(["-o", "solver.so"]).args(&helpers).args(LINK),
-            _ => command.args(["-c", "-o", "solver.o"]),
-        };
-        shop.run(command)
-    };
-    let log = match compile(forced)? {
-        Some(_) if forced.is_some() && declares_the_abi_itself(&words) => compile(None)?,
-        log => log,
-    };
-    let log = match (log, route) {
-        (None, Route::Full) => return Ok(Built::in_full(shop.read("solver.so")?)),
-        (None, _) => {
-            return Ok(Built { bytes: shop.link_bare(BARE_LINK)?, symbol: "solve", route });
-        }
-        (Some(log), Route::Shortcut) if may_be_the_shortcuts(&log) => {
-            return Err(BuildError::NoShortcut);
-        }
-        (Some(log), _) => log,
-    };
-    let mut message = excerpt(&without_linker_noise(&log).replace(HELPERS, ""));
+    warnings.dedup();
+    warnings.truncate(MOST_WARNINGS);
+    warnings
+}
+
+fn compile_error(log: &str, signature: &Signature) -> Failure {
+    let mut message = excerpt(&without_linker_noise(log).replace(HELPERS, ""));
     let about_solve = ["'solve'", " solve(", "solve_args", "solve_result"];
     let mut errors = log.lines().filter(|line| line.contains("error: "));
     if errors.any(|line| about_solve.iter().any(|word| line.contains(word))) {
         message += &format!("\n{}", wants(&c_abi::declaration(signature)));
     }
-    Err(BuildError::Code(Failure::new(Verdict::CompileError, message)))
-}
-
-/// The version script that every link names.
-pub fn write_exports(shop: &Workshop) -> Result<(), MachineError> {
-    shop.write("exports.map", include_str!("templates/exports.map"))
-}
-
-/// Whether an error may owe something to precompiled headers, or would show that there were any.
-fn may_be_the_shortcuts(log: &str) -> bool {
-    let signs =
-        [precompiled::FILE, "<command-line>", "internal compiler error", "after instantiation"];
-    !log.contains("error: ") || signs.iter().any(|sign| log.contains(sign))
+    Failure::new(Verdict::CompileError, message)
 }
 
 /// Lays the helpers out as the submitter had them, and gives the arguments that make them count.
@@ -161,63 +201,4 @@ fn declares_the_abi_itself(words: &[&str]) -> bool {
 fn without_linker_noise(log: &str) -> String {
     let noise = |line: &&str| line.contains(".o: in function") || line.contains("ld returned 1");
     log.lines().filter(|line| !noise(line)).collect::<Vec<_>>().join("\n")
-}
-
-pub fn runtime(readable: Vec<PathBuf>, language: Language) -> Runtime {
-    let cpp = readable
-        .iter()
-        .map(|folder| folder.join("libstdc++.so"))
-        .find(|path| language == Language::Cpp && path.exists());
-    Runtime {
-        preload: [PathBuf::from("libm.so.6")].into_iter().chain(cpp).collect(),
-        readable,
-        interpreter: None,
-    }
-}
-
-pub fn probe(found: &Path, language: Language) -> Result<Toolchain, String> {
-    let dialect = if language == Language::C { "c" } else { "c++" };
-    let mut command = Command::new(found);
-    // Variables such as CPATH would add folders that the confined compiler never uses.
-    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-    let report = ask(command.args(["-v", "-E", "-x", dialect, "/dev/null"]))?;
-    let field = |name: &str| report.lines().find_map(|line| line.strip_prefix(name));
-    let folders = |name| field(name).into_iter().flat_map(std::env::split_paths);
-
-    // Behind ccache or a script, the driver says where it really is.
-    let program = field("COLLECT_GCC=").and_then(|path| which(Path::new(path)));
-    let program = program.unwrap_or(found.to_owned());
-    let version = ["gcc", "clang"].iter().find_map(|family| {
-        let (_, after) = report.split_once(&format!("{family} version "))?;
-        Some(format!("{family} {}", after.split_whitespace().next()?))
-    });
-    let version = version.ok_or(format!("{} is neither gcc nor clang", found.display()))?;
-    let binutils = ["as", "ld", "ld.bfd"].iter().filter_map(|name| {
-        let beside =
-            [program.clone(), program.canonicalize().ok()?].map(|p| p.with_file_name(name));
-        // As the driver does, look among its own first. Those may be links to anywhere.
-        let own = folders("COMPILER_PATH=").map(|folder| folder.join(name));
-        own.chain([name.into()]).chain(beside).find_map(|path| which(&path))
-    });
-    let programs: Vec<PathBuf> = [program.clone()].into_iter().chain(binutils).collect();
-    let mut homes: Vec<&Path> = programs.iter().filter_map(|path| path.parent()).collect();
-    homes.dedup();
-
-    let headers = report.lines().skip_while(|line| !line.contains("search starts here"));
-    let headers = headers.take_while(|line| !line.starts_with("End of search"));
-    let headers = headers.filter_map(|line| line.strip_prefix(' ')).map(PathBuf::from);
-    let beside_clang = field("InstalledDir: ").map(|bin| Path::new(bin).join("../lib"));
-    let libraries: Vec<PathBuf> = folders("LIBRARY_PATH=").chain(beside_clang).collect();
-    let readable = headers.chain(folders("COMPILER_PATH=")).chain(libraries.clone());
-    Ok(Toolchain {
-        parts: programs.clone(),
-        identity: String::new(),
-        search_path: std::env::join_paths(homes).map_err(|cause| cause.to_string())?,
-        readable: readable.chain(programs.clone()).collect(),
-        runtime: runtime(libraries, language),
-        ld: programs.iter().find(|path| path.ends_with("ld")).cloned(),
-        linker: program.clone(),
-        program,
-        version,
-    })
 }

@@ -2,10 +2,12 @@
 
 mod c;
 mod c_abi;
-mod paused;
+mod c_includes;
+mod c_toolchain;
 mod prebuilt;
 mod precompiled;
 mod python;
+mod python_path;
 mod rust;
 mod rust_abi;
 mod rust_batch;
@@ -19,6 +21,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use c_abi::header as c_header;
+pub use c_toolchain::fills_variables;
 pub use precompiled::Precompiled;
 pub use rust_abi::header as rust_header;
 use rust_batch::Member;
@@ -45,16 +48,20 @@ pub struct Artifact {
     pub runtime: Runtime,
     /// The signature to show if `solve` turns out to be missing.
     pub wanted: String,
+    /// The compiler's warnings that the submitter is to see.
+    pub warnings: Vec<String>,
 }
 
-/// How code is built. A quicker route needs more time, stack and memory to run, so a failure
-/// for want of those says nothing of the code.
+/// How code is built. Unoptimised code needs more time, stack and memory to run, so its failure for
+/// want of those says nothing of the code.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {
-    /// Unoptimised, in one library with others.
+    /// Safe Rust, unoptimised, in one library with others.
     Batch,
-    /// Unoptimised, and linked against nothing.
+    /// Safe Rust, unoptimised, and linked against nothing.
     Shortcut,
+    /// C or C++, compiled as in full, and linked against nothing.
+    BareLink,
     Full,
 }
 
@@ -63,6 +70,8 @@ pub enum Route {
 pub struct Runtime {
     /// Folders of libraries, beyond the system's.
     pub readable: Vec<PathBuf>,
+    /// Folders that may be listed, though what is in them may not be read.
+    pub listable: Vec<PathBuf>,
     /// What the fork server loads, so that no worker has to.
     pub preload: Vec<PathBuf>,
     /// None for a shared library.
@@ -98,11 +107,12 @@ struct Built {
     bytes: Vec<u8>,
     symbol: &'static str,
     route: Route,
+    warnings: Vec<String>,
 }
 
 impl Built {
     fn in_full(bytes: Vec<u8>) -> Built {
-        Built { bytes, symbol: "solve", route: Route::Full }
+        Built { bytes, symbol: "solve", route: Route::Full, warnings: Vec::new() }
     }
 }
 
@@ -130,6 +140,7 @@ pub fn build(
         symbol: built.symbol.to_owned(),
         runtime: toolchain.runtime.clone(),
         wanted: declaration(code.language, signature),
+        warnings: built.warnings,
     })
 }
 
@@ -161,6 +172,7 @@ pub fn build_batch(
             symbol,
             runtime: toolchain.runtime.clone(),
             wanted: declaration(code.language, signature),
+            warnings: Vec::new(),
         })),
         Member::Refused(log) => Batched::Refused(log.map(|log| {
             let mut failure = Failure::new(Verdict::CompileError, excerpt(&log));

@@ -7,7 +7,7 @@ use std::process::Command;
 use serde::Deserialize;
 
 use super::toolchain::{Toolchain, ask};
-use super::{Built, Interpreter, Runtime};
+use super::{Built, Interpreter, Runtime, python_path};
 use crate::submission::Code;
 use crate::value::{Field, Signature, Type};
 
@@ -86,16 +86,21 @@ pub fn probe(found: &Path, suite: &Path) -> Result<Toolchain, String> {
         libraries.iter().any(|folder| entry.starts_with(folder))
             || entry.iter().any(|part| part == "site-packages" || part == "dist-packages")
     };
-    let path: Vec<PathBuf> = report.path.into_iter().filter(installed).collect();
+    let installed: Vec<PathBuf> = report.path.into_iter().filter(installed).collect();
+    let added = python_path::entries(suite);
+    let modules: Vec<PathBuf> =
+        added.iter().flat_map(|entry| python_path::modules(entry)).collect();
+    let path = [&added[..], &installed].concat();
     let user_set = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
     let library_path =
         std::env::split_paths(&user_set).find(|entry| entry.starts_with(&report.base_prefix));
     Ok(Toolchain {
         // Installing a package touches its folder, and may turn a crash into a pass.
-        parts: [&path[..], std::slice::from_ref(&program)].concat(),
+        parts: [&path[..], &modules, std::slice::from_ref(&program)].concat(),
         runtime: Runtime {
             preload: Vec::new(),
-            readable: [libraries, path.clone()].concat(),
+            readable: [libraries, installed, modules].concat(),
+            listable: added,
             interpreter: Some(Interpreter {
                 program: program.clone(),
                 prefix: report.prefix,

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::rust_sharing::can_tell_its_route;
 use super::tokens::{is_balanced, tokens};
 use super::toolchain::{self, Toolchain, ask};
 use super::workshop::{Workshop, refusal};
-use super::{BuildError, Built, Route, Runtime, rust_abi};
+use super::{BuildError, Built, Route, Runtime, rust_abi, rust_sharing};
 use crate::submission::{Code, Language};
 use crate::value::Signature;
 use crate::verdict::{Failure, Verdict, wants};
@@ -37,20 +38,16 @@ pub fn compile_unlinked(shop: &Workshop, name: &str, flags: &[&str]) -> Compiled
         "-o",
         "solver.o",
     ]);
-    match shop.run(command)? {
-        None => Ok(Ok(shop.link_bare(&[])?)),
-        Some(log) => Ok(Err(log)),
-    }
+    let compiled = shop.run(command)?;
+    if compiled.succeeded { Ok(Ok(shop.link_bare(&[])?)) } else { Ok(Err(compiled.log)) }
 }
 
 fn compile_linked(shop: &Workshop, name: &str) -> Compiled {
     let mut command = shop.command(&shop.toolchain.program);
     command.args(FLAGS).args(["-Copt-level=1", "-Cstrip=symbols", name, "-o", "solver.so"]);
     command.arg(format!("-Clinker={}", shop.toolchain.linker.display()));
-    match shop.run(command)? {
-        None => Ok(Ok(shop.read("solver.so")?)),
-        Some(log) => Ok(Err(log)),
-    }
+    let compiled = shop.run(command)?;
+    if compiled.succeeded { Ok(Ok(shop.read("solver.so")?)) } else { Ok(Err(compiled.log)) }
 }
 
 pub fn build(
@@ -69,7 +66,9 @@ pub fn build(
         shop.write(&helper.path, &helper.text)?;
     }
     let words = tokens(source, Language::Rust);
-    let plain = code.helpers.is_empty() && !words.iter().any(|word| NEEDS_A_LINK.contains(word));
+    let plain = code.helpers.is_empty()
+        && !words.iter().any(|word| NEEDS_A_LINK.contains(word))
+        && !can_tell_its_route(&rust_sharing::without_tests(&words));
     let route = if plain && shop.toolchain.has_shortcut() { route } else { Route::Full };
     let compile = |addition: &str| {
         shop.write(&name, &format!("{source}{addition}"))?;
@@ -79,7 +78,7 @@ pub fn build(
         }
     };
     let as_it_is = || match compile("")? {
-        Ok(bytes) => Ok(Built { bytes, symbol: "solve", route }),
+        Ok(bytes) => Ok(Built { bytes, symbol: "solve", route, warnings: Vec::new() }),
         Err(log) => Err(refusal(&errors(&log).collect::<String>())),
     };
     if exports_the_entry_point(&words) {
@@ -93,7 +92,9 @@ pub fn build(
     shop.write(&format!("{WRAPPER}.rs"), &wrapper)?;
     // At the end, the addition moves no line and leaves the file its crate's root.
     let log = match compile(&format!("\nmod {WRAPPER};\n"))? {
-        Ok(bytes) => return Ok(Built { bytes, symbol: rust_abi::SYMBOL, route }),
+        Ok(bytes) => {
+            return Ok(Built { bytes, symbol: rust_abi::SYMBOL, route, warnings: Vec::new() });
+        }
         // An error that points at no line may be the shortcut's own.
         Err(log) if route != Route::Full && !log.contains("--> ") => {
             return Err(BuildError::NoShortcut);
@@ -172,6 +173,7 @@ pub fn probe(found: &Path, c: &Toolchain) -> Result<Toolchain, String> {
         },
         program,
         version,
+        flags: Vec::new(),
         ..c.clone()
     })
 }

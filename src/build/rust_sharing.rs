@@ -11,12 +11,27 @@ const MAX_SOURCE: usize = 16 << 10;
 /// Words by which code can reach out of its module, or tell that it is in one.
 #[rustfmt::skip]
 const ALONE: &[&str] = &[
-    "unsafe", "extern", "crate", "super", "static", "macro_rules", "$", "asm", "global_asm",
+    "extern", "crate", "super", "static", "macro_rules", "$", "asm", "global_asm",
     "naked_asm", "module_path", "type_name", "type_name_of_val", "TypeId", "type_id", "Location",
     "location", "Backtrace", "include", "include_str", "include_bytes", "env", "option_env", "file",
 ];
 const ATTRIBUTES: [&str; 8] =
     ["allow", "warn", "derive", "inline", "must_use", "default", "doc", "test"];
+/// Words by which code can have undefined behaviour, or can learn an address.
+const UNCHECKED: [&str; 6] = ["unsafe", "ptr", "as_ptr", "as_mut_ptr", "into_raw", "Pointer"];
+
+/// Whether the code could behave one way when it is optimised and linked alone, and another way when
+/// it is not. Such code is always built in full, so that it has one verdict.
+pub fn can_tell_its_route(words: &[&str]) -> bool {
+    let functions: BTreeSet<&str> =
+        words.windows(2).filter(|pair| pair[0] == "fn").map(|pair| pair[1]).collect();
+    (0..words.len()).any(|at| match &words[at..] {
+        ["*", "const" | "mut", ..] | ["&", "raw", "const" | "mut", ..] => true,
+        [function, "as", ..] if functions.contains(function) => true,
+        [text, ..] if text.starts_with('"') => text.contains(":p}") || text.contains(":#p}"),
+        _ => UNCHECKED.contains(&words[at]),
+    })
+}
 
 /// Whether the code would mean the same as a module among others, and could not affect them.
 pub fn can_share(code: &Code) -> bool {
@@ -27,6 +42,9 @@ pub fn can_share(code: &Code) -> bool {
         return false;
     }
     let words = without_tests(&tokens(code.source(), Language::Rust));
+    if can_tell_its_route(&words) {
+        return false;
+    }
     let mut depth = 0usize;
     let (mut own_types, mut implemented) = (BTreeSet::<&str>::new(), Vec::new());
     for (at, &word) in words.iter().enumerate() {
@@ -79,7 +97,7 @@ fn is_doubtful(word: &str) -> bool {
 }
 
 /// Drops each `#[cfg(test)] mod name { ... }`, as the compiler will.
-fn without_tests<'a>(words: &[&'a str]) -> Vec<&'a str> {
+pub fn without_tests<'a>(words: &[&'a str]) -> Vec<&'a str> {
     let (mut kept, mut rest) = (Vec::new(), words);
     while let Some((&first, after)) = rest.split_first() {
         if let ["#", "[", "cfg", "(", "test", ")", "]", "mod", _, "{", body @ ..] = rest {
@@ -120,6 +138,10 @@ mod tests {
         for source in [
             "fn solve() { super::mutagrade_0::solve() }",
             "use crate::x;",
+            "fn solve() { unsafe {} }",
+            "fn solve() -> usize { solve as usize }",
+            "fn solve(x: f64) -> usize { &x as *const f64 as usize }",
+            "fn solve(x: f64) -> String { format!(\"{:p}\", &x) }",
             "#[no_mangle] fn sin() {}",
             "#![no_std]",
             "mod other;",

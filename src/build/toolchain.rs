@@ -9,9 +9,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Runtime, c, python, rust};
+use super::{Runtime, c_toolchain, python, python_path, rust};
 use crate::cache::Cache;
-use crate::error::MachineError;
+use crate::error::{MachineError, NO_MORE_PROCESSES};
 use crate::submission::Language;
 use crate::suite::Config;
 use crate::{digest, text};
@@ -26,6 +26,8 @@ pub struct Toolchain {
     pub parts: Vec<PathBuf>,
     /// Its version and the state of its parts, which every cache key holds. It is filled in last.
     pub identity: String,
+    /// Flags that depend on which compiler it is.
+    pub flags: Vec<String>,
     /// What the compiler may read and run, beyond the system's libraries.
     pub readable: Vec<PathBuf>,
     /// The compiler's `PATH`.
@@ -38,6 +40,10 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
+    pub fn is_gcc(&self) -> bool {
+        self.version.starts_with("gcc")
+    }
+
     pub fn has_shortcut(&self) -> bool {
         self.ld.is_some()
     }
@@ -61,6 +67,11 @@ impl Toolchains {
     pub fn get(&self, language: Language) -> Result<&Toolchain, MachineError> {
         let found = self.found[language as usize].get_or_init(|| {
             self.find(language).map_err(|why| {
+                if why.contains(NO_MORE_PROCESSES) {
+                    return MachineError::new(format!(
+                        "cannot use the {language} toolchain: {why}"
+                    ));
+                }
                 MachineError(format!(
                     "no {language} toolchain: {why}. Install one, or name it as `{}` under \
                      [toolchains] in grader.toml",
@@ -84,7 +95,7 @@ impl Toolchains {
             Language::Python => program(&["python3", "python"])?,
             Language::Prebuilt => {
                 return Ok(Toolchain {
-                    runtime: c::runtime(Vec::new(), Language::C),
+                    runtime: c_toolchain::runtime(Vec::new(), Language::C),
                     ..Toolchain::default()
                 });
             }
@@ -104,7 +115,7 @@ impl Toolchains {
         let mut toolchain = match (linker, language) {
             (Some(linker), _) => rust::probe(&found, linker),
             (_, Language::Python) => python::probe(&found, &self.config.root),
-            _ => c::probe(&found, language),
+            _ => c_toolchain::probe(&found, language),
         }?;
         toolchain.identity = identity(&toolchain.version, &toolchain.parts);
         self.cache.iter().for_each(|cache| cache.put(&key, &(now, &toolchain)));
@@ -122,6 +133,7 @@ impl Toolchains {
             "RUSTUP_TOOLCHAIN",
             "PYENV_ROOT",
             "PYENV_VERSION",
+            "PYTHONPATH",
         ];
         let home = |name, usual| {
             variable(name).or_else(|| Some(variable("HOME")?.join(usual))).unwrap_or_default()
@@ -138,6 +150,9 @@ impl Toolchains {
                 .map(|folder| folder.join(".python-version"))
                 .filter(|file| file.exists()),
         );
+        if language == Language::Python {
+            settings.extend(python_path::entries(&self.config.root));
+        }
         let asked =
             format!("{:?}", (language, names.map(variable), linker.map(|linker| &linker.identity)));
         digest::sha256_of_parts([env!("MUTAGRADE_BUILD"), &identity(&asked, &settings)])
@@ -146,14 +161,18 @@ impl Toolchains {
 
 /// The absolute path of a program that is named by its path, or by its name on `PATH`.
 pub(super) fn which(program: &Path) -> Option<PathBuf> {
+    which_in(program, &std::env::var_os("PATH").unwrap_or_default())
+}
+
+/// As [`which`], with another value for `PATH`.
+pub(super) fn which_in(program: &Path, search_path: &OsString) -> Option<PathBuf> {
     let runnable =
         |path: &PathBuf| path.metadata().is_ok_and(|m| m.is_file() && m.mode() & 0o111 != 0);
     if program.components().count() > 1 {
         return std::path::absolute(program).ok().filter(runnable);
     }
-    let search_path = std::env::var_os("PATH")?;
     // A relative entry could name a submitter's folder.
-    let folders = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute());
+    let folders = std::env::split_paths(search_path).filter(|folder| folder.is_absolute());
     folders.map(|folder| folder.join(program)).find(runnable)
 }
 
@@ -172,8 +191,9 @@ pub(super) fn ask(command: &mut Command) -> Result<String, String> {
     if output.status.success() {
         return Ok(said);
     }
-    let last = said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it said nothing");
-    Err(format!("{program} fails ({}): {}", output.status, text::shorten(last, 300)))
+    let lines: Vec<&str> = said.lines().filter(|line| !line.trim().is_empty()).collect();
+    let last_words = lines[lines.len().saturating_sub(2)..].join(" ");
+    Err(format!("{program} fails ({}): {}", output.status, text::shorten(&last_words, 400)))
 }
 
 /// A version, with the place, size and age of the files that make it up.

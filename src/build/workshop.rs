@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::{BuildError, Toolchain};
 use crate::error::{Doing, MachineError};
 use crate::files::{self, Links, MIB};
-use crate::sandbox::{self, Ending, ForkServer, Grants, Sandbox};
+use crate::sandbox::{self, Ending, Grants, Sandbox};
 use crate::submission::Language;
 use crate::suite::Limits;
 use crate::text;
@@ -20,6 +20,14 @@ const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 240;
 const FILE_SIZE: u64 = 64 * MIB;
 const GAVE_UP: &str = "the compiler gave up";
+const BARE_LINK: [&str; 6] =
+    ["-shared", "-s", "--eh-frame-hdr", "-Bsymbolic", "--gc-sections", "-znoexecstack"];
+
+/// What came of running a compiler to its end.
+pub struct Compilation {
+    pub succeeded: bool,
+    pub log: String,
+}
 
 pub struct Workshop<'a> {
     sandbox: &'a Sandbox,
@@ -88,27 +96,16 @@ impl<'a> Workshop<'a> {
         command
     }
 
-    /// Makes a library of one object file, with [`bare_link`].
+    /// Makes `solver.so` of `solver.o` and no other library, since reading those is most of a link's
+    /// time. All that the code uses must then already be loaded in the worker.
     pub fn link_bare(&self, flags: &[&str]) -> Result<Vec<u8>, BuildError> {
         let mut command = self.command(self.toolchain.ld.as_deref().unwrap_or(Path::new("ld")));
-        command.args(bare_link(flags));
+        command.args(BARE_LINK).args(flags).args(["solver.o", "-o", "solver.so"]);
         match self.run(command) {
-            Ok(None) => Ok(self.read("solver.so")?),
-            Ok(Some(_)) | Err(BuildError::Code(_)) => Err(BuildError::NoShortcut),
+            Ok(linked) if linked.succeeded => Ok(self.read("solver.so")?),
+            Ok(_) | Err(BuildError::Code(_)) => Err(BuildError::NoShortcut),
             Err(other) => Err(other),
         }
-    }
-
-    /// Starts a compiler that is to pause, for the use of any workshop.
-    pub fn pause(&self, command: Command) -> Result<ForkServer, MachineError> {
-        self.sandbox.pause(command, self.file_size)
-    }
-
-    /// Has a child of a paused compiler work here. Whether it took the code.
-    pub fn resume(&self, paused: &mut ForkServer) -> Result<bool, BuildError> {
-        let ending = self.sandbox.resume(paused, &self.grants(), self.folder.path(), self.cpu())?;
-        // It may be the server that is held up, and then that says nothing of the code.
-        Ok(!matches!(ending, Ending::Stalled) && self.exit(ending)?.success())
     }
 
     fn grants(&self) -> Grants {
@@ -131,14 +128,15 @@ impl<'a> Workshop<'a> {
         }
     }
 
-    /// Runs a compiler. Gives its diagnostics if it refused the code, and `None` if it took it.
-    pub fn run(&self, command: Command) -> Result<Option<String>, BuildError> {
+    /// Runs a compiler, confined to this folder.
+    pub fn run(&self, command: Command) -> Result<Compilation, BuildError> {
         let folder = self.folder.path();
         let (ending, log) =
             self.sandbox.compile(command, &self.grants(), folder, self.cpu(), self.file_size)?;
         let status = self.exit(ending)?;
+        let log = log.replace(&format!("{}/", folder.display()), "");
         if status.success() {
-            return Ok(None);
+            return Ok(Compilation { succeeded: true, log });
         }
         let died = status.signal().is_some() || log.trim().is_empty();
         let says_full =
@@ -148,21 +146,13 @@ impl<'a> Workshop<'a> {
             let why = format!("the disk that holds {} is full; free some space", place.display());
             return Err(MachineError(why).into());
         }
-        let log = log.replace(&format!("{}/", folder.display()), "");
         if died {
             let (memory, file) = (Sandbox::COMPILER_MEMORY_MB, FILE_SIZE / MIB);
             let limits = format!("{memory} MB of memory and {file} MB for a file or its messages");
             return Err(refusal(&format!("{GAVE_UP} ({status}); its limits are {limits}\n{log}")));
         }
-        Ok(Some(log))
+        Ok(Compilation { succeeded: false, log })
     }
-}
-
-/// The arguments with which `ld` makes `solver.so` of `solver.o`. They name no other library, since
-/// reading those is most of a link's time, so all that it uses must already be loaded in the worker.
-pub fn bare_link<'a>(flags: &[&'a str]) -> Vec<&'a str> {
-    let usual = ["-shared", "-s", "--eh-frame-hdr", "-Bsymbolic", "--gc-sections", "-znoexecstack"];
-    [&usual, flags, &["solver.o", "-o", "solver.so"]].concat()
 }
 
 /// A compiler's diagnostics, cut to a size that a report can hold.

@@ -124,10 +124,7 @@ impl Engine {
             }
             let evaluation = match built.next() {
                 Some(Batched::Built(artifact)) => match self.evaluate_quickly(exam, &artifact)? {
-                    Some(evaluation) => {
-                        self.note_proof(code.language, Ok(()))?;
-                        evaluation
-                    }
+                    Some(evaluation) => evaluation,
                     None => self.evaluate_alone(exam, &code, Route::Full)?,
                 },
                 Some(Batched::Refused(Some(failure))) => {

@@ -133,7 +133,10 @@ impl Engine {
             }
             (Answer::Code(_), None) => {
                 let evaluated = evaluations.next().expect("all code was evaluated");
-                evaluated.map_err(|cause| (Verdict::Error, cause.0))
+                let scorable = evaluated.and_then(|evaluation| {
+                    verification.check_scorable(&evaluation).map(|()| evaluation)
+                });
+                scorable.map_err(|cause| (Verdict::Error, cause.0))
             }
         };
         let mut record = match &evaluated {

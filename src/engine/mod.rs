@@ -16,7 +16,7 @@ use crate::build::{self, Artifact, BuildError, Precompiled, Route, Toolchains};
 use crate::digest;
 use crate::error::MachineError;
 use crate::judge::{Evaluation, Selection};
-use crate::run::{Calls, Observation, Servers, Solver, Terms};
+use crate::run::{self, Calls, Observation, Servers, Solver, Terms};
 use crate::sandbox::{self, Protections, Sandbox};
 use crate::submission::{Code, Language};
 use crate::suite::{self, Case, Config, Fixture, Limits};
@@ -93,7 +93,7 @@ impl<'a> Exam<'a> {
 
 impl Engine {
     pub fn new(config: &Config, options: Options) -> Result<Engine, MachineError> {
-        let protections = Protections::probe();
+        let protections = Protections::probe()?;
         let missing = protections.missing();
         if !missing.is_empty() && !options.allow_weak_sandbox {
             return Err(MachineError(format!(
@@ -157,7 +157,13 @@ impl Engine {
     ) -> Result<Evaluation, MachineError> {
         let outcome =
             self.with_solver(code, exam.opening(exam.terms()), route, |solver| exam.sit(solver))?;
-        Ok(outcome.map_or_else(Evaluation::rejected, |(evaluation, _)| evaluation))
+        match outcome {
+            Ok((mut evaluation, artifact)) => {
+                evaluation.warnings = artifact.warnings;
+                Ok(evaluation)
+            }
+            Err(failure) => Ok(Evaluation::rejected(failure)),
+        }
     }
 
     /// `None` if the artifact's quick route may be to blame for a failure.
@@ -212,6 +218,8 @@ impl Engine {
     ) -> Result<Result<(T, Artifact), Failure>, MachineError> {
         let mut outcome = self.attempt(code, terms, route, &work)?;
         match &outcome {
+            // A quicker route leaves part of the toolchain untried.
+            Ok((_, artifact)) if artifact.route != Route::Full => {}
             Ok(_) => self.note_proof(code.language, Ok(()))?,
             Err(failure) if build::blames_the_machine(failure) => {
                 self.prove(code.language)?;
@@ -220,6 +228,7 @@ impl Engine {
             Err(_) => self.prove_once(code.language)?,
         }
         if let Err(failure) = &mut outcome {
+            run::check_threads(failure)?;
             build::explain_characters(code, failure);
         }
         Ok(outcome)
@@ -247,11 +256,13 @@ impl Engine {
             Err(BuildError::NoShortcut) => return self.attempt(code, terms, Route::Full, work),
         };
         let done = match artifact.route {
-            Route::Full => match Solver::load(servers, &artifact, terms)? {
+            Route::Full | Route::BareLink => match Solver::load(servers, &artifact, terms)? {
                 Ok(mut solver) => work(&mut solver)?,
-                Err(failure) => return Ok(Err(failure)),
+                Err(failure) if artifact.route == Route::Full => return Ok(Err(failure)),
+                // It may need a library that a bare link leaves out.
+                Err(_) => return self.attempt(code, terms, Route::Full, work),
             },
-            _ => match self.run_quickly(&artifact, terms, work)? {
+            Route::Batch | Route::Shortcut => match self.run_quickly(&artifact, terms, work)? {
                 Some(done) => done,
                 None => return self.attempt(code, terms, Route::Full, work),
             },
@@ -288,7 +299,7 @@ impl Engine {
         };
         let why =
             format!("the {language} toolchain fails on a known-good program; repair it: {why}");
-        self.note_proof(language, Err(MachineError(why)))
+        self.note_proof(language, Err(MachineError::new(why)))
     }
 
     fn note_proof(

@@ -141,8 +141,11 @@ fn script(record: &Record, warnings: &mut Vec<String>) -> Result<Script, String>
     let mut scripts: Vec<_> = record.implementations.iter().map(read).collect();
     let (believed, script) = scripts.remove(scripts.iter().position(|s| s.1.is_ok()).unwrap_or(0));
     let script = script?;
-    if !script.calls.iter().flat_map(|call| &call.args).all(|arg| arg.has_only_string_keys()) {
-        return Err("an argument has a dict with keys that are not strings, as JSON's are".into());
+    let has_json_keys = |call: &Call| {
+        call.args.iter().chain([&call.expected]).all(|value| value.has_only_string_keys())
+    };
+    if !script.calls.iter().all(has_json_keys) {
+        return Err("a fixture has a dict with keys that are not strings, as JSON's are".into());
     }
     let fixtures = lines(&script.calls);
     for (stage, other) in scripts {

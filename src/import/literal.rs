@@ -21,7 +21,7 @@ impl Literal {
         }
     }
 
-    /// Keys become strings, as they do in a solver's result.
+    /// A key that is no string is spelled as one. A fixture with such a key is refused.
     pub fn value(&self) -> Value {
         let entry = |(key, item): &(Value, Literal)| match key {
             Value::Str(key) => (key.clone(), item.value()),

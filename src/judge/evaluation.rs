@@ -113,6 +113,9 @@ pub struct Evaluation {
     pub hidden: Vec<Outcome>,
     /// The start of what it printed on the visible fixtures.
     pub printed: String,
+    /// The compiler's warnings that the submitter is to see.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     #[serde(skip)]
     shown_bytes: usize,
 }

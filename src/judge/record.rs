@@ -46,6 +46,9 @@ pub struct Record {
     pub matches: Option<String>,
     pub message: String,
     pub hint: Option<String>,
+    /// Sentences for the submitter, whatever the verdict.
+    #[serde(default)]
+    pub notes: Vec<String>,
     #[serde(default)]
     pub near_miss: bool,
     #[serde(default)]
@@ -102,6 +105,7 @@ impl Record {
             matches: None,
             message: text::inert(message).into_owned(),
             hint: None,
+            notes: Vec::new(),
             near_miss: false,
             hidden_only: false,
             fingerprint: None,
@@ -131,7 +135,13 @@ impl Record {
             submission.code().and_then(|code| verification.matched(code, evaluation, selection));
         let partial =
             case.contract.partial_credit.then(|| verification.progress(evaluation, selection));
+        let mut notes = Vec::new();
+        for warning in &evaluation.warnings {
+            let note = format!("The compiler says: {}", submission.in_own_name(warning));
+            notes.push(text::inert(&note).into_owned());
+        }
         Record {
+            notes,
             score: partial.flatten().or(record.score),
             visible: Count::of(&evaluation.visible, record.visible.total),
             hidden: Count::of(&evaluation.hidden, record.hidden.total),

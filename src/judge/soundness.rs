@@ -162,6 +162,22 @@ impl<'a> Verification<'a> {
         Some(earned as f64 / to_earn as f64)
     }
 
+    /// Fails if partial credit is due and cannot be counted, because no `broken` file can run here.
+    pub fn check_scorable(&self, own: &Evaluation) -> Result<(), MachineError> {
+        let passes_some = own.verdict() != Verdict::Pass && own.outcomes().any(Outcome::passed);
+        let broken_ran = self.ran(Standing::KnownBad).any(|(file, _)| file.name == "broken");
+        if !self.case.contract.partial_credit || !passes_some || broken_ran {
+            return Ok(());
+        }
+        match self.skipped().find(|(file, _)| file.name == "broken") {
+            Some((broken, why)) => {
+                let what = format!("partial credit is counted from this file, but there is {why}");
+                Err(MachineError(self.about(broken, &what)))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn about(&self, reference: &Reference, what: &str) -> String {
         let what = what.replace(&reference.code.language.working_name(), &reference.file);
         format!("reference/{}/{}: {what}", self.case.id, reference.file)
@@ -175,8 +191,12 @@ impl<'a> Verification<'a> {
         let mut failed =
             fixtures.zip(evaluation.outcomes()).filter(|(_, outcome)| !outcome.passed());
         let (fixture, outcome) = failed.next()?;
-        let (id, line, total) =
-            (&self.case.id, fixture.line, text::count(1 + failed.count(), "fixture"));
+        let (id, line) = (&self.case.id, fixture.line);
+        let unrun = evaluation.outcomes().filter(|outcome| **outcome == Outcome::Unrun).count();
+        let mut total = text::count(1 + failed.count() - unrun, "fixture");
+        if unrun > 0 {
+            total += &format!(" (and {unrun} not run, after two timeouts)");
+        }
         Some(match evaluation.fails_only_hidden() {
             false => format!(
                 "{total}, first at contracts/{id}/fixtures.jsonl:{line}: {}",

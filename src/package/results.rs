@@ -81,5 +81,6 @@ fn feedback(record: &Record) -> String {
     parts.extend(
         record.hint.iter().map(|hint| format!("Hint: {}", text::shorten(hint, HINT_LENGTH))),
     );
+    parts.extend(record.notes.iter().cloned());
     text::inert(&parts.join("\n\n")).into_owned()
 }

@@ -111,6 +111,6 @@ fn conclusion(record: &Record) -> String {
     let matches =
         record.matches.as_ref().map(|name| format!("It behaves like the known-bad `{name}`."));
     let hint = record.hint.as_ref().map(|hint| format!("Hint: {hint}"));
-    let notes = [message, matches, hint].into_iter().flatten();
+    let notes = [message, matches, hint].into_iter().flatten().chain(record.notes.clone());
     notes.fold(line + "\n", |page, note| page + &text::inert(&note) + "\n")
 }

@@ -61,6 +61,7 @@ fn section(record: &Record, detail: Option<&Detail>, weight: f64) -> String {
         ));
     }
     lines.extend(record.hint.as_ref().map(|hint| format!("Hint: {hint}")));
+    lines.extend(record.notes.iter().cloned());
     let failures = detail.map_or(&[][..], |detail| &detail.failures);
     match record.verdict {
         Verdict::Pass => {}

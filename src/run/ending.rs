@@ -5,10 +5,11 @@ use std::process::ExitStatus;
 use std::sync::RwLock;
 use std::thread::Builder;
 
-use crate::error::{Doing, MachineError};
+use crate::error::{Doing, MachineError, NO_MORE_PROCESSES};
 use crate::verdict::{Failure, Verdict};
 
 const LAST_LINES: usize = 8;
+pub const MAX_THREADS: usize = 256;
 
 /// Why a worker ended by itself, without a reply.
 pub fn of_status(status: ExitStatus, stderr: &str) -> Result<Failure, MachineError> {
@@ -56,12 +57,11 @@ pub fn crash(what: &str, stderr: &str) -> Failure {
     Failure::new(Verdict::Crash, kept.join("\n"))
 }
 
-/// A solver that could not start a thread is to blame only if the machine has threads to give.
-pub fn check_threads(failure: &Failure, allowed: usize) -> Result<(), MachineError> {
-    if !["temporarily unavailable", "can't start new thread"]
-        .iter()
-        .any(|s| failure.message.contains(s))
-    {
+/// Code that could not start a thread or a compiler's process is to blame only if the machine has as
+/// many to give as a solver may use.
+pub fn check_threads(failure: &Failure) -> Result<(), MachineError> {
+    let signs = [NO_MORE_PROCESSES, "can't start new thread"];
+    if !signs.iter().any(|sign| failure.message.contains(sign)) {
         return Ok(());
     }
     let gate = RwLock::new(());
@@ -70,8 +70,6 @@ pub fn check_threads(failure: &Failure, allowed: usize) -> Result<(), MachineErr
         let start = |_| {
             Builder::new().stack_size(64 << 10).spawn_scoped(scope, || drop(gate.read())).map(drop)
         };
-        (0..allowed)
-            .try_for_each(start)
-            .doing("start as many threads as a solver may (raise `ulimit -u`)")
+        (0..MAX_THREADS).try_for_each(start).doing("start as many threads as a solver may")
     })
 }

@@ -8,6 +8,7 @@ pub mod wire;
 
 use std::time::Duration;
 
+pub use ending::check_threads;
 pub use server::Servers;
 use session::Session;
 use wire::{Reply, Setup, Trouble};
@@ -116,6 +117,8 @@ pub struct Solver<'a> {
     /// What the worker has yet to be sent of the opening calls.
     unsent: &'a [u8],
     timeouts: usize,
+    /// How long it has slept, in all of its processes.
+    slept: Duration,
     died: bool,
     printed: output::Head,
 }
@@ -129,13 +132,14 @@ impl<'a> Solver<'a> {
     ) -> Result<Result<Solver<'a>, Failure>, MachineError> {
         let printed = output::Head::default();
         let mut unsent = terms.opening.map_or(&[][..], |calls| &calls.frames);
-        let solver = Solver {
+        let mut solver = Solver {
             servers,
             artifact,
             terms,
             session: None,
             unsent,
             timeouts: 0,
+            slept: Duration::ZERO,
             died: false,
             printed,
         };
@@ -143,7 +147,7 @@ impl<'a> Solver<'a> {
         Ok(started.map(|session| Solver { session: Some(session), unsent, ..solver }))
     }
 
-    fn start(&self, unsent: &mut &[u8]) -> Result<Result<Session<'a>, Failure>, MachineError> {
+    fn start(&mut self, unsent: &mut &[u8]) -> Result<Result<Session<'a>, Failure>, MachineError> {
         let setup = Setup {
             memory: self.terms.limits.memory_mb * MIB,
             stack: sandbox::worker_stack(),
@@ -157,10 +161,11 @@ impl<'a> Solver<'a> {
         };
         let mut session =
             Session::start(self.servers, self.artifact, &setup, self.terms.limits, unsent)?;
+        session.slept_in_all = self.slept;
+        let loaded = session.next(Duration::from_millis(self.terms.limits.load_ms), unsent)?;
+        self.slept = session.slept_in_all;
         let wanted = &self.artifact.wanted;
-        let failure = match session
-            .next(Duration::from_millis(self.terms.limits.load_ms), unsent)?
-        {
+        let failure = match loaded {
             Ok(Reply::Loaded) => return Ok(Ok(session)),
             Ok(Reply::Trouble(Trouble::NoSolve, why)) => Failure::no_solve(&why, wanted),
             Ok(Reply::Trouble(Trouble::OtherContract, _)) => Failure::new(
@@ -208,18 +213,29 @@ impl<'a> Solver<'a> {
                 }
             };
             let failure = match session {
-                Ok(mut session) => match session.next(limit, &mut unsent)? {
-                    Ok(Reply::Returned(value)) => {
-                        self.session = Some(session);
-                        observe(Observation::Returned(self.terms.signature.conform_result(value)));
-                        continue;
+                Ok(mut session) => {
+                    let reply = session.next(limit, &mut unsent)?;
+                    self.slept = session.slept_in_all;
+                    match reply {
+                        Ok(Reply::Returned(value)) => {
+                            self.session = Some(session);
+                            let value = self.terms.signature.conform_result(value);
+                            observe(Observation::Returned(value));
+                            continue;
+                        }
+                        Ok(Reply::Raised(traceback)) => {
+                            self.session = Some(session);
+                            let failure = Failure::new(Verdict::Crash, traceback);
+                            check_threads(&failure)?;
+                            failure
+                        }
+                        other => {
+                            let failure = session.fail(other)?;
+                            self.printed.push(&session.take_printed());
+                            failure
+                        }
                     }
-                    other => {
-                        let failure = session.fail(other)?;
-                        self.printed.push(&session.take_printed());
-                        failure
-                    }
-                },
+                }
                 // It loaded once, so this is misbehaviour and not a matter of the file's form.
                 Err(failure) if !failure.verdict.is_of_a_call() => {
                     Failure { verdict: Verdict::Crash, ..failure }

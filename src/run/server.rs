@@ -64,7 +64,9 @@ impl Servers {
         let mut readable = sandbox::system_libraries();
         readable.extend(HARMLESS.map(Into::into));
         readable.extend(runtime.readable.iter().cloned());
-        let ruleset = self.sandbox.ruleset(&self.sandbox.readable(&readable), None)?;
+        let mut grants = self.sandbox.readable(&readable);
+        grants.add_listable(&runtime.listable);
+        let ruleset = self.sandbox.ruleset(&grants, None)?;
         Ok(Server {
             runtime: runtime.clone(),
             ruleset,

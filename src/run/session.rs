@@ -11,7 +11,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process};
 
-use super::ending;
+use super::ending::{self, MAX_THREADS};
 use super::output::{Head, Tail};
 use super::server::{Server, Servers};
 use super::wire::{self, Junk, Reply, Setup, Trouble};
@@ -26,7 +26,8 @@ use crate::verdict::{Failure, Verdict};
 const TICK: Duration = Duration::from_millis(20);
 /// For page tables and relocated libraries, which the limit on allocation leaves out.
 const MEMORY_SLACK: u64 = 8 * MIB;
-const MAX_THREADS: usize = 256;
+/// How long a solver may sleep over all its calls, unless one call alone may sleep longer.
+const TOTAL_SLEEP: Duration = Duration::from_secs(10);
 /// A pipe's capacity, so that one read empties it.
 const CHUNK: usize = 64 << 10;
 const REPLIES: usize = 2;
@@ -57,6 +58,10 @@ pub struct Session<'a> {
     /// The worker's CPU time when the current step began, and how long it has slept since.
     began: Duration,
     slept: Duration,
+    /// How long the solver has slept in this process and in its earlier ones.
+    pub slept_in_all: Duration,
+    /// The worker's CPU time at the last look.
+    last_cpu: Duration,
     last_look: Instant,
 }
 
@@ -110,6 +115,8 @@ impl<'a> Session<'a> {
             meter: Meter::of(pid),
             began: Duration::ZERO,
             slept: Duration::ZERO,
+            slept_in_all: Duration::ZERO,
+            last_cpu: Duration::ZERO,
             last_look: Instant::now(),
         };
         match session.next(SETUP_TIME, unsent)? {
@@ -179,7 +186,7 @@ impl<'a> Session<'a> {
             Ok(_) => junk(),
             Err(failure) => failure,
         };
-        ending::check_threads(&failure, MAX_THREADS).map(|()| failure)
+        ending::check_threads(&failure).map(|()| failure)
     }
 
     pub fn take_printed(&mut self) -> Vec<u8> {
@@ -196,13 +203,20 @@ impl<'a> Session<'a> {
     fn look(&mut self, limit: Duration, left: &mut Duration, all_sent: bool) -> Option<Failure> {
         // If the grader itself was stopped or starved, the gap says nothing about the worker.
         let gap = std::mem::replace(&mut self.last_look, Instant::now()).elapsed().min(4 * TICK);
-        let used = self.meter.cpu().unwrap_or_default().saturating_sub(self.began);
+        let cpu = self.meter.cpu().unwrap_or_default();
+        let worked = cpu.saturating_sub(std::mem::replace(&mut self.last_cpu, cpu));
+        let used = cpu.saturating_sub(self.began);
         *left = limit.saturating_sub(used);
         let usage = self.meter.usage();
-        if !usage.busy && !self.waits_for_us(all_sent) {
-            self.slept += gap;
+        let is_asleep = !usage.busy && !self.waits_for_us(all_sent);
+        if is_asleep {
+            // Threads that take turns can all look asleep at once, so time at work is taken off.
+            self.slept += gap.saturating_sub(worked);
+            self.slept_in_all += gap.saturating_sub(worked);
         }
-        let (ms, sleep_limit) = (limit.as_millis(), 2 * limit + Duration::from_secs(1));
+        let (ms, sleep_limit) = (limit.as_millis(), sleep_allowance(limit));
+        let total_limit =
+            TOTAL_SLEEP.max(sleep_allowance(Duration::from_millis(self.limits.cpu_ms)));
         if usage.memory > self.limits.memory_mb * MIB + MEMORY_SLACK {
             Some(self.out_of_memory())
         } else if usage.threads > MAX_THREADS {
@@ -214,6 +228,9 @@ impl<'a> Session<'a> {
             Some(out_of_time(ms))
         } else if self.slept > sleep_limit {
             let why = format!("asleep or blocked for over {} ms", sleep_limit.as_millis());
+            Some(Failure::new(Verdict::Timeout, why))
+        } else if is_asleep && self.slept_in_all > total_limit.max(sleep_limit) {
+            let why = format!("asleep or blocked for over {} s in all", total_limit.as_secs());
             Some(Failure::new(Verdict::Timeout, why))
         } else {
             None
@@ -337,6 +354,11 @@ fn send(requests: &UnixStream, unsent: &mut &[u8]) {
             Err(_) => *unsent = &[],
         }
     }
+}
+
+/// How long one call, or loading, may sleep if it may use this much CPU time.
+fn sleep_allowance(cpu: Duration) -> Duration {
+    2 * cpu + Duration::from_secs(1)
 }
 
 fn out_of_time(ms: u128) -> Failure {

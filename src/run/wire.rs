@@ -42,6 +42,8 @@ pub enum Reply {
     Confined,
     Loaded,
     Returned(Value),
+    /// A Python exception, as its traceback. The worker goes on to the next call.
+    Raised(String),
     /// The worker ends after this.
     Trouble(Trouble, String),
 }
@@ -131,6 +133,10 @@ impl Reply {
                 out.push(b'V');
                 encode(value, out);
             }
+            Reply::Raised(traceback) => {
+                out.push(b'E');
+                out.extend(traceback.bytes());
+            }
             Reply::Trouble(kind, text) => {
                 out.push(*kind as u8);
                 out.extend(text.bytes());
@@ -140,20 +146,25 @@ impl Reply {
 
     pub fn decode(bytes: &[u8]) -> Result<Reply, Junk> {
         use Trouble::*;
-        const MESSAGE: usize = 8192;
         match bytes {
             [b'R'] => Ok(Reply::Confined),
             [b'L'] => Ok(Reply::Loaded),
             [b'V', value @ ..] => decode(value, value::MAX_VALUES).map(Reply::Returned),
+            [b'E', text @ ..] => Ok(Reply::Raised(message(text))),
             [tag, text @ ..] => {
                 let kinds = [Crash, Memory, Slow, NoSolve, OtherContract, Unloadable, Unparsable];
                 let kind = kinds.into_iter().find(|&kind| kind as u8 == *tag).ok_or(Junk)?;
-                let text = String::from_utf8_lossy(&text[..text.len().min(MESSAGE)]);
-                Ok(Reply::Trouble(kind, text.into_owned()))
+                Ok(Reply::Trouble(kind, message(text)))
             }
             [] => Err(Junk),
         }
     }
+}
+
+/// A worker's words, cut to a size that a record can hold.
+fn message(bytes: &[u8]) -> String {
+    const LONGEST: usize = 8192;
+    String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST)]).into_owned()
 }
 
 fn head(tag: u8, length: usize, out: &mut Vec<u8>) {

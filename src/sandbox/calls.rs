@@ -51,9 +51,6 @@ const COMPILER: &[c_long] = &[
     SYS_socketpair, SYS_recvfrom,
 ];
 
-/// What a compiler needs in order to be a fork server. Its children give up the last.
-pub const PAUSED: &[c_long] = &[SYS_recvmsg, SYS_landlock_restrict_self, SYS_setpgid];
-
 /// These fail for a worker as a lack of permission would, which is what callers expect of them.
 #[rustfmt::skip]
 const CHANGE_FILES: &[c_long] = &[
@@ -177,10 +174,9 @@ pub fn harmless() -> Result<Filter, BackendError> {
     Calls::default().all(&[FORBIDDEN]).refuse()
 }
 
-/// `more` is nothing, or [`PAUSED`].
-pub fn for_compiler(more: &[c_long]) -> Filters {
+pub fn for_compiler() -> Filters {
     let allowed = ordinary()
-        .all(&[COMPILER, older::COMPILER, older::FORK, more])
+        .all(&[COMPILER, older::COMPILER, older::FORK])
         .when(SYS_prlimit64, &[(0, Eq, 0)]);
     // rustc copies a file's mode along with it. Landlock does not cover modes, so this only pretends.
     let pretended = Calls::default()

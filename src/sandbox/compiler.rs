@@ -2,17 +2,17 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use rustix::fs::FallocateFlags;
 use rustix::io::Errno;
-use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
+use rustix::process::{Pid, Resource, Signal, kill_process_group};
 use wait_timeout::ChildExt;
 
-use super::{ForkServer, Grants, Sandbox, calls, confine, image, meter};
+use super::{Grants, Sandbox, confine, image, meter};
 use crate::error::{Doing, MachineError};
 use crate::files::MIB;
 
@@ -66,41 +66,13 @@ impl Sandbox {
                 "start {program} under its limits (is `ulimit` lower than docs/security.md asks?)"
             )),
         }?;
-        let group = Pid::from_child(&child);
-        let ending = self.supervise(group, cpu, |time| child.wait_timeout(time));
+        let ending = self.supervise(&mut child, cpu);
         // It has ended by now, or has been killed.
         let _ = child.wait();
         Ok((
             ending.doing("wait for the compiler")?,
             read(&mut log).doing("read the compiler's log")?,
         ))
-    }
-
-    /// Starts a compiler that is to become a fork server. It reads nothing of a submitter's, and so
-    /// leaves Landlock to its children.
-    pub fn pause(&self, mut command: Command, file_size: u64) -> Result<ForkServer, MachineError> {
-        let filters = calls::for_compiler(calls::PAUSED).doing("build the system call filter")?;
-        let limits = limits(file_size, libc::RLIM_INFINITY);
-        confine::before_exec(&mut command, limits, &[], self.user, None, filters.into());
-        command.stderr(Stdio::null());
-        ForkServer::start(command, &self.spawner).doing("start a compiler")
-    }
-
-    /// As [`Sandbox::compile`], with a child of a paused compiler. What it says is not kept.
-    pub fn resume(
-        &self,
-        paused: &mut ForkServer,
-        toolchain: &Grants,
-        folder: &Path,
-        cpu: Duration,
-    ) -> Result<Ending, MachineError> {
-        let ruleset = self.hand_over(folder, toolchain)?;
-        let folder = OwnedFd::from(File::open(folder).doing("open a scratch folder")?);
-        let descriptors = Vec::from_iter([&folder].into_iter().chain(&ruleset).map(AsFd::as_fd));
-        let group = paused.fork(&descriptors).doing("start a compiler")?;
-        let seconds = Some(backstop(cpu));
-        let _ = prlimit(Some(group), Resource::Cpu, Rlimit { current: seconds, maximum: seconds });
-        self.supervise(group, cpu, |time| paused.wait_timeout(time)).doing("wait for the compiler")
     }
 
     /// Makes `folder` a compiler's own, and gives the ruleset that holds it there.
@@ -115,17 +87,13 @@ impl Sandbox {
         self.ruleset(toolchain, Some(folder))
     }
 
-    /// Waits for a process group's leader, and ends the group unless that ends by itself.
-    fn supervise(
-        &self,
-        group: Pid,
-        limit: Duration,
-        mut wait: impl FnMut(Duration) -> io::Result<Option<ExitStatus>>,
-    ) -> io::Result<Ending> {
+    /// Waits for a compiler, and ends its process group unless it ends by itself.
+    fn supervise(&self, compiler: &mut Child, limit: Duration) -> io::Result<Ending> {
+        let group = Pid::from_child(compiler);
         let _watched = self.reaper.watch(group);
         let (mut idle, mut before) = (0, Duration::ZERO);
         let ending = loop {
-            match wait(TICK) {
+            match compiler.wait_timeout(TICK) {
                 Ok(Some(status)) => return Ok(Ending::Exited(status)),
                 Ok(None) => {}
                 Err(cause) => break Err(cause),

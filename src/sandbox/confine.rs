@@ -14,8 +14,7 @@ use super::calls::{Filter, OWN_ID};
 use crate::files::MIB;
 
 const MAIN_STACK: u64 = 64 * MIB;
-/// glibc sizes threads' stacks by the limit that it finds at start-up, and they count as memory.
-/// So a server starts with this, and a worker then raises the limit for its main thread.
+/// The stack of a solver's new thread. It counts as memory, so it is less than the main thread's.
 pub const THREAD_STACK: u64 = 4 * MIB;
 pub const WORKER_FILES: u64 = 64;
 
@@ -36,6 +35,18 @@ pub fn keep_descriptors_from_children() -> io::Result<()> {
     Ok(())
 }
 
+/// Has `command` run with the same address layout each time, so that chance decides no verdict. Some
+/// containers refuse that, and it then runs with a random one.
+pub fn fix_addresses(command: &mut Command) {
+    // SAFETY: the closure makes one system call, which touches no memory.
+    unsafe {
+        command.pre_exec(|| {
+            libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong);
+            Ok(())
+        })
+    };
+}
+
 /// Has `command` confine itself between fork and exec. Each limit has a soft value, and a hard one
 /// unless that is to stay as it is.
 pub fn before_exec(
@@ -49,7 +60,8 @@ pub fn before_exec(
     let grader = process::getpid();
     let confine = move || {
         // Its own session keeps it from the terminal, and keeps Ctrl-C from looking like a crash.
-        process::setsid()?;
+        // SAFETY: the call touches no memory. rustix's will not do: gVisor answers it with 0.
+        check(unsafe { libc::setsid() }.into())?;
         // SAFETY: neither action installs a handler, and the empty set is a plain C struct.
         unsafe {
             for signal in 1..32 {
@@ -84,14 +96,11 @@ pub fn before_exec(
 pub fn confine_worker(
     server: Pid,
     memory: u64,
-    stack: u64,
     ruleset: Option<OwnedFd>,
     filter: &mut [u8],
 ) -> io::Result<()> {
     die_with(server)?;
     process::setrlimit(Resource::Data, exactly(memory))?;
-    let maximum = process::getrlimit(Resource::Stack).maximum;
-    process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?;
     if let Some(ruleset) = ruleset {
         restrict(ruleset.as_fd())?;
     }
@@ -123,6 +132,10 @@ fn drop_capabilities(user: Option<User>) -> io::Result<()> {
         None => thread::capabilities(None)?.permitted & CapabilitySet::DAC_READ_SEARCH,
         Some(_) => CapabilitySet::empty(),
     };
+    // Root's `exec` would otherwise ask for the others back, and asking undoes `fix_addresses`.
+    for other in CapabilitySet::all().difference(kept).iter() {
+        let _ = thread::remove_capability_from_bounding_set(other);
+    }
     let sets =
         CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() };
     Ok(thread::set_capabilities(None, sets)?)

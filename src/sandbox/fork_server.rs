@@ -1,4 +1,4 @@
-//! The grader's end of a fork server, which turns starting a worker or a compiler into one `fork`.
+//! The grader's end of a fork server, which turns starting a worker into one `fork`.
 //!
 //! A server gets one byte and a child's descriptors, and answers with the child's id and, later, its
 //! wait status. It reads none of those descriptors, so it never holds code, arguments or results. It
@@ -11,9 +11,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::Pid;
@@ -60,13 +58,6 @@ impl ForkServer {
     pub fn wait(&mut self) -> io::Result<ExitStatus> {
         self.has_child = false;
         self.number().map(ExitStatus::from_raw)
-    }
-
-    pub(super) fn wait_timeout(&mut self, time: Duration) -> io::Result<Option<ExitStatus>> {
-        let (mut watched, time) =
-            ([PollFd::new(&self.control, PollFlags::IN)], Timespec::try_from(time).ok());
-        let ended = retry_on_intr(|| poll(&mut watched, time.as_ref()))? > 0;
-        ended.then(|| self.wait()).transpose()
     }
 
     fn number(&mut self) -> io::Result<i32> {

@@ -22,6 +22,27 @@ const NULL_DEVICE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | Wri
 #[derive(Clone)]
 pub struct Grants(Vec<(PathBuf, BitFlags<AccessFs>)>);
 
+impl Grants {
+    /// Lets these folders be listed, which opens no file in them.
+    pub fn add_listable(&mut self, folders: &[PathBuf]) {
+        for folder in folders.iter().filter(|folder| folder.is_dir()) {
+            self.0.push((folder.clone(), AccessFs::ReadDir.into()));
+        }
+    }
+}
+
+/// The newest version of Landlock, up to the one that the kernel reports, that it really has.
+///
+/// Some RHEL 9 kernels report version 6 and refuse part of it.
+pub(super) fn working_abi(reported: u32) -> u32 {
+    for version in (1..=reported).rev() {
+        if create(ABI::from(version.min(NEWEST_ABI) as i32), Vec::new()).is_ok() {
+            return version;
+        }
+    }
+    0
+}
+
 /// What any dynamically linked program needs to start.
 pub fn system_libraries() -> Vec<PathBuf> {
     let paths = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"];

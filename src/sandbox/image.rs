@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
@@ -21,6 +22,12 @@ pub fn without(secret: &'static [u8]) -> io::Result<OwnedFd> {
     let (start, loaded) = place_in_binary(secret.as_ptr() as u64)?;
     let end = start + secret.len() as u64;
     let (mut binary, mut copy) = (File::open("/proc/self/exe")?, create()?);
+    if copy.metadata()?.mode() & 0o100 == 0 {
+        return Err(io::Error::other(
+            "this machine lets no program run from memory, since the sysctl vm.memfd_noexec is 2. \
+             Ask its administrator to set that to 0 or 1",
+        ));
+    }
     io::copy(&mut (&binary).take(start), &mut copy)?;
     let mut skipped = vec![0; secret.len()];
     binary.read_exact(&mut skipped)?;
@@ -33,8 +40,10 @@ pub fn without(secret: &'static [u8]) -> io::Result<OwnedFd> {
     seal(copy)
 }
 
+/// A path to an open file. Slashes pad it to one length, since a program's path is put on its stack,
+/// and so moves every address there.
 pub fn path_of(file: &OwnedFd) -> String {
-    format!("/proc/self/fd/{}", file.as_raw_fd())
+    format!("/proc/self/fd/{:/>10}", file.as_raw_fd())
 }
 
 pub fn create() -> io::Result<File> {

@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
+/// An allowance for the pages of shared libraries, where those cannot be told from a solver's own.
+const LIBRARIES: u64 = 64 * crate::files::MIB;
+
 pub struct Meter {
     pid: Pid,
 }
@@ -44,21 +47,35 @@ impl Meter {
         for task in entries(&Path::new("/proc").join(self.pid.to_string()).join("task")) {
             let Ok(status) = fs::read(task.join("status")) else { continue };
             let status = String::from_utf8_lossy(&status);
-            let field = |name: &str| {
-                status.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next())
-            };
-            let number = |name| field(name).and_then(|n| n.parse::<u64>().ok()).unwrap_or(0);
-            let kilobytes: u64 = ["RssAnon:", "VmPTE:", "VmSwap:"].map(number).iter().sum();
-            let stack = (number("VmStk:") * 1024).min(super::worker_stack());
-            usage.memory = usage.memory.max((kilobytes * 1024).saturating_sub(stack));
-            usage.threads = usage.threads.max(number("Threads:") as usize);
-            usage.busy |= matches!(field("State:"), Some("R" | "D"));
-            if usage.busy && kilobytes > 0 {
+            usage.memory = usage.memory.max(memory(&status));
+            usage.threads = usage.threads.max(number(&status, "Threads:") as usize);
+            usage.busy |= matches!(field(&status, "State:"), Some("R" | "D"));
+            if usage.busy && number(&status, "VmRSS:") > 0 {
                 break;
             }
         }
         usage
     }
+}
+
+/// The bytes that count against a process's memory limit, from its `status` file in `/proc`.
+fn memory(status: &str) -> u64 {
+    let bytes = |name| number(status, name) * 1024;
+    if field(status, "RssAnon:").is_none() {
+        // gVisor gives only totals, and what is resident there includes the stack and the libraries.
+        let resident = bytes("VmRSS:").saturating_sub(super::worker_stack() + LIBRARIES);
+        return bytes("VmData:").max(resident);
+    }
+    let stack = bytes("VmStk:").min(super::worker_stack());
+    (bytes("RssAnon:") + bytes("VmPTE:") + bytes("VmSwap:")).saturating_sub(stack)
+}
+
+fn field<'a>(status: &'a str, name: &str) -> Option<&'a str> {
+    status.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next())
+}
+
+fn number(status: &str, name: &str) -> u64 {
+    field(status, name).and_then(|digits| digits.parse().ok()).unwrap_or(0)
 }
 
 /// The CPU time that a process group has used, and whether any of it is busy.
@@ -83,4 +100,21 @@ pub fn group_usage(group: Pid) -> (Duration, bool) {
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let all = fs::read_dir(folder).into_iter().flatten().flatten();
     all.filter(|entry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit()).map(|e| e.path())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn linux_counts_private_pages_beyond_the_stack() {
+        let status = "VmRSS:\t9000 kB\nRssAnon:\t5000 kB\nVmData:\t90000 kB\nVmStk:\t1000 kB\nVmPTE:\t96 kB\n";
+        assert_eq!(memory(status), 4 << 20);
+    }
+
+    #[test]
+    fn gvisor_counts_what_is_writable_or_else_resident() {
+        assert_eq!(memory("VmSize:\t900000 kB\nVmRSS:\t4488 kB\nVmData:\t819200 kB\n"), 800 << 20);
+        assert!(memory("VmSize:\t900000 kB\nVmRSS:\t819200 kB\nVmData:\t360 kB\n") > 600 << 20);
+    }
 }

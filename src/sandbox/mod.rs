@@ -20,7 +20,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use calls::OWN_ID;
 pub use compiler::Ending;
-pub use confine::{confine_worker, worker_stack};
+pub use confine::{THREAD_STACK, confine_worker, worker_stack};
 pub use fork_server::ForkServer;
 pub use grants::{Grants, system_libraries};
 pub use image::sealed;
@@ -79,7 +79,7 @@ impl Sandbox {
             answers,
             image: OnceLock::new(),
             server_filters: filters(calls::for_server)?,
-            compiler_filters: filters(|| calls::for_compiler(&[]))?,
+            compiler_filters: filters(calls::for_compiler)?,
             worker_filter: match protections.seccomp {
                 true => calls::for_worker(protections).doing("build the system call filter")?,
                 false => Vec::new(),
@@ -111,11 +111,13 @@ impl Sandbox {
             // An inherited soft limit would end a correct solver with SIGXCPU.
             (Resource::Cpu, cpu, None),
             (Resource::Nofile, confine::WORKER_FILES, Some(confine::WORKER_FILES)),
-            (Resource::Stack, confine::THREAD_STACK.min(worker_stack()), None),
+            // It is set before the server starts, since Python 3.14 and gVisor read it only then.
+            (Resource::Stack, worker_stack(), None),
         ];
         // A signal meant for the whole job must not end a worker and so look like its crash.
         let ignored = &[libc::SIGTERM, libc::SIGHUP, libc::SIGPIPE];
         let filters = self.server_filters.clone();
+        confine::fix_addresses(&mut command);
         confine::before_exec(command.current_dir("/"), limits, ignored, self.user, None, filters);
         let program = command.get_program().display().to_string();
         command.stderr(Stdio::piped());

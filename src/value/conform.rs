@@ -40,7 +40,9 @@ impl Type {
                 Value::Float(name.parse().unwrap_or(f64::NAN))
             }
             (Type::I64, Value::Int(n)) if i64::try_from(n).is_ok() => Value::Int(n),
-            (Type::I64, Value::Float(x)) if origin == Origin::Solver => Value::Float(x),
+            (Type::I64, Value::Float(x)) if origin == Origin::Solver && !is_nearly_whole(x) => {
+                Value::Float(x)
+            }
             (Type::I64, Value::Float(x)) if whole(x).is_some() && x.abs() < 2f64.powi(53) => {
                 Value::Int(x as i128)
             }
@@ -73,6 +75,11 @@ impl Type {
             None => Ok(value),
         }
     }
+}
+
+/// Whether a float is no integer, but is so near one that rounding could let it pass for that.
+fn is_nearly_whole(x: f64) -> bool {
+    x.fract() != 0.0 && (x - x.round()).abs() < 1e-6
 }
 
 /// Inside `json` an infinity can only be expected as its name. NaN stays, to equal nothing.

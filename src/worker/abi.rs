@@ -1,12 +1,10 @@
 //! Values in plain C layout.
 
 use std::alloc::Layout;
+use std::hash::{DefaultHasher, Hasher};
 
 use crate::value::{self, Type, Value};
 
-/// What `out` is filled with. It is no `bool` and no address, and it is 1.4e306 as a double, where
-/// most patterns would round to zero and so could pass.
-const UNWRITTEN: u64 = u64::from_ne_bytes([0x7f; 8]);
 const WORD: usize = size_of::<u64>();
 
 fn layout(ty: &Type) -> Layout {
@@ -99,13 +97,26 @@ impl Arguments {
 /// A `solve_result`.
 pub struct Out<'a> {
     ty: &'a Type,
+    /// What every word holds until the solver writes it.
+    unwritten: u64,
     words: Vec<u64>,
 }
 
+/// The word that `out` is filled with for the call that has this request.
+///
+/// It is no `bool` and no address, and it is about 1e306 as a double, where most patterns would round
+/// to zero and so could pass. Any one word is also an honest integer, so the word varies with the call.
+fn unwritten_word(request: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(request);
+    0x7f70_7070_7070_7070 | (hasher.finish() & 0x000f_0f0f_0f0f_0f0e)
+}
+
 impl<'a> Out<'a> {
-    pub fn new(ty: &'a Type) -> Out<'a> {
+    pub fn new(ty: &'a Type, request: &[u8]) -> Out<'a> {
+        let unwritten = unwritten_word(request);
         // The slack keeps a solver that writes one field too many from corrupting the heap.
-        Out { ty, words: vec![UNWRITTEN; layout(ty).size() / WORD + 16] }
+        Out { ty, unwritten, words: vec![unwritten; layout(ty).size() / WORD + 16] }
     }
 
     pub fn as_mut_ptr(&mut self) -> *mut u8 {
@@ -115,7 +126,11 @@ impl<'a> Out<'a> {
     /// # Safety
     /// It follows the solver's pointers, so it belongs only in a process that may crash.
     pub unsafe fn read(&self) -> Value {
-        let mut reader = Reader { values: value::MAX_VALUES - 1, bytes: value::MAX_BYTES };
+        let mut reader = Reader {
+            values: value::MAX_VALUES - 1,
+            bytes: value::MAX_BYTES,
+            unwritten: self.unwritten,
+        };
         // SAFETY: `words` has room for the type, and the rest is the caller's promise.
         unsafe { reader.read(self.ty, self.words.as_ptr().cast()) }.unwrap_or_else(too_large)
     }
@@ -130,6 +145,7 @@ pub fn too_large() -> Value {
 struct Reader {
     values: usize,
     bytes: usize,
+    unwritten: u64,
 }
 
 impl Reader {
@@ -144,7 +160,7 @@ impl Reader {
                     (0, Type::Option(_)) => Some(Value::Null),
                     (1, Type::Option(inner)) => self.read(inner, at.add(layout(inner).align())),
                     (byte @ (0 | 1), _) => Some(Value::Bool(byte == 1)),
-                    (0x7f, _) => unfit("never written"),
+                    (0x70..=0x7f, _) => unfit("never written"),
                     (byte, _) => unfit(&format!("the byte {byte}, which is no bool")),
                 },
                 Type::Tuple(parts) => {
@@ -154,8 +170,8 @@ impl Reader {
                     items.collect::<Option<_>>().map(Value::List)
                 }
                 Type::List(_) if word(WORD) == 0 => Some(Value::List(Vec::new())),
-                Type::List(_) if word(WORD) == UNWRITTEN => unfit("never written"),
-                _ if word(0) == UNWRITTEN => unfit("never written"),
+                Type::List(_) if word(WORD) == self.unwritten => unfit("never written"),
+                _ if word(0) == self.unwritten => unfit("never written"),
                 Type::F64 => Some(Value::Float(f64::from_bits(word(0)))),
                 Type::I64 => Some(Value::Int((word(0) as i64).into())),
                 Type::List(_) if word(0) == 0 => unfit("a null pointer"),

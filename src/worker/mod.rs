@@ -4,6 +4,7 @@
 //! the same for Python.
 
 mod abi;
+mod chance;
 mod channel;
 mod last_words;
 mod native;
@@ -38,6 +39,7 @@ pub fn python_command(python: &Interpreter) -> Command {
         "seccomp": libc::SYS_seccomp,
         "own_id": sandbox::OWN_ID,
         "unrung": wire::UNRUNG,
+        "thread_stack": sandbox::THREAD_STACK,
     });
     let mut command = Command::new(&python.program);
     // Without `site`, no .pth file runs and nothing of the user's is imported.
@@ -72,9 +74,17 @@ fn fork_on_request() -> io::Result<()> {
     // Otherwise `top` shows the number of the descriptor that it was run from.
     let _ = rustix::thread::set_name(c"mutagrade-work");
     last_words::install();
+    set_thread_stack();
     let server = process::getpid();
     let mut previous = None;
-    while let Some(descriptors) = request()? {
+    // The loop allocates nothing, so the first worker and the last get the same heap.
+    let mut descriptors = Vec::with_capacity(sandbox::ForkServer::DESCRIPTORS);
+    loop {
+        descriptors.clear();
+        receive_request(&mut descriptors)?;
+        if descriptors.is_empty() {
+            break;
+        }
         if let Some(ended) = previous.take() {
             process::waitpid(Some(ended), WaitOptions::empty())?;
         }
@@ -87,7 +97,7 @@ fn fork_on_request() -> io::Result<()> {
             }
             pid => Pid::from_raw(pid).ok_or(io::ErrorKind::InvalidData)?,
         };
-        drop(descriptors);
+        descriptors.clear();
         answer(child.as_raw_pid())?;
         let end =
             process::waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)?;
@@ -103,15 +113,32 @@ fn fork_on_request() -> io::Result<()> {
     Ok(())
 }
 
-fn request() -> io::Result<Option<Vec<OwnedFd>>> {
+/// Sets the stack of new threads, which the C library would make as large as the main thread's.
+fn set_thread_stack() {
+    unsafe extern "C" {
+        fn pthread_setattr_default_np(attributes: *const libc::pthread_attr_t) -> libc::c_int;
+    }
+    let mut attributes = MaybeUninit::uninit();
+    // SAFETY: the first call initialises the attributes, and the last copies them.
+    unsafe {
+        libc::pthread_attr_init(attributes.as_mut_ptr());
+        libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), sandbox::THREAD_STACK as usize);
+        pthread_setattr_default_np(attributes.as_ptr());
+    }
+}
+
+/// Waits for a request, and adds its descriptors to the list. At the end of input there are none.
+fn receive_request(descriptors: &mut Vec<OwnedFd>) -> io::Result<()> {
     let mut space =
         [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(sandbox::ForkServer::DESCRIPTORS))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
     recvmsg(stdin(), &mut [IoSliceMut::new(&mut [0])], &mut attached, RecvFlags::empty())?;
-    Ok(attached.drain().find_map(|message| match message {
-        RecvAncillaryMessage::ScmRights(descriptors) => Some(descriptors.collect()),
-        _ => None,
-    }))
+    for message in attached.drain() {
+        if let RecvAncillaryMessage::ScmRights(received) = message {
+            descriptors.extend(received);
+        }
+    }
+    Ok(())
 }
 
 fn answer(number: i32) -> io::Result<()> {

@@ -10,7 +10,7 @@ use rustix::process::Pid;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::channel::Channel;
-use super::{abi, last_words};
+use super::{abi, chance, last_words};
 use crate::run::wire::{self, Reply, Setup, Trouble};
 use crate::sandbox;
 use crate::value::Value;
@@ -34,9 +34,10 @@ pub fn work(server: Pid, descriptors: Vec<OwnedFd>) -> ! {
 fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
     let (mut channel, code, ruleset) = arrange(descriptors)?;
     let mut setup = Setup::decode(&channel.receive()?).map_err(junk)?;
-    sandbox::confine_worker(server, setup.memory, setup.stack, ruleset, &mut setup.filter)?;
+    sandbox::confine_worker(server, setup.memory, ruleset, &mut setup.filter)?;
     last_words::watch_stack(setup.stack);
     channel.ring()?;
+    chance::take_over();
 
     let solve = match load(code, &setup) {
         Ok(solve) => solve,
@@ -45,8 +46,11 @@ fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
     channel.send(&Reply::Loaded)?;
     let mut clock = Clock { cpu: cpu_time(), read_at: Instant::now() };
     loop {
-        let args = wire::decode(&channel.receive()?, usize::MAX).map_err(junk)?;
-        let reply = call(solve, &setup, args, &mut clock);
+        let request = channel.receive()?;
+        let args = wire::decode(&request, usize::MAX).map_err(junk)?;
+        let out = abi::Out::new(&setup.result, &request);
+        drop(request);
+        let reply = call(solve, &setup, args, out, &mut clock);
         channel.send(&reply)?;
         if matches!(reply, Reply::Trouble(..)) {
             return Ok(());
@@ -100,10 +104,9 @@ fn load(code: OwnedFd, setup: &Setup) -> Result<Solve, Reply> {
     }
 }
 
-fn call(solve: Solve, setup: &Setup, args: Value, clock: &mut Clock) -> Reply {
+fn call(solve: Solve, setup: &Setup, args: Value, mut out: abi::Out, clock: &mut Clock) -> Reply {
     let laid_out = abi::Arguments::new(&setup.args, &args);
     drop(args);
-    let mut out = abi::Out::new(&setup.result);
     last_words::forget_errors();
     // SAFETY: both pointers have the contract's layout. What submitted code does with them, and
     // whatever it leaves in `out`, can only harm this process.
@@ -111,6 +114,7 @@ fn call(solve: Solve, setup: &Setup, args: Value, clock: &mut Clock) -> Reply {
         let direct = |mode| setup.rounding != 0 && fesetround(mode) == 0;
         clock.start();
         direct(setup.rounding);
+        chance::before_a_call();
         let status = solve(laid_out.as_ptr(), out.as_mut_ptr());
         direct(0);
         let starved = last_words::allocation_failed();

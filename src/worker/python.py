@@ -5,6 +5,7 @@ sandbox/fork_server.rs and run/wire.rs describe what it says and hears. It must 
 
 from __future__ import annotations
 
+import _random
 import _socket
 import builtins
 import contextlib
@@ -22,7 +23,7 @@ from importlib.machinery import ModuleSpec
 from os import _exit, read, write
 from struct import Struct
 from time import monotonic, process_time
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, Callable, NoReturn
 
 # The functions below look builtins up here, where a submission's changes to them do not reach.
@@ -40,12 +41,15 @@ SETTINGS = json.loads(sys.argv[1])
 FILE: str = SETTINGS["file"]
 MAX_VALUES, MAX_BYTES, MAX_DEPTH = SETTINGS["result_limits"]
 OWN_ID, UNRUNG = bytes(SETTINGS["own_id"]), SETTINGS["unrung"]
-I32, U32, SETUP, PROGRAM = Struct("<i"), Struct("<I"), Struct("<QQQ8xiI"), Struct("HP")
+I32, U32, SETUP, PROGRAM = Struct("<i"), Struct("<I"), Struct("<Q8xQ8xiI"), Struct("HP")
 FLOAT, INTEGER, HEAD = Struct("<cd"), Struct("<cq"), Struct("<cI")
 SYSCALL, PRCTL = ctypes.CDLL(None, use_errno=True).syscall, ctypes.CDLL(None).prctl
 FILTER = bytearray(1 << 15)  # The kernel takes no longer a filter.
 FILTER_ADDRESS = ctypes.addressof(ctypes.c_char.from_buffer(FILTER))
 CONSTANTS = {ord("n"): None, ord("t"): True, ord("f"): False}
+FRAME_TEXTS: dict[tuple[str, str, int], str] = {}
+# What a solver gets in place of the system's random bytes.
+ENTROPY = _random.Random(0)
 
 
 class TooLarge(Exception):
@@ -109,11 +113,10 @@ class Encoder:
                 raise TooLarge
             if tag == b"{":
                 key, item = item
-                if key is None or type(key) in (bool, int, float):
-                    key = json.dumps(key)
-                elif not issubclass(type(key), str):
+                if not issubclass(type(key), str):
                     del self.out[start:]
-                    self.text(b"u", "a dict with a key that JSON cannot have")
+                    name = type(key).__name__
+                    self.text(b"u", f"a dict with a key of type {name:.60}, where keys must be str")
                     return
                 self.values += 1
                 self.text(b"s", key)
@@ -224,14 +227,22 @@ def give_up(tag: bytes, why: str) -> NoReturn:
     _exit(1)
 
 
-def report(error: BaseException) -> NoReturn:
-    """Ends with the submitter's own traceback."""
+def describe(error: BaseException) -> str:
+    """The submitter's own traceback. Running out of memory ends the worker instead."""
     if isinstance(error, MemoryError):
         give_up(b"M", "")
     frames = [at for at in traceback.walk_tb(error.__traceback__) if at[0].f_globals is not OURS]
-    lines = traceback.StackSummary.extract(iter(frames[-FRAMES_SHOWN:])).format()
+    lines = [frame_text(frame, line) for frame, line in frames[-FRAMES_SHOWN:]]
     last = [line[:1000] for line in traceback.format_exception_only(type(error), error)]
-    give_up(b"C", "".join(["Traceback (most recent call last):\n", *lines, *last]).rstrip())
+    return "".join(["Traceback (most recent call last):\n", *lines, *last]).rstrip()
+
+
+def frame_text(frame: FrameType, line: int) -> str:
+    """One frame of a traceback. It is kept, since a solver tends to raise at one place each time."""
+    place = (frame.f_code.co_filename, frame.f_code.co_name, line)
+    if place not in FRAME_TEXTS:
+        FRAME_TEXTS[place] = traceback.StackSummary.extract(iter([(frame, line)])).format()[0]
+    return FRAME_TEXTS[place]
 
 
 def compiled(source: str, file: str) -> CodeType:
@@ -292,7 +303,7 @@ def load(arguments: int) -> Callable[..., object]:
         exec(code, names)
     except BaseException as error:
         if "solve" not in names and "solve" in code.co_names:
-            report(error)
+            give_up(b"C", describe(error))
     if "solve" not in names:
         give_up(b"N", "there is no function named solve at the top level of the file")
     solve: Callable[..., object] = names["solve"]
@@ -306,19 +317,19 @@ def rounding_towards(mode: int, solve: Callable[..., object]) -> Callable[..., o
 
     def directed(*args: object) -> object:
         fesetround(mode)
-        result = solve(*args)
-        fesetround(0)
-        return result
+        try:
+            return solve(*args)
+        finally:
+            fesetround(0)
 
     return directed
 
 
-def confine(server: int, memory: int, stack: int, ruleset: int | None, program: bytes) -> None:
+def confine(server: int, memory: int, ruleset: int | None, program: bytes) -> None:
     """The steps of `sandbox::confine_worker`."""
     if PRCTL(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) or os.getppid() != server:
         _exit(1)
     resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-    resource.setrlimit(resource.RLIMIT_STACK, (stack, resource.getrlimit(resource.RLIMIT_STACK)[1]))
     if ruleset is not None:
         if SYSCALL(SETTINGS["landlock_restrict_self"], ruleset, 0):
             raise OSError(ctypes.get_errno(), "Landlock")
@@ -340,10 +351,10 @@ def work(server: int, received: list[int]) -> NoReturn:
     os.close(nothing)
     frames = requests()
     setup = next(frames)
-    memory, stack, cpu_ms, rounding, length = SETUP.unpack_from(setup)
+    memory, cpu_ms, rounding, length = SETUP.unpack_from(setup)
     program, types = setup[SETUP.size :][:length], setup[SETUP.size + length :]
     count = HEAD.unpack_from(types)[1]
-    confine(server, memory, stack, received[5] if len(received) > 5 else None, program)
+    confine(server, memory, received[5] if len(received) > 5 else None, program)
     ring()
     solve = load(count)
     if rounding:
@@ -354,23 +365,55 @@ def work(server: int, received: list[int]) -> NoReturn:
     while True:
         try:
             args = arguments(next(frames))
-            # The CPU clock is costly to read, so it is left alone until some time has passed.
-            if monotonic() > stale_at:
-                began, stale_at = process_time(), monotonic() + 0.00025
-            result = solve(*args)
-            if monotonic() > stale_at and process_time() > began + limit:
-                give_up(b"T", "")
-            reply = encode(result)
-            del args, result
         except BaseException as error:
-            report(error)
+            give_up(b"C", describe(error))
+        # The CPU clock is costly to read, so it is left alone until some time has passed.
+        if monotonic() > stale_at:
+            began, stale_at = process_time(), monotonic() + 0.00025
+        try:
+            result = solve(*args)
+            too_slow = monotonic() > stale_at and process_time() > began + limit
+            reply = encode(result)
+            del result
+        except BaseException as error:
+            too_slow = monotonic() > stale_at and process_time() > began + limit
+            reply = b"E" + describe(error).encode(errors="replace")[:6000]
+        if too_slow:
+            give_up(b"T", "")
+        del args
         flush()
         send(reply)
 
 
+def fixed_urandom(size: int) -> bytes:
+    return ENTROPY.getrandbits(8 * size).to_bytes(size, "little")
+
+
+class SeededRandom(_random.Random):
+    """The base of `random.Random`. With no seed it takes one from `ENTROPY`, not from the system."""
+
+    def seed(self, seed: object = None, /) -> None:
+        super().seed(ENTROPY.getrandbits(128) if seed is None else seed)
+
+
+def fix_chance() -> None:
+    """Makes `random`, `secrets` and NumPy's generators give the same numbers in every worker."""
+    vars(os)["urandom"] = fixed_urandom
+    vars(_random)["Random"] = SeededRandom
+
+
+def set_thread_stack() -> None:
+    """Sets the stack of new threads, which the C library would make as large as the main one's."""
+    libc, attributes = ctypes.CDLL(None), ctypes.create_string_buffer(256)
+    libc.pthread_attr_init(attributes)
+    libc.pthread_attr_setstacksize(attributes, ctypes.c_size_t(SETTINGS["thread_stack"]))
+    libc.pthread_setattr_default_np(attributes)
+
+
 def prepare() -> None:
     """Does once what `site` would have done, and what every worker would do alike."""
-    sys.path[:] = SETTINGS["path"]
+    fix_chance()
+    set_thread_stack()
     sys.argv[:] = [FILE]
     del os.environ["LD_BIND_NOW"]
     sys.prefix = sys.exec_prefix = SETTINGS["prefix"]
@@ -379,6 +422,7 @@ def prepare() -> None:
     for name in COMMON:
         with contextlib.suppress(ImportError):
             __import__(name)
+    sys.path[:] = SETTINGS["path"]
     # First uses set up caches and tables. Done here, no worker pays for that in copied pages.
     for _ in range(20):
         exec(compile("import math\ndef f(x):\n    return [round(x, 6)]", "", "exec"), {})

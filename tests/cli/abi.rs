@@ -244,3 +244,14 @@ fn large_results_are_not_charged_to_the_solver() {
     home.run("check it.rs").exits(0);
     home.run("check it.py").exits(0);
 }
+
+#[test]
+fn no_honest_integer_is_taken_for_a_field_that_was_never_written() {
+    let home = returning("'i64'", &0x7f7f_7f7f_7f7f_7f7f_i64.to_string());
+    let body = "out->value = 0x7f7f7f7f7f7f7f7f; return 0;";
+    home.write(
+        "it.c",
+        format!("int32_t solve(const solve_args *a, solve_result *out) {{ {body} }}"),
+    );
+    home.run("check it.c").exits(0);
+}

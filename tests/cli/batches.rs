@@ -88,8 +88,10 @@ fn graded_together(home: &Home, sources: &[String]) -> Vec<Value> {
 #[test]
 fn a_batch_holds_through_any_number_of_errors() {
     // Built alone, each has `solve` at the same place in its library, and so gives the same result.
-    let probe =
-        |i| format!("fn solve(_: f64, _: i64) -> f64 {{ (solve as usize % 4096) as f64 }} // {i}");
+    let probe = |i| {
+        let address = "let own: fn(f64, i64) -> f64 = solve; (own as usize % 4096) as f64";
+        format!("fn solve(_: f64, _: i64) -> f64 {{ {address} }} // {i}")
+    };
     // Each of these ends the compiler's run before it has read the next.
     let fatal = |i| format!("fn solve(x: f64, _: i64) -> f64 {{ x }} /* {i}");
     let in_a_macro = "fn solve(x: f64, _: i64) -> f64 { println!(\"{}\", vec![x]); x }".to_owned();

@@ -11,6 +11,10 @@ fn results_may_take_pythons_usual_forms() {
         ("f64", "2.0", "2", 0),
         ("i64", "2", "2.0", 0),
         ("i64", "2", "2.5", 1),
+        ("i64", "2", "2.0000004", 1),
+        ("list<option<i64>>", "[0]", "[-1e-9]", 1),
+        ("json", r#"{"2": 2}"#, "{2: 2}", 1),
+        ("json", r#"[{"null": 2}]"#, "[{None: 2}]", 1),
         ("i64", "1", "True", 1),
         ("i64", "0", "2**64", 1),
         ("f64", "9007199254740992", "2**53 + 1", 1),
@@ -19,7 +23,7 @@ fn results_may_take_pythons_usual_forms() {
         ("list<i64>", "[0, 1]", "{0, 1}", 1),
         ("list<string>", "[\"a\"]", "'a'", 1),
         ("tuple<i64, option<bool>>", "[0, null]", "[0, None]", 0),
-        ("json", r#"{"1": [0.333333, "Infinity"]}"#, "{1: (1 / 3, 1e999)}", 0),
+        ("json", r#"{"1": [0.333333, "Infinity"]}"#, "{'1': (1 / 3, 1e999)}", 0),
         ("json", "\"NaN\"", "float('nan')", 1),
     ] {
         let home = returning(&format!("'{returns}'"), expected);
@@ -52,6 +56,16 @@ fn a_traceback_has_only_the_submitters_frames() {
         home.run("check it.py --json").exits(1).json()["observations"][0]["message"],
         traceback
     );
+}
+
+#[test]
+fn an_exception_needs_no_new_process() {
+    let home = Home::scale();
+    let counts = "calls = 0\ndef solve(x, n):\n    global calls\n    calls += 1\n    raise KeyError(calls)\n";
+    home.write("scale.py", counts);
+    let record = home.run("check scale.py --json").exits(1).json();
+    assert_eq!(record["verdict"], "crash");
+    assert!(text(&record["observations"][3]["message"]).ends_with("KeyError: 4"));
 }
 
 #[test]

@@ -64,9 +64,12 @@ fn nothing_of_a_hidden_fixture_reaches_the_submitter() {
 #[test]
 fn hidden_arguments_are_not_sent_until_the_visible_results_are_in() {
     let home = Home::scale();
-    home.write("contracts/scale/hidden.jsonl", r#"{"args": [2.0, 61], "expected": 122}"#);
-    // By the last visible call the worker has read all that was sent, so any more would be hidden.
-    let peek = "int waiting = 0; usleep(100000); ioctl(3, FIONREAD, &waiting); out->value = x * n + waiting;";
+    // They are more than a worker reads ahead, so if they were sent, some would still be waiting.
+    let hidden = "{\"args\": [2.0, 61], \"expected\": 122}\n".repeat(2000);
+    home.write("contracts/scale/hidden.jsonl", hidden);
+    let peek = "int waiting = 0;
+        if (n != 61 && (usleep(100000) || ioctl(4, FIONREAD, &waiting))) return 1;
+        out->value = x * n + waiting;";
     home.write(
         "scale.c",
         format!("#include <sys/ioctl.h>\n#include <unistd.h>\n{}", c_solver(peek)),
@@ -96,4 +99,36 @@ fn verdicts_do_not_depend_on_the_number_of_jobs() {
         home.run(&format!("grade --no-cache --jobs {jobs}")).exits(0);
         assert_eq!(home.verdicts(), wanted);
     }
+}
+
+#[test]
+fn sleep_is_bounded_over_all_fixtures_and_processes() {
+    let home = Home::scale();
+    let hidden = "{\"args\": [2.0, 61], \"expected\": 122}\n".repeat(200);
+    home.write("contracts/scale/fixtures.jsonl", hidden);
+    for (submitter, then) in [("returns", "return x * n"), ("exits", "os._exit(1)")] {
+        let source =
+            format!("import os, time\ndef solve(x, n):\n    time.sleep(0.9)\n    {then}\n");
+        home.write(&format!("submissions/{submitter}/scale.py"), source);
+    }
+    home.remove("reference");
+    home.run("grade --jobs 2").exits(0);
+    assert_eq!(home.verdicts(), "exits:crash returns:timeout");
+    assert!(text(&home.record("returns", "scale")["message"]).contains("over 10 s in all"));
+    let replayed = home.run("check submissions/exits/scale.py --json").json();
+    assert_eq!(replayed["observations"][199]["message"], "not run, after two timeouts");
+}
+
+#[test]
+fn partial_credit_that_cannot_be_counted_is_an_error_and_no_zero() {
+    let home = Home::scale();
+    let config = "[scoring]\npartial_credit = true\n";
+    home.write("submissions/ada/scale.py", RIGHT_PY);
+    home.write("submissions/ben/scale.py", "def solve(x, n):\n    return abs(x) * n\n");
+    home.write("grader.toml", format!("{config}[toolchains]\nc = \"no-such-cc\""));
+    home.run("grade").exits(3).says("reference/scale/broken.c: partial credit is counted from");
+    assert_eq!(home.verdicts(), "ada:pass ben:error");
+    home.write("grader.toml", config);
+    home.run("grade").exits(0);
+    assert_eq!(home.record("ben", "scale")["score"], 0.5);
 }

@@ -45,3 +45,11 @@ fn what_cannot_be_checked_gets_a_warning() {
         .says("no known-good code")
         .says("attempt.rs: skipped: no Rust toolchain");
 }
+
+#[test]
+fn fixtures_that_were_not_run_are_not_said_to_time_out() {
+    let home = Home::scale();
+    home.write("grader.toml", "[limits]\ncpu_ms = 50");
+    home.write("reference/scale/fixed.c", c_solver("for (;;) {}"));
+    home.run("verify").exits(1).says("(timeout): 2 fixtures (and 2 not run, after two timeouts)");
+}
