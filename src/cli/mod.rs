@@ -12,6 +12,7 @@ mod harden;
 mod header;
 mod import;
 mod init;
+mod logging;
 mod merge;
 mod mutate;
 mod new;
@@ -52,6 +53,9 @@ struct Global {
     /// Run even where the kernel lacks a protection. Only for code that you trust
     #[arg(long, global = true)]
     allow_weak_sandbox: bool,
+    /// Log each decision to standard error: files chosen, toolchains, routes and the cache
+    #[arg(long, short, global = true)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -105,6 +109,9 @@ impl Grading {
 
 pub fn main() -> Exit {
     let Cli { global, command } = Cli::parse();
+    if global.verbose {
+        logging::start();
+    }
     let outcome = match command {
         Command::Grade(args) => grade::run(&global, args),
         Command::Check(args) => check::run(&global, args),

@@ -36,6 +36,7 @@ mod sample_files;
 mod scores;
 mod setup;
 mod shards;
+mod snapshots;
 mod stream;
 mod students_files;
 mod suite_files;
