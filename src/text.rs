@@ -114,6 +114,11 @@ pub fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
+/// At most four decimals, and no trailing zeros.
+pub fn number(value: f64) -> String {
+    ((value * 1e4).round() / 1e4 + 0.0).to_string()
+}
+
 /// The candidate that takes the fewest edits to reach.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = shorten(word, 100).to_lowercase();

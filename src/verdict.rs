@@ -36,7 +36,7 @@ impl Verdict {
     }
 
     /// Whether the code was built and run, rather than turned away.
-    pub fn is_of_a_call(self) -> bool {
+    pub fn was_run(self) -> bool {
         self < Verdict::CompileError
     }
 }

@@ -6,7 +6,7 @@ use super::precompiled::{self, Precompiled, PrecompiledHeader};
 use super::tokens::tokens;
 use super::workshop::{Compilation, Workshop, excerpt};
 use super::{BuildError, Built, Route, c_abi, c_includes};
-use crate::submission::{Code, Language};
+use crate::code::{Code, Language};
 use crate::text;
 use crate::value::Signature;
 use crate::verdict::{Failure, Verdict, wants};

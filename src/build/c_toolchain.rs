@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::Runtime;
 use super::toolchain::{Toolchain, ask, which, which_in};
-use crate::submission::Language;
+use crate::code::Language;
 
 /// The programs that a compiler runs to assemble and to link.
 const BINUTILS: [&str; 3] = ["as", "ld", "ld.bfd"];

@@ -31,10 +31,10 @@ pub use toolchain::{Toolchain, Toolchains};
 use workshop::Workshop;
 pub use workshop::{blames_the_machine, excerpt};
 
+use crate::code::{Code, Language};
 use crate::error::{Doing, MachineError};
+use crate::limits::Limits;
 use crate::sandbox::{self, Sandbox};
-use crate::submission::{Code, Language};
-use crate::suite::Limits;
 use crate::value::Signature;
 use crate::verdict::{Failure, Verdict};
 

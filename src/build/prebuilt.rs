@@ -1,7 +1,7 @@
 //! Prebuilt libraries, which are loaded as they are.
 
 use super::{BuildError, Built};
-use crate::submission::Code;
+use crate::code::Code;
 use crate::verdict::{Failure, Verdict};
 
 pub fn build(code: &Code) -> Result<Built, BuildError> {

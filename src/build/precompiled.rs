@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
 
 use super::workshop::Workshop;
-use crate::submission::Language;
+use crate::code::Language;
 
 /// The most sets of headers that are precompiled for a language. One for C++ takes up to 150 MB.
 const MOST_KEPT: usize = 16;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::toolchain::{Toolchain, ask};
 use super::{Built, Interpreter, Runtime, python_path};
-use crate::submission::Code;
+use crate::code::Code;
 use crate::value::{Field, Signature, Type};
 
 const OLDEST: [u32; 3] = [3, 9, 0];

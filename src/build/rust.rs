@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::rust_sharing::can_tell_its_route;
+use super::rust_sharing::{self, can_tell_its_route};
 use super::tokens::{is_balanced, tokens};
 use super::toolchain::{self, Toolchain, ask};
 use super::workshop::{Workshop, refusal};
-use super::{BuildError, Built, Route, Runtime, rust_abi, rust_sharing};
-use crate::submission::{Code, Language};
+use super::{BuildError, Built, Route, Runtime, rust_abi};
+use crate::code::{Code, Language};
 use crate::value::Signature;
 use crate::verdict::{Failure, Verdict, wants};
 use crate::{files, text};

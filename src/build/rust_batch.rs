@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 use super::workshop::Workshop;
 use super::{BuildError, rust, rust_abi};
+use crate::code::{Code, Language};
 use crate::error::MachineError;
-use crate::submission::{Code, Language};
 use crate::value::Signature;
 
 /// An unknown name, a wrong count or type of arguments, a move, and a missing `mut`. None of these

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::tokens::{is_balanced, tokens};
-use crate::submission::{Code, Language};
+use crate::code::{Code, Language};
 
 /// Larger sources gain little, and could take a different time to optimise than not to.
 const MAX_SOURCE: usize = 16 << 10;

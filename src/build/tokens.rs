@@ -1,6 +1,6 @@
 //! Just enough of a lexer to tell code from comments and literals, in Rust, C and C++.
 
-use crate::submission::Language;
+use crate::code::Language;
 
 /// The words, literals and punctuation marks of `source`, each as it is written.
 pub fn tokens(source: &str, language: Language) -> Vec<&str> {

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Runtime, c_toolchain, python, python_path, rust};
 use crate::cache::Cache;
+use crate::code::Language;
 use crate::error::{MachineError, NO_MORE_PROCESSES};
-use crate::submission::Language;
 use crate::suite::Config;
 use crate::{digest, text};
 

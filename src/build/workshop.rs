@@ -8,11 +8,11 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::{BuildError, Toolchain};
+use crate::code::Language;
 use crate::error::{Doing, MachineError};
 use crate::files::{self, Links, MIB};
+use crate::limits::Limits;
 use crate::sandbox::{self, Ending, Grants, Sandbox};
-use crate::submission::Language;
-use crate::suite::Limits;
 use crate::text;
 use crate::verdict::{Failure, Verdict};
 
@@ -186,5 +186,5 @@ pub fn blames_the_machine(failure: &Failure) -> bool {
         "cannot open shared object",
         "linking with",
     ];
-    !failure.verdict.is_of_a_call() && SIGNS.iter().any(|sign| failure.message.contains(sign))
+    !failure.verdict.was_run() && SIGNS.iter().any(|sign| failure.message.contains(sign))
 }

@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 
-use super::{Global, Grading, terminal};
+use super::options::{Global, Grading};
+use super::{setup, terminal};
+use crate::code::Language;
 use crate::error::{Error, Exit};
 use crate::judge::Selection;
 use crate::report::check;
-use crate::submission::Language;
-use crate::suite::Fixtures;
+use crate::results::Grader;
+use crate::suite::FixturePolicy;
 use crate::verdict::Verdict;
 use crate::{engine, intake, text};
 
@@ -25,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Required)?;
+    let suite = global.suite(FixturePolicy::Required)?;
     let (path, shown) = (&args.file, args.file.display());
     path.symlink_metadata().map_err(|cause| Error::unreadable(path, cause))?;
     if intake::language_of(&text::of_name(path)).is_none() || path.is_dir() {
@@ -37,7 +39,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let whole = std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?;
     let named = || intake::case_named_by(&text::of_name(&whole), &suite);
     let cases = suite.select(&args.grading.case)?;
-    let only = intake::Wanted { suite: &suite, cases: &cases }.default_case();
+    let only = intake::SelectedCases { suite: &suite, cases: &cases }.default_case();
     let case = only.or_else(named).ok_or_else(|| {
         Error::Input(format!(
             "{shown}: its path names no case. Name it after one, or pass --case ID"
@@ -54,17 +56,15 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     }
 
     let (use_cache, secrets) = (!args.grading.no_cache, vec![whole.clone()]);
-    let engine = super::engine(&suite, engine::Options { use_cache, secrets, ..global.options() })?;
-    let verified = super::verify(&engine, &[case]);
+    let engine = setup::engine(&suite, engine::Options { use_cache, secrets, ..global.options() })?;
+    let verified = setup::verify(&engine, &[case]);
     // An author finds out why a case is unsound with this very command, so it goes on.
     for fault in verified.iter().flat_map(|verification| verification.faults()) {
         terminal::warn(&format!("the case is unsound, and grade would refuse it: {fault}"));
     }
     let submission = intake::single(&whole, case);
     let mut outcome = Ok(Exit::GraderFailed);
-    engine.grade(
-        &verified,
-        selection,
+    Grader { engine: &engine, cases: &verified, selection }.grade(
         [submission].into_iter(),
         |graded| graded,
         |graded| {

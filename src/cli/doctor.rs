@@ -1,9 +1,10 @@
-use super::{Global, terminal};
+use super::options::Global;
+use super::terminal;
+use crate::code::Language;
 use crate::engine::{self, Engine};
 use crate::error::{Error, Exit};
 use crate::files::MIB;
 use crate::sandbox::{self, Protections};
-use crate::submission::Language;
 use crate::suite::{Config, Suite};
 use crate::{build, cache};
 

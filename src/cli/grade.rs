@@ -2,14 +2,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::{Global, Grading, complain, terminal};
-use crate::engine::Graded;
+use super::options::{Global, Grading};
+use super::{setup, terminal};
+use crate::course::gradebook::{self, Gradebook};
 use crate::error::{Error, Exit};
-use crate::intake::{Intake, Shard, Wanted};
-use crate::judge::Record;
-use crate::report::gradebook::{self, Gradebook};
-use crate::report::{self, Detail, Earlier, Folder, Plan, Run, Scoring, ranking, table};
-use crate::suite::{Case, Fixtures, hash};
+use crate::intake::{Intake, SelectedCases, Shard};
+use crate::report::{self, ranking, table};
+use crate::results::Grader;
+use crate::results::{Detail, Earlier, Folder, Graded, Plan, Record, RunResults, Scoring};
+use crate::suite::{Case, FixturePolicy, hash};
 use crate::verdict::Verdict;
 use crate::{engine, text};
 
@@ -44,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Required)?;
+    let suite = global.suite(FixturePolicy::Required)?;
     let (cases, selection) = (suite.select(&args.grading.case)?, args.grading.selection());
     let book =
         args.gradebook.as_deref().map(|path| Gradebook::read(path, args.assignment.as_deref()));
@@ -53,10 +54,10 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         args.paths.push(suite.root.join("submissions"));
     }
     let out = args.out.unwrap_or_else(|| suite.root.join("results"));
-    let intake = Intake::survey(&args.paths, Wanted { suite: &suite, cases: &cases }, &out);
+    let intake = Intake::survey(&args.paths, SelectedCases { suite: &suite, cases: &cases }, &out);
     intake.warnings.iter().for_each(|warning| terminal::warn(warning));
     if intake.len() == 0 {
-        return Ok(complain(&intake.problems));
+        return Ok(terminal::report_problems(&intake.problems));
     }
     let defaults = global.options();
     let options = engine::Options {
@@ -65,9 +66,9 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         secrets: [&args.paths[..], std::slice::from_ref(&out)].concat(),
         ..defaults
     };
-    let engine = super::engine(&suite, options)?;
+    let engine = setup::engine(&suite, options)?;
     let needed = intake.needed();
-    let verified = super::verify_first(&engine, &cases, |case| needed.contains(&*case.id))?;
+    let verified = setup::verify_first(&engine, &cases, |case| needed.contains(&*case.id))?;
     let mut folder = claim(&out)?;
     let mut ks: Vec<usize> = args.k.into_iter().map(NonZeroUsize::get).collect();
     ks.sort_unstable();
@@ -88,7 +89,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         unreadable: intake.problems.iter().map(ToString::to_string).collect(),
     };
     let scoring = Scoring::new(&plan, suite.config.partial_credit);
-    let mut run = Run::new(plan, folder.spool()?);
+    let mut run = RunResults::new(plan, folder.spool()?);
 
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let progress = terminal::progress("grading", shard.places(intake.len()).len());
@@ -108,7 +109,11 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
             written = run.add(&earlier.settle(record), Some(detail));
         }
     };
-    engine.grade(&verified, selection, intake.submissions(shard), digest, add);
+    Grader { engine: &engine, cases: &verified, selection }.grade(
+        intake.submissions(shard),
+        digest,
+        add,
+    );
     drop(progress);
     written.and_then(|()| run.finish()).map_err(|cause| Error::unwritable(&out, cause))?;
 
@@ -125,7 +130,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         ));
     }
     note_kept_verdicts(&earlier);
-    Ok(complain(&intake.problems).max(if errors.is_empty() {
+    Ok(terminal::report_problems(&intake.problems).max(if errors.is_empty() {
         Exit::Done
     } else {
         Exit::GraderFailed
@@ -141,7 +146,7 @@ pub(super) fn claim(out: &Path) -> Result<Folder, Error> {
 /// Shows the run if it was published, and in any case says where the user's own files are.
 pub(super) fn conclude(
     published: Result<(), Error>,
-    run: &Run,
+    run: &RunResults,
     folder: &Folder,
 ) -> Result<(), Error> {
     let shown = published.and_then(|()| show(run, folder.path()));
@@ -160,7 +165,7 @@ pub(super) fn note_kept_verdicts(earlier: &Earlier) {
     }
 }
 
-fn show(run: &Run, out: &Path) -> Result<(), Error> {
+fn show(run: &RunResults, out: &Path) -> Result<(), Error> {
     terminal::print(&(table::render(run, terminal::columns()) + &ranking::render(run)))?;
     let mut attention = run.attention();
     // Those go to standard error.

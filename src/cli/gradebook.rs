@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::terminal;
+use crate::course::gradebook::{self, Outcome};
 use crate::error::Error;
-use crate::report::gradebook::{self, Outcome};
 use crate::text;
 
 pub fn show(outcome: &Outcome, out: &Path) -> Result<(), Error> {

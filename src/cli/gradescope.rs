@@ -1,13 +1,14 @@
 use std::path::PathBuf;
 
-use super::{Global, terminal};
+use super::options::Global;
+use super::{setup, terminal};
+use crate::course::gradescope::{autograder, results};
+use crate::course::package;
 use crate::error::{Error, Exit};
-use crate::files;
-use crate::judge::{Record, Verification};
-use crate::package::{self, autograder, results};
-use crate::report::read_records;
-use crate::suite::Fixtures;
-use crate::text;
+use crate::judge::Verification;
+use crate::results::{Record, read_records};
+use crate::suite::FixturePolicy;
+use crate::{files, text};
 
 /// Write an autograder for Gradescope
 #[derive(clap::Args)]
@@ -31,13 +32,13 @@ pub struct ResultsArgs {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Required)?;
+    let suite = global.suite(FixturePolicy::Required)?;
     let cases = suite.select(&args.case)?;
     autograder::check_path(&args.zip)?;
     let grader = autograder::grader(args.binary.as_deref())?;
 
     let verified =
-        super::verify_first(&super::engine(&suite, global.options())?, &cases, |_| true)?;
+        setup::verify_first(&setup::engine(&suite, global.options())?, &cases, |_| true)?;
     if let Some(cause) = verified.iter().find_map(Verification::error) {
         return Err(cause.clone().into());
     }
@@ -56,7 +57,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
 }
 
 pub fn results(global: &Global, ResultsArgs { records: path }: ResultsArgs) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Required)?;
+    let suite = global.suite(FixturePolicy::Required)?;
     let records: Vec<Record> = read_records(&path)?.collect::<Result<_, _>>()?;
     terminal::print_json(&results::render(&suite.cases, &records)).map(|()| Exit::Done)
 }

@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
-use super::{Global, terminal};
-use crate::engine::Exam;
+use super::options::{self, Global};
+use super::{setup, terminal};
+use crate::code::{Code, Language};
+use crate::course::handout::{kit as handout, starter};
+use crate::course::package;
+use crate::engine::FixtureSet;
 use crate::error::{Error, Exit};
 use crate::judge::Selection;
-use crate::package::{self, handout, starter};
-use crate::submission::{Code, Language};
-use crate::suite::Fixtures;
+use crate::suite::FixturePolicy;
 use crate::{files, text};
 
 /// Write the students' kit: statements, starter code and visible fixtures
@@ -19,23 +21,23 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     case: Vec<String>,
     /// The starters' languages, of rust, c, cpp and python [default: all]
-    #[arg(long, value_delimiter = ',', value_parser = super::language)]
+    #[arg(long, value_delimiter = ',', value_parser = options::language)]
     language: Vec<Language>,
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Required)?;
+    let suite = global.suite(FixturePolicy::Required)?;
     let cases = suite.select(&args.case)?;
     handout::check_folder(&args.folder, &suite)?;
     let mut languages = Language::SOURCE.to_vec();
     languages.retain(|language| args.language.is_empty() || args.language.contains(language));
 
     // Not all C is C++. Where this machine cannot tell, the kit is written all the same.
-    let engine = super::engine(&suite, global.options()).ok();
+    let engine = setup::engine(&suite, global.options()).ok();
     let (mut kit, mut stubs) = (Vec::new(), 0);
     for &case in &cases {
         let builds = |code: &Code| {
-            let exam = Exam::new(case, Selection::Visible);
+            let exam = FixtureSet::new(case, Selection::Visible);
             let tried = engine.as_ref().and_then(|engine| engine.evaluate(&exam, code).ok());
             tried.is_none_or(|evaluation| evaluation.rejection.is_none())
         };

@@ -1,7 +1,8 @@
-use super::{Global, terminal};
+use super::options::{self, Global};
+use super::{setup, terminal};
+use crate::code::Language;
 use crate::error::{Error, Exit};
-use crate::submission::Language;
-use crate::suite::{self, Case, Fixtures};
+use crate::suite::{self, Case, FixturePolicy};
 use crate::{mutation, report};
 
 /// Draw hidden fixtures from the reference, and visible ones for a case that has none
@@ -14,7 +15,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Work from the reference in this language [default: Rust, else Python, else C]
-    #[arg(long, value_parser = super::language)]
+    #[arg(long, value_parser = options::language)]
     language: Option<Language>,
     /// Draw the visible fixtures again too. Those that a person wrote are kept
     #[arg(long)]
@@ -22,9 +23,9 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Redrawn)?;
+    let suite = global.suite(FixturePolicy::Redrawn)?;
     let cases = suite.select(&args.cases)?;
-    let engine = super::engine(&suite, global.options())?;
+    let engine = setup::engine(&suite, global.options())?;
     let progress = terminal::progress("hardening", cases.len());
     let harden = |case: &Case| {
         let done = mutation::harden(&engine, case, args.language, args.seed, args.visible)?;
@@ -46,5 +47,5 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     };
     let problems: Vec<Error> =
         progress.wrap_iter(cases.into_iter()).filter_map(|case| harden(case).err()).collect();
-    Ok(super::complain(&problems))
+    Ok(terminal::report_problems(&problems))
 }

@@ -1,8 +1,9 @@
-use super::{Global, terminal};
+use super::options::{self, Global};
+use super::terminal;
 use crate::build;
+use crate::code::Language;
 use crate::error::{Error, Exit};
-use crate::submission::Language;
-use crate::suite::Fixtures;
+use crate::suite::FixturePolicy;
 
 /// Print a case's solve.h, or the same declarations in Rust
 #[derive(clap::Args)]
@@ -10,12 +11,12 @@ pub struct Args {
     /// A case's id or alias
     case: String,
     /// c, cpp, rust or python
-    #[arg(long, default_value = "c", value_parser = super::language)]
+    #[arg(long, default_value = "c", value_parser = options::language)]
     language: Language,
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Optional)?;
+    let suite = global.suite(FixturePolicy::Optional)?;
     let signature = &suite.case(&args.case)?.contract.signature;
     terminal::print(&match args.language {
         Language::Rust => build::rust_header(signature),

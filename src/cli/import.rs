@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use super::{Global, terminal};
+use super::options::Global;
+use super::{setup, terminal};
 use crate::error::{Error, Exit};
 use crate::import::{self, Draft, Placed, Shelf};
-use crate::suite::Fixtures;
+use crate::suite::FixturePolicy;
 use crate::{engine, text};
 
 /// Add Failure Map records to the suite, as cases
@@ -15,14 +16,14 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Optional)?;
+    let suite = global.suite(FixturePolicy::Optional)?;
     let (mut drafts, mut refusals) = (Vec::new(), Vec::new());
     for found in args.files.iter().flat_map(|path| import::read(path)) {
         found.map_or_else(|why| refusals.push(why), |draft| drafts.push(draft));
     }
     drafts.sort_by_cached_key(Draft::rank);
 
-    let engine = super::engine(&suite, engine::Options { secrets: args.files, ..global.options() });
+    let engine = setup::engine(&suite, engine::Options { secrets: args.files, ..global.options() });
     let mut shelf = Shelf::new(&suite);
     for mut draft in drafts {
         match shelf.place(&mut draft, &engine) {

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
-use super::{Global, grade, terminal};
+use super::options::Global;
+use super::{grade, terminal};
 use crate::error::{Error, Exit};
-use crate::report::shards::Shards;
-use crate::report::{self, Earlier, Run};
+use crate::results::shards::Shards;
+use crate::results::{Earlier, RunResults};
 use crate::suite::Suite;
-use crate::text;
 use crate::verdict::Verdict;
+use crate::{report, text};
 
 /// Join the results of shards into those of one run
 #[derive(clap::Args)]
@@ -26,14 +27,15 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         Ok,
     )?;
     let mut folder = grade::claim(&out)?;
-    let mut run = Run::new(shards.plan(), folder.spool()?);
+    let mut run = RunResults::new(shards.plan(), folder.spool()?);
     let scoring = shards.scoring();
     let mut earlier = Earlier::new(&out, &scoring);
     let errors = shards.join(&mut run, &mut earlier, &out)?;
     let published = report::publish(&run, &scoring, &mut folder, |_| Ok(()));
     grade::conclude(published, &run, &folder)?;
-    let unreadable =
-        super::complain(&run.plan.unreadable.into_iter().map(Error::Input).collect::<Vec<_>>());
+    let unreadable = terminal::report_problems(
+        &run.plan.unreadable.into_iter().map(Error::Input).collect::<Vec<_>>(),
+    );
     if errors == 0 {
         return Ok(unreadable);
     }

@@ -1,9 +1,10 @@
-use super::{Global, terminal};
+use super::options::{self, Global};
+use super::{setup, terminal};
+use crate::code::Language;
 use crate::error::{Error, Exit};
 use crate::mutation;
 use crate::report::mutate::{CaseReport, Report};
-use crate::submission::Language;
-use crate::suite::{Fixtures, Standing};
+use crate::suite::FixturePolicy;
 use crate::verdict::Verdict;
 
 /// Measure the fixtures with mutants of the known-good reference
@@ -13,7 +14,7 @@ pub struct Args {
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Mutate the reference in this language [default: Rust, else Python, else C]
-    #[arg(long, value_parser = super::language)]
+    #[arg(long, value_parser = options::language)]
     language: Option<Language>,
     /// Exit 1 if a case's score, with its hidden fixtures, is lower. As 0.9, 90 or 90%
     #[arg(long, value_name = "SCORE", value_parser = share)]
@@ -24,17 +25,16 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Required)?;
+    let suite = global.suite(FixturePolicy::Required)?;
     let cases = suite.select(&args.cases)?;
-    let engine = super::engine(&suite, global.options())?;
-    let verified = super::verify(&engine, &cases);
+    let engine = setup::engine(&suite, global.options())?;
+    let verified = setup::verify(&engine, &cases);
     let (mut report, mut problems) = (Report::new(), Vec::new());
     let progress = terminal::progress("mutating", cases.len());
     // Each case has stretches of work for one thread alone, so several go on at once.
     let measured = engine.map(&verified, |verification| {
         // Against a reference that fails, every mutant would count as killed.
-        let failing =
-            verification.ran(Standing::KnownGood).any(|(_, ran)| ran.verdict() != Verdict::Pass);
+        let failing = verification.known_good().any(|(_, ran)| ran.verdict() != Verdict::Pass);
         let measured = match failing {
             true => Err(Error::Input(verification.faults().join("\n"))),
             false => mutation::measure(&engine, verification, args.language),
@@ -53,7 +53,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         true => terminal::print_json(&report)?,
         false => terminal::print(&report.cases.iter().map(CaseReport::render).collect::<String>())?,
     }
-    let mut exit = super::complain(&problems);
+    let mut exit = terminal::report_problems(&problems);
     for low in
         report.cases.iter().filter(|case| args.min_score.is_some_and(|least| case.score < least))
     {

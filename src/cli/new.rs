@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
-use super::{Global, terminal};
+use super::options::{self, Global};
+use super::terminal;
+use crate::code::Language;
 use crate::error::{Error, Exit};
 use crate::files;
-use crate::submission::Language;
-use crate::suite::Fixtures;
+use crate::suite::FixturePolicy;
 
 /// Start a case from a small one that already works
 #[derive(clap::Args)]
@@ -12,12 +13,12 @@ pub struct Args {
     /// The new case's id
     case: String,
     /// The language of its references
-    #[arg(long, default_value = "rust", value_parser = super::language)]
+    #[arg(long, default_value = "rust", value_parser = options::language)]
     language: Language,
 }
 
 pub fn run(global: &Global, Args { case, language }: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Redrawn)?;
+    let suite = global.suite(FixturePolicy::Redrawn)?;
     if !case.starts_with(char::is_alphanumeric)
         || !case.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
     {

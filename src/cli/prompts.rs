@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::options::{self, Global};
 use super::sample::Asking;
-use super::{Global, terminal};
+use super::{setup, terminal};
+use crate::code::Language;
 use crate::error::{Doing, Error, Exit};
-use crate::prompt::{Prompt, Slot, Split, Task, Template};
-use crate::submission::Language;
-use crate::suite::{Case, Fixtures, Suite};
+use crate::model::prompt::{Prompt, Slot, Split, Task, Template};
+use crate::suite::{Case, FixturePolicy, Suite};
 use crate::{files, text};
 
 /// Write a repair prompt for each case and language, as JSON Lines
@@ -20,7 +21,7 @@ pub struct Args {
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Such as rust,python [default: each that has broken code]
-    #[arg(long, value_delimiter = ',', value_parser = super::language)]
+    #[arg(long, value_delimiter = ',', value_parser = options::language)]
     language: Vec<Language>,
     /// Add visible fixtures that the broken code fails
     #[arg(long)]
@@ -63,7 +64,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         None => Template::standard(args.failures, args.attempt),
     };
     let runs_code = template.has(Slot::Failures);
-    let suite = global.suite(if runs_code { Fixtures::Required } else { Fixtures::Optional })?;
+    let suite =
+        global.suite(if runs_code { FixturePolicy::Required } else { FixturePolicy::Optional })?;
     let tasks = tasks(&suite.select(&args.cases)?, &args.language, &template)?;
     let failures = match runs_code {
         true => failures(global, &suite, &tasks, args.max_failures.get())?,
@@ -122,7 +124,7 @@ fn failures(
     tasks: &[Task],
     most: usize,
 ) -> Result<Vec<String>, Error> {
-    let engine = super::engine(suite, global.options())?;
+    let engine = setup::engine(suite, global.options())?;
     let progress = terminal::progress("running the broken code", tasks.len());
     let failures = |task: &Task| {
         progress.inc(1);

@@ -6,13 +6,14 @@ use std::time::Duration;
 use clap::value_parser;
 use serde_json::{Value, json};
 
-use super::{Global, prompts, terminal};
+use super::options::{self, Global};
+use super::{prompts, terminal};
+use crate::code::Language;
 use crate::error::{Error, Exit, MachineError};
-use crate::intake::samples::completion;
-use crate::prompt::{self, Prompt};
-use crate::sampling::{Endpoint, Ledger, Model, Sampler, Settings};
-use crate::submission::Language;
-use crate::suite::Fixtures;
+use crate::model::prompt::{self, Prompt};
+use crate::model::samples::completion;
+use crate::model::sampling::{Endpoint, Ledger, Model, Sampler, Settings};
+use crate::suite::FixturePolicy;
 use crate::text;
 
 /// The most warnings of retries, and the most of failed requests.
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     case: Vec<String>,
     /// Such as rust,python [default: each that has broken code]
-    #[arg(long, value_delimiter = ',', value_parser = super::language)]
+    #[arg(long, value_delimiter = ',', value_parser = options::language)]
     language: Vec<Language>,
     /// The environment variable that holds the key [default: OPENAI_API_KEY, if it is set]
     #[arg(long, value_name = "NAME")]
@@ -111,7 +112,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let prompts = match &args.prompts {
         Some(path) => prompt::read(path)?,
         None => {
-            let suite = global.suite(Fixtures::Optional)?;
+            let suite = global.suite(FixturePolicy::Optional)?;
             prompts::standard(&suite.select(&args.case)?, &args.language)?
         }
     };

@@ -10,13 +10,15 @@ use std::time::Duration;
 use pipes::{Input, Output};
 use serde_json::json;
 
-use super::{Global, Grading, terminal};
+use super::options::{Global, Grading};
+use super::{setup, terminal};
 use crate::engine;
 use crate::error::{Doing, Error, Exit};
-use crate::intake::Wanted;
-use crate::intake::samples::{self, Rejection};
+use crate::intake::SelectedCases;
+use crate::model::samples::{self, Rejection};
+use crate::results::Grader;
 use crate::submission::Submission;
-use crate::suite::Fixtures;
+use crate::suite::FixturePolicy;
 use crate::verdict::Verdict;
 
 /// Samples that arrive within this of each other may be compiled together.
@@ -37,39 +39,36 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Required)?;
+    let suite = global.suite(FixturePolicy::Required)?;
     let (cases, defaults) = (suite.select(&args.grading.case)?, global.options());
     let jobs = args.jobs.map_or(defaults.jobs, NonZeroUsize::get);
-    let engine = super::engine(
+    let engine = setup::engine(
         &suite,
         engine::Options { jobs, use_cache: !args.grading.no_cache, ..defaults },
     )?;
     let output = Output::watched()?;
-    let verified = super::verify(&engine, &cases);
-    super::warn_of_gaps(&verified);
+    let verified = setup::verify(&engine, &cases);
+    setup::warn_of_gaps(&verified);
     let unsound: Vec<&str> =
         verified.iter().filter(|v| !v.faults().is_empty()).map(|v| &*v.case.id).collect();
     unsound.iter().for_each(|case| {
         terminal::warn(&format!("{case} is unsound, so its samples are rejected"))
     });
-    let wanted = Wanted { suite: &suite, cases: &cases };
+    let wanted = SelectedCases { suite: &suite, cases: &cases };
 
     let (sender, arrivals) = mpsc::sync_channel(WAITING);
     thread::scope(|scope| {
         thread::Builder::new()
             .spawn_scoped(scope, || read(sender, wanted, &unsound, &output))
             .doing(START_A_THREAD)?;
-        engine.grade_as_they_come(
-            &verified,
-            args.grading.selection(),
-            (feed(arrivals, &output), usize::MAX),
-            |_, graded| {
-                if graded.record.verdict == Verdict::Error {
-                    output.note_failure();
-                }
-                output.write(&graded.record);
-            },
-        );
+        let grader =
+            Grader { engine: &engine, cases: &verified, selection: args.grading.selection() };
+        grader.grade_as_they_come(feed(arrivals, &output), usize::MAX, |_, graded| {
+            if graded.record.verdict == Verdict::Error {
+                output.note_failure();
+            }
+            output.write(&graded.record);
+        });
         Ok(output.exit())
     })
 }
@@ -99,9 +98,9 @@ fn feed(
 }
 
 /// Sends each sample on standard input to be graded, and answers all else with a rejection.
-fn read(to: SyncSender<Submission>, wanted: Wanted, unsound: &[&str], output: &Output) {
+fn read(to: SyncSender<Submission>, wanted: SelectedCases, unsound: &[&str], output: &Output) {
     let mut counts: HashMap<(String, String), usize> = HashMap::new();
-    for (line, text) in samples::lines(BufReader::with_capacity(1 << 16, Input(output))) {
+    for (line, text) in crate::lines::lines(BufReader::with_capacity(1 << 16, Input(output))) {
         let replies = match samples::parse(line, text, "stdin", wanted) {
             Ok(replies) => replies,
             Err(Rejection::Unreadable(why)) => {

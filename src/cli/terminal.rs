@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::error::{Doing, Error};
+use crate::error::{Doing, Error, Exit};
 use crate::text;
 
 /// Prints what a report rendered. A reader that has gone, such as `head`, is no error.
@@ -50,6 +50,12 @@ pub fn json_line(value: &impl Serialize) -> Result<String, Error> {
         }
     }
     Ok(line + "\n")
+}
+
+/// Reports problems that did not stop the rest of the work, and gives the exit code for them.
+pub fn report_problems(problems: &[Error]) -> Exit {
+    problems.iter().for_each(|problem| error(&problem.to_string()));
+    problems.iter().map(Error::exit).max().unwrap_or(Exit::Done)
 }
 
 pub fn error(what: &str) {

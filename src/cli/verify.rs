@@ -1,7 +1,8 @@
-use super::{Global, terminal};
+use super::options::Global;
+use super::{setup, terminal};
 use crate::error::{Error, Exit};
 use crate::report::verify::Report;
-use crate::suite::Fixtures;
+use crate::suite::FixturePolicy;
 
 /// Show that known-good code passes and known-bad code fails
 #[derive(clap::Args)]
@@ -15,9 +16,9 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(Fixtures::Required)?;
+    let suite = global.suite(FixturePolicy::Required)?;
     let cases = suite.select(&args.cases)?;
-    let verified = super::verify(&super::engine(&suite, global.options())?, &cases);
+    let verified = setup::verify(&setup::engine(&suite, global.options())?, &cases);
     let report = Report::of(&verified);
     match args.json {
         true => terminal::print_json(&report)?,

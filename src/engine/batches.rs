@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::{Engine, Exam};
+use super::{Engine, FixtureSet};
 use crate::build::{self, Batched, Route};
+use crate::code::{Code, Language};
 use crate::error::MachineError;
 use crate::judge::Evaluation;
-use crate::submission::{Code, Language};
-use crate::suite::Limits;
+use crate::limits::Limits;
 use crate::value::Signature;
 
 /// Beyond this, a batch saves little more, and a failed one wastes more.
@@ -104,7 +104,7 @@ impl Engine {
     /// Evaluates one unit of work. If it has several solvers, they are one submitter's and can share.
     pub(super) fn evaluate_together(
         &self,
-        jobs: Vec<(&Exam, Code)>,
+        jobs: Vec<(&FixtureSet, Code)>,
     ) -> impl Iterator<Item = Result<Evaluation, MachineError>> {
         let known: Vec<_> = jobs.iter().map(|(exam, code)| self.cached(exam, code)).collect();
         let unknown =

@@ -2,26 +2,25 @@
 
 mod batches;
 mod grading;
-pub mod pool;
 mod probing;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::cache::{self, Cache};
-pub use grading::Graded;
-
 use crate::build::{self, Artifact, BuildError, Precompiled, Route, Toolchains};
+use crate::cache::{self, Cache};
+use crate::code::{Code, Language};
 use crate::digest;
 use crate::error::MachineError;
-use crate::judge::{Evaluation, Selection};
-use crate::run::{self, Calls, Observation, Servers, Solver, Terms};
+use crate::judge::{Evaluation, Observation, Selection};
+use crate::limits::Limits;
+use crate::run::{self, Calls, RunSettings, Servers, Solver};
 use crate::sandbox::{self, Protections, Sandbox};
-use crate::submission::{Code, Language};
-use crate::suite::{self, Case, Config, Fixture, Limits};
+use crate::suite::{self, Case, Config, Fixture};
 use crate::value::{Field, Returns, Signature, Type, Value};
 use crate::verdict::Failure;
+pub use grading::Evaluated;
 
 pub struct Options {
     pub jobs: usize,
@@ -33,7 +32,7 @@ pub struct Options {
 
 pub struct Engine {
     pub toolchains: Toolchains,
-    protections: Protections,
+    pub protections: Protections,
     jobs: usize,
     cache: Option<Arc<Cache>>,
     secrets: Vec<PathBuf>,
@@ -45,15 +44,15 @@ pub struct Engine {
 }
 
 /// A case's chosen fixtures, ready to be run.
-pub struct Exam<'a> {
+pub struct FixtureSet<'a> {
     case: &'a Case,
     selection: Selection,
     visible: Calls,
     hidden: Calls,
 }
 
-impl<'a> Exam<'a> {
-    pub fn new(case: &'a Case, selection: Selection) -> Exam<'a> {
+impl<'a> FixtureSet<'a> {
+    pub fn new(case: &'a Case, selection: Selection) -> FixtureSet<'a> {
         let signature = &case.contract.signature;
         let calls = |fixtures: Vec<&Fixture>| {
             let mut calls = Calls::new(signature, fixtures.iter().map(|fixture| &fixture.args[..]));
@@ -64,16 +63,16 @@ impl<'a> Exam<'a> {
             calls(selection.visible(case).collect()),
             calls(selection.hidden(case).iter().collect()),
         );
-        Exam { case, selection, visible, hidden }
+        FixtureSet { case, selection, visible, hidden }
     }
 
-    pub fn terms(&self) -> Terms<'a> {
-        Terms::new(&self.case.contract.signature, self.case.contract.limits)
+    pub fn terms(&self) -> RunSettings<'a> {
+        RunSettings::new(&self.case.contract.signature, self.case.contract.limits)
     }
 
-    /// The terms for a solver that is to [`sit`](Exam::sit) it next.
-    fn opening<'b>(&'b self, terms: Terms<'b>) -> Terms<'b> {
-        Terms { opening: Some(&self.visible), ..terms }
+    /// The terms for a solver that is to [`sit`](FixtureSet::sit) it next.
+    fn opening<'b>(&'b self, terms: RunSettings<'b>) -> RunSettings<'b> {
+        RunSettings { opening: Some(&self.visible), ..terms }
     }
 
     fn sit(&self, solver: &mut Solver) -> Result<Evaluation, MachineError> {
@@ -116,6 +115,12 @@ impl Engine {
         })
     }
 
+    /// The version of a language's toolchain, as records show it, if the language has one.
+    pub fn toolchain_version(&self, language: Language) -> Option<String> {
+        let version = &self.toolchains.get(language).ok()?.version;
+        if version.is_empty() { None } else { Some(version.clone()) }
+    }
+
     fn machinery(&self) -> Result<&(Servers, Arc<Sandbox>), MachineError> {
         let start = || {
             let sandbox =
@@ -129,17 +134,17 @@ impl Engine {
         self.machinery.get_or_init(start).as_ref().map_err(Clone::clone)
     }
 
-    pub fn evaluate(&self, exam: &Exam, code: &Code) -> Result<Evaluation, MachineError> {
+    pub fn evaluate(&self, exam: &FixtureSet, code: &Code) -> Result<Evaluation, MachineError> {
         self.evaluate_together(vec![(exam, code.clone())]).next().expect("one job gives one result")
     }
 
-    fn cached(&self, exam: &Exam, code: &Code) -> Option<Evaluation> {
+    fn cached(&self, exam: &FixtureSet, code: &Code) -> Option<Evaluation> {
         self.cache.as_ref()?.get(&self.key(exam, code).ok()?)
     }
 
     fn keep(
         &self,
-        exam: &Exam,
+        exam: &FixtureSet,
         code: &Code,
         evaluation: Evaluation,
     ) -> Result<Evaluation, MachineError> {
@@ -151,7 +156,7 @@ impl Engine {
 
     fn evaluate_alone(
         &self,
-        exam: &Exam,
+        exam: &FixtureSet,
         code: &Code,
         route: Route,
     ) -> Result<Evaluation, MachineError> {
@@ -169,7 +174,7 @@ impl Engine {
     /// `None` if the artifact's quick route may be to blame for a failure.
     fn evaluate_quickly(
         &self,
-        exam: &Exam,
+        exam: &FixtureSet,
         artifact: &Artifact,
     ) -> Result<Option<Evaluation>, MachineError> {
         self.run_quickly(artifact, exam.opening(exam.terms()), &|solver| exam.sit(solver))
@@ -180,13 +185,13 @@ impl Engine {
     fn run_quickly<T>(
         &self,
         artifact: &Artifact,
-        terms: Terms,
+        terms: RunSettings,
         work: &impl Fn(&mut Solver) -> Result<T, MachineError>,
     ) -> Result<Option<T>, MachineError> {
         let Limits { cpu_ms, load_ms, .. } = terms.limits;
         let limits =
             Limits { cpu_ms: cpu_ms.div_ceil(10), load_ms: load_ms.div_ceil(10), ..terms.limits };
-        let terms = Terms { limits, stop_at_death: true, ..terms };
+        let terms = RunSettings { limits, stop_at_failure: true, ..terms };
         let Ok(mut solver) = Solver::load(&self.machinery()?.0, artifact, terms)? else {
             return Ok(None);
         };
@@ -194,7 +199,7 @@ impl Engine {
     }
 
     /// All that a verdict depends on. The build's hash covers the compilers' flags.
-    fn key(&self, exam: &Exam, code: &Code) -> Result<String, MachineError> {
+    fn key(&self, exam: &FixtureSet, code: &Code) -> Result<String, MachineError> {
         let toolchain = self.toolchains.get(code.language)?;
         let limits = (exam.case.contract.limits, sandbox::worker_stack());
         let how = format!("{:?}", (code.language, exam.selection, limits, self.protections));
@@ -212,7 +217,7 @@ impl Engine {
     fn with_solver<T>(
         &self,
         code: &Code,
-        terms: Terms,
+        terms: RunSettings,
         route: Route,
         work: impl Fn(&mut Solver) -> Result<T, MachineError>,
     ) -> Result<Result<(T, Artifact), Failure>, MachineError> {
@@ -237,7 +242,7 @@ impl Engine {
     fn attempt<T>(
         &self,
         code: &Code,
-        terms: Terms,
+        terms: RunSettings,
         route: Route,
         work: &impl Fn(&mut Solver) -> Result<T, MachineError>,
     ) -> Result<Result<(T, Artifact), Failure>, MachineError> {
@@ -283,7 +288,7 @@ impl Engine {
         let calls = Calls::new(&signature, [&[Value::Float(0.0)][..]]);
         let seen = self.attempt(
             &code,
-            Terms::new(&signature, Limits::default()),
+            RunSettings::new(&signature, Limits::default()),
             Route::Full,
             &|solver| {
                 let mut seen = Observation::Unrun;

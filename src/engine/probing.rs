@@ -1,12 +1,13 @@
 //! Building code once and calling it on inputs of the caller's choosing, as `mutation` does.
 
 use super::batches::Units;
-use super::{Engine, Exam, pool};
+use super::{Engine, FixtureSet};
 use crate::build::{self, Artifact, Batched, Route};
+use crate::code::Code;
 use crate::error::MachineError;
-use crate::judge::Evaluation;
-use crate::run::{Calls, Observation, Solver, Terms};
-use crate::submission::Code;
+use crate::judge::{Evaluation, Observation};
+use crate::pool;
+use crate::run::{Calls, RunSettings, Solver};
 use crate::verdict::Failure;
 
 impl Engine {
@@ -31,7 +32,7 @@ impl Engine {
     pub fn prepare(
         &self,
         code: &Code,
-        terms: Terms,
+        terms: RunSettings,
         route: Route,
     ) -> Result<Result<Artifact, Failure>, MachineError> {
         Ok(self.with_solver(code, terms, route, |_| Ok(()))?.map(|((), artifact)| artifact))
@@ -41,7 +42,7 @@ impl Engine {
     pub fn prepare_all(
         &self,
         all: &[&Code],
-        terms: Terms,
+        terms: RunSettings,
         route: Route,
     ) -> Result<Vec<Option<Artifact>>, MachineError> {
         let feed = all.iter().copied().enumerate().map(Some);
@@ -69,9 +70,9 @@ impl Engine {
 
     pub fn examine(
         &self,
-        exam: &Exam,
+        exam: &FixtureSet,
         artifact: &Artifact,
-        terms: Terms,
+        terms: RunSettings,
     ) -> Result<Evaluation, MachineError> {
         match Solver::load(&self.machinery()?.0, artifact, exam.opening(terms))? {
             Ok(mut solver) => exam.sit(&mut solver),
@@ -83,12 +84,15 @@ impl Engine {
     pub fn observe(
         &self,
         artifact: &Artifact,
-        terms: Terms,
+        terms: RunSettings,
         calls: &Calls,
     ) -> Result<Vec<Observation>, MachineError> {
         let mut seen = Vec::new();
-        match Solver::load(&self.machinery()?.0, artifact, Terms { opening: Some(calls), ..terms })?
-        {
+        match Solver::load(
+            &self.machinery()?.0,
+            artifact,
+            RunSettings { opening: Some(calls), ..terms },
+        )? {
             Ok(mut solver) => solver.call(calls, |observation| seen.push(observation))?,
             Err(failure) => seen.resize(calls.len(), Observation::Failed(failure)),
         }

@@ -4,8 +4,9 @@ use super::Draft;
 use super::record::{Implementation, Row, Stage};
 use crate::engine::Engine;
 use crate::error::{Doing, Error, MachineError};
-use crate::judge::{Evaluation, Outcome, Trial, Verification, differences, rounded};
-use crate::suite::{Case, Fixture, Fixtures, Limits, Suite};
+use crate::judge::{Evaluation, Outcome, ReferenceRun, Verification, differences, rounded};
+use crate::limits::Limits;
+use crate::suite::{Case, Fixture, FixturePolicy, Suite};
 use crate::value::Value;
 use crate::{files, text};
 
@@ -61,30 +62,32 @@ impl Draft {
         let mut case = self.load(id)?;
         case.contract.limits = limits;
         let mut findings = Findings::default();
-        let trials = match engine {
-            Ok(engine) => {
-                engine.verify(&[&case], || ()).into_iter().flat_map(|v| v.trials).collect()
-            }
+        let runs = match engine {
+            Ok(engine) => engine.verify(&[&case], || ()).into_iter().flat_map(|v| v.runs).collect(),
             Err(why) => {
-                let skipped = |_| Trial::Skipped(MachineError(why.to_string()));
+                let skipped = |_| ReferenceRun::Skipped(MachineError(why.to_string()));
                 case.references.iter().map(skipped).collect()
             }
         };
-        let mut verification = Verification { case: &case, trials };
-        for (reference, trial) in case.references.iter().zip(&mut verification.trials) {
+        let mut verification = Verification { case: &case, runs };
+        for (reference, trial) in case.references.iter().zip(&mut verification.runs) {
             let mut all = self.record.implementations.iter();
             let Some(found) = all.find(|found| found.stage.name() == reference.name) else {
                 continue;
             };
             match trial {
-                Trial::Skipped(why) | Trial::Error(why) => findings.skipped = Some(why.to_string()),
-                Trial::Ran(Evaluation { rejection: Some(why), .. }) => {
+                ReferenceRun::Skipped(why) | ReferenceRun::Error(why) => {
+                    findings.skipped = Some(why.to_string())
+                }
+                ReferenceRun::Ran(Evaluation { rejection: Some(why), .. }) => {
                     let why = format!("it does not load: {}", last_line(&why.message));
                     findings.unrunnable.push((found.stage, why.clone()));
                     // It will not be written, so it cannot make the case unsound.
-                    *trial = Trial::Skipped(MachineError(why));
+                    *trial = ReferenceRun::Skipped(MachineError(why));
                 }
-                Trial::Ran(ran) => findings.disagreements.extend(self.compare(&case, found, ran)),
+                ReferenceRun::Ran(ran) => {
+                    findings.disagreements.extend(self.compare(&case, found, ran))
+                }
             }
         }
         findings.unsound = verification.faults();
@@ -102,7 +105,7 @@ impl Draft {
             let (origin, id) = (&self.origin, self.id());
             Error::Input(format!("{origin}: not imported: {id} makes no valid case: {why}"))
         };
-        Ok(Suite::load(scratch.path(), Fixtures::Required).map_err(refuse)?.cases.remove(0))
+        Ok(Suite::load(scratch.path(), FixturePolicy::Required).map_err(refuse)?.cases.remove(0))
     }
 
     fn compare(&self, case: &Case, found: &Implementation, ran: &Evaluation) -> Vec<String> {

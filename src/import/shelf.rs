@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use super::Draft;
 use super::draft::aliases_line;
 use super::record::Stage;
+use crate::code::Language;
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::files::{self, Links, MIB};
-use crate::submission::Language;
-use crate::suite::{Limits, Suite, normal};
+use crate::limits::Limits;
+use crate::suite::{Suite, normal};
 use crate::{digest, text};
 
 /// Starts the last line of an imported contract. The case's model and its seal follow.

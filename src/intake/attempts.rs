@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::choose::{self, Slot};
-use super::{Bundle, Note, Wanted};
+use super::{Bundle, FileNote, SelectedCases};
 use crate::submission::Submission;
 
 /// What one of the user's paths holds.
@@ -12,7 +12,7 @@ pub struct Input {
     pub path: String,
     pub bundles: Vec<Bundle>,
     /// On the files that are nobody's.
-    pub notes: Vec<Note>,
+    pub notes: Vec<FileNote>,
 }
 
 /// The attempt at a case that counts.
@@ -34,7 +34,7 @@ impl Counted {
 pub type CountedByCase = HashMap<String, Counted>;
 
 /// The answers to grade, in the order of the paths. What became of each file is added to `notes`.
-pub fn settle(inputs: Vec<Input>, wanted: Wanted, notes: &mut Vec<Note>) -> Vec<Slot> {
+pub fn settle(inputs: Vec<Input>, wanted: SelectedCases, notes: &mut Vec<FileNote>) -> Vec<Slot> {
     let mut counted: HashMap<String, CountedByCase> = HashMap::new();
     let (mut slots_by_path, mut notes_by_path) = (Vec::new(), Vec::new());
     // From the last path back, so that each knows what has replaced its answers.

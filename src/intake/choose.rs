@@ -12,8 +12,9 @@ use super::helpers::{Refused, assemble};
 use super::naming::{self, base, case_named_by};
 use super::source::{MAX_SOURCE, Source, words};
 use super::tree::{Cause, Content, Entry, Obstacle};
-use super::{Bundle, Platform, Wanted};
-use crate::submission::{Answer, Code, Language, LeftOut, Submission};
+use super::{Bundle, Platform, SelectedCases};
+use crate::code::{Code, Language};
+use crate::submission::{Answer, LeftOut, Submission};
 use crate::suite::Case;
 use crate::{build, digest, text};
 
@@ -30,7 +31,7 @@ pub enum Handling {
 
 /// What became of one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Note {
+pub struct FileNote {
     /// Empty if the file is nobody's.
     pub submitter: String,
     pub path: String,
@@ -115,9 +116,9 @@ pub fn single(path: &Path, case: &Case) -> Submission {
 pub fn slots(
     bundle: &Bundle,
     path: &str,
-    wanted: Wanted,
+    wanted: SelectedCases,
     later: &CountedByCase,
-    notes: &mut Vec<Note>,
+    notes: &mut Vec<FileNote>,
 ) -> Vec<Slot> {
     // Cargo would run a build script. Here it is only a file that defines no solve.
     let sources = Source::read_all(&bundle.files, MAX_SOURCE, |entry| {
@@ -168,7 +169,7 @@ pub fn slots(
     slots
 }
 
-fn case_of<'a>(entry: &Entry, wanted: Wanted<'a>) -> Option<&'a Case> {
+fn case_of<'a>(entry: &Entry, wanted: SelectedCases<'a>) -> Option<&'a Case> {
     case_named_by(&entry.name, wanted.suite).or(wanted.default_case())
 }
 
@@ -190,7 +191,7 @@ fn mark_as_earlier(fates: &mut [Fate], earlier: &Submission, path: &str, counted
 fn unused<'a>(
     entry: &'a Entry,
     source: Option<&Source>,
-    wanted: Wanted,
+    wanted: SelectedCases,
     complete: bool,
 ) -> Fate<'a> {
     use Handling::{Ignored, NeedsAPerson};

@@ -9,7 +9,7 @@ use super::naming::{base, folder, module_name, stem, without_copy_mark};
 use super::source::{Source, words};
 use super::tree::Obstacle;
 use crate::build::tokens;
-use crate::submission::{Code, Helper, Language};
+use crate::code::{Code, Helper, Language};
 
 const MAX_HELPERS: usize = 500;
 /// Helpers are written to disk for the compiler, so their paths must be ones that a disk takes.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::naming::{self, case_named_by, is_zip, language_of};
 use super::source::Source;
 use super::tree::{self, Content, Entry, Spool};
-use super::{Bundle, Handling, Note, Wanted, platform};
+use super::{Bundle, FileNote, Handling, SelectedCases};
+use crate::course::download as platform;
 
 /// Folders that are parts of one person's work, and are nobody's name.
 const PROJECT: &str = "backup bin build code data doc docs examples figures homework hw images img include lib old \
@@ -15,9 +16,9 @@ const PROJECT: &str = "backup bin build code data doc docs examples figures home
 pub fn bundles(
     name: &str,
     entries: Vec<Entry>,
-    wanted: Wanted,
+    wanted: SelectedCases,
     spool: &mut Spool,
-    notes: &mut Vec<Note>,
+    notes: &mut Vec<FileNote>,
 ) -> Vec<Bundle> {
     if let Some(bundles) = platform::bundles(&entries, notes) {
         return bundles;
@@ -60,7 +61,7 @@ pub fn bundles(
 }
 
 /// The note on a file that is outside every submitter's work.
-pub fn unowned(entry: &Entry) -> Note {
+pub fn unowned(entry: &Entry) -> FileNote {
     let (handling, why) = match entry.content {
         Content::Ignored(why) => (Handling::Ignored, why),
         _ if ["readme", "solve.h"]
@@ -71,7 +72,7 @@ pub fn unowned(entry: &Entry) -> Note {
         }
         _ => (Handling::NeedsAPerson, "it is not clear whose this is"),
     };
-    Note {
+    FileNote {
         submitter: String::new(),
         path: entry.name.clone(),
         handling,
@@ -109,7 +110,7 @@ impl Level {
     }
 
     /// How many folders and archives here look like someone's own.
-    fn people(&self, wanted: Wanted) -> usize {
+    fn people(&self, wanted: SelectedCases) -> usize {
         let could_be_a_name = |name: &str| {
             !PROJECT.split_whitespace().any(|part| part.eq_ignore_ascii_case(name))
                 && wanted.suite.find(name).is_none()
@@ -136,7 +137,7 @@ impl Level {
     fn wrapped(
         &self,
         name: &str,
-        wanted: Wanted,
+        wanted: SelectedCases,
         spool: &mut Spool,
     ) -> Option<(String, Vec<Entry>)> {
         let mut work = self
@@ -166,7 +167,7 @@ impl Level {
     }
 
     /// Whether the loose files are such as `ada.c` and `ben.c`: rival answers, named for their owners.
-    fn has_a_file_each(&self, wanted: Wanted) -> bool {
+    fn has_a_file_each(&self, wanted: SelectedCases) -> bool {
         let case_of = |entry: &Entry| {
             case_named_by(&entry.name, wanted.suite).or(wanted.default_case()).map(|case| &case.id)
         };

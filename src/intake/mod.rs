@@ -3,26 +3,21 @@
 mod around;
 mod attempts;
 mod choose;
-mod extract;
-mod fences;
 mod helpers;
-mod layout;
-mod naming;
-mod platform;
-mod roster;
-pub mod samples;
-mod source;
-mod tree;
+pub mod layout;
+pub mod naming;
+pub mod source;
+pub mod tree;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+pub use crate::course::download::Platform;
+use crate::model::samples::{self, SampleFile};
 use attempts::Input;
 use choose::Slot;
-pub use choose::{Handling, Note, single};
+pub use choose::{FileNote, Handling, single};
 pub use naming::{case_named_by, language_of};
-pub use platform::Platform;
-use samples::SampleFile;
 use tree::{Entry, Spool};
 
 use crate::digest;
@@ -32,13 +27,13 @@ use crate::suite::{Case, Suite};
 
 /// The cases that are being graded.
 #[derive(Clone, Copy)]
-pub struct Wanted<'a> {
+pub struct SelectedCases<'a> {
     pub suite: &'a Suite,
     /// Those of `--case`, or else all of the suite's.
     pub cases: &'a [&'a Case],
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> SelectedCases<'a> {
     /// The case for an answer that names none: the only one that is being graded.
     pub fn default_case(self) -> Option<&'a Case> {
         self.cases.first().copied().filter(|_| self.cases.len() == 1)
@@ -47,17 +42,17 @@ impl<'a> Wanted<'a> {
 
 /// All that one submitter handed in, in one path.
 #[derive(Clone, Default)]
-struct Bundle {
-    submitter: String,
-    name: Option<String>,
-    platform: Option<Platform>,
-    files: Vec<Entry>,
+pub struct Bundle {
+    pub submitter: String,
+    pub name: Option<String>,
+    pub platform: Option<Platform>,
+    pub files: Vec<Entry>,
 }
 
 impl Bundle {
-    fn note(&self, path: &str, handling: Handling, why: String) -> Note {
+    fn note(&self, path: &str, handling: Handling, why: String) -> FileNote {
         let (submitter, path) = (self.submitter.clone(), path.to_owned());
-        Note { submitter, path, handling, why, platform: self.platform }
+        FileNote { submitter, path, handling, why, platform: self.platform }
     }
 }
 
@@ -80,18 +75,18 @@ impl Shard {
 
 /// What there is to grade. Libraries and samples are read only as their turn comes.
 pub struct Intake<'a> {
-    wanted: Wanted<'a>,
+    wanted: SelectedCases<'a>,
     slots: Vec<Slot>,
     sample_files: Vec<SampleFile>,
     /// What became of each file.
-    pub notes: Vec<Note>,
+    pub notes: Vec<FileNote>,
     /// Inputs that could not be read. The rest are graded all the same.
     pub problems: Vec<Error>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Intake<'a> {
-    pub fn survey(paths: &[PathBuf], wanted: Wanted<'a>, output: &Path) -> Intake<'a> {
+    pub fn survey(paths: &[PathBuf], wanted: SelectedCases<'a>, output: &Path) -> Intake<'a> {
         let (mut problems, mut warnings) = (Vec::new(), Vec::new());
         let (mut inputs, mut sample_files) = (Vec::new(), Vec::new());
         let mut spool = Spool::default();

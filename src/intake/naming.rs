@@ -1,7 +1,7 @@
 //! What a file's name says: its language, its case, or that it is clutter.
 
+use crate::code::Language;
 use crate::files::MIB;
-use crate::submission::Language;
 use crate::suite::{Case, Suite, normal};
 
 /// A case with a longer id is found only by a name that is all of it.

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use super::naming::{is_header, language_of};
 use super::tree::{Cause, Entry, Obstacle};
 use crate::build::tokens;
+use crate::code::Language;
 use crate::files::MIB;
-use crate::submission::Language;
 use crate::text;
 
 /// How much of one submitter's source is held in memory.

@@ -11,9 +11,9 @@ use std::sync::Arc;
 use zip::ZipArchive;
 
 use super::naming::{self, is_clutter, is_zip};
+use crate::code::Language;
 use crate::error::Error;
 use crate::files::{self, Links, MIB, ReadError};
-use crate::submission::Language;
 use crate::text;
 
 const MAX_FOLDER_DEPTH: usize = 24;

@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Observation;
 use super::compare::{Likeness, canonical, differences, likeness, rounded};
-use crate::digest;
-use crate::run::{Observation, wire};
 use crate::suite::{Case, Fixture};
-use crate::text;
 use crate::value::Value;
 use crate::verdict::{Failure, Verdict};
+use crate::{digest, protocol, text};
 
 /// About how many bytes of wrong results are kept for showing.
 const SHOWN_BYTES: usize = 1 << 20;
@@ -55,7 +54,7 @@ pub enum Outcome {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shown {
     /// The rounded result.
-    Result(#[serde(with = "wire::as_text")] Value),
+    Result(#[serde(with = "protocol::as_text")] Value),
     /// How it differs, where it is too large to keep.
     Words(String),
 }

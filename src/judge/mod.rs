@@ -1,11 +1,13 @@
 //! Rounding, comparing, scoring and naming the mistake. Nothing here does any I/O.
 
 mod compare;
+mod count;
 mod evaluation;
-mod record;
+mod observation;
 mod soundness;
 
 pub use compare::{Likeness, differences, likeness, round, rounded};
+pub use count::Count;
 pub use evaluation::{Evaluation, Outcome, Selection};
-pub use record::{Count, FORMAT, Record};
-pub use soundness::{Trial, Verification};
+pub use observation::Observation;
+pub use soundness::{ReferenceRun, Verification};

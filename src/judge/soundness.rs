@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::{Evaluation, Outcome, Selection};
+use crate::code::Code;
 use crate::error::MachineError;
-use crate::submission::Code;
-use crate::suite::{Case, Reference, Standing};
+use crate::suite::{Case, Reference, Role};
 use crate::text;
 use crate::verdict::Verdict;
 
 /// What came of running one reference on all of its case's fixtures.
-pub enum Trial {
+pub enum ReferenceRun {
     Ran(Evaluation),
     /// Its toolchain is absent.
     Skipped(MachineError),
@@ -20,43 +20,51 @@ pub enum Trial {
 pub struct Verification<'a> {
     pub case: &'a Case,
     /// One for each of the case's references.
-    pub trials: Vec<Trial>,
+    pub runs: Vec<ReferenceRun>,
 }
 
 impl<'a> Verification<'a> {
-    pub fn each(&self) -> impl Iterator<Item = (&'a Reference, &Trial)> {
-        self.case.references.iter().zip(&self.trials)
+    pub fn each(&self) -> impl Iterator<Item = (&'a Reference, &ReferenceRun)> {
+        self.case.references.iter().zip(&self.runs)
     }
 
-    pub fn ran(&self, standing: Standing) -> impl Iterator<Item = (&'a Reference, &Evaluation)> {
-        self.each().filter_map(move |(reference, trial)| match trial {
-            Trial::Ran(evaluation) if reference.standing == standing => {
-                Some((reference, evaluation))
-            }
-            _ => None,
+    /// The known-good references that ran, each with its evaluation.
+    pub fn known_good(&self) -> impl Iterator<Item = (&'a Reference, &Evaluation)> {
+        self.ran().filter(|(reference, _)| reference.role.is_known_good())
+    }
+
+    /// The known-bad references that ran, each with its evaluation.
+    pub fn known_bad(&self) -> impl Iterator<Item = (&'a Reference, &Evaluation)> {
+        self.ran().filter(|(reference, _)| !reference.role.is_known_good())
+    }
+
+    fn ran(&self) -> impl Iterator<Item = (&'a Reference, &Evaluation)> {
+        self.each().filter_map(|(reference, trial)| match trial {
+            ReferenceRun::Ran(evaluation) => Some((reference, evaluation)),
+            ReferenceRun::Skipped(_) | ReferenceRun::Error(_) => None,
         })
     }
 
     /// The grader's own failure, which leaves the case neither sound nor unsound.
     pub fn error(&self) -> Option<&MachineError> {
-        self.trials.iter().find_map(|trial| match trial {
-            Trial::Error(cause) => Some(cause),
+        self.runs.iter().find_map(|trial| match trial {
+            ReferenceRun::Error(cause) => Some(cause),
             _ => None,
         })
     }
 
     /// Why the case is unsound. None means that it is sound.
     pub fn faults(&self) -> Vec<String> {
-        let good = self.ran(Standing::KnownGood).filter_map(|(reference, evaluation)| {
+        let good = self.known_good().filter_map(|(reference, evaluation)| {
             let why = self.first_failure(evaluation)?;
             Some(self.about(
                 reference,
                 &format!("known-good code fails ({}): {why}", evaluation.verdict()),
             ))
         });
-        let bad = self.ran(Standing::KnownBad).filter_map(|(reference, evaluation)| {
+        let bad = self.known_bad().filter_map(|(reference, evaluation)| {
             let why = match (&evaluation.rejection, evaluation.verdict()) {
-                (Some(why), verdict) if !verdict.is_of_a_call() => {
+                (Some(why), verdict) if !verdict.was_run() => {
                     format!("known-bad code does not build, so it proves nothing: {}", why.message)
                 }
                 (_, Verdict::Pass) => {
@@ -76,7 +84,7 @@ impl<'a> Verification<'a> {
             self.skipped().map(|(file, why)| self.about(file, &format!("skipped: {why}")));
         let mut warnings: Vec<String> =
             self.lacks_known_good().into_iter().chain(skipped).collect();
-        for (reference, evaluation) in self.ran(Standing::KnownBad) {
+        for (reference, evaluation) in self.known_bad() {
             let results = || self.case.visible.iter().zip(&evaluation.visible);
             let mut lenient: BTreeSet<u32> =
                 results().map(|(fixture, _)| fixture.variant).collect();
@@ -96,14 +104,14 @@ impl<'a> Verification<'a> {
 
     pub fn skipped(&self) -> impl Iterator<Item = (&'a Reference, &MachineError)> {
         self.each().filter_map(|(reference, trial)| match trial {
-            Trial::Skipped(why) => Some((reference, why)),
+            ReferenceRun::Skipped(why) => Some((reference, why)),
             _ => None,
         })
     }
 
     pub fn lacks_known_good(&self) -> Option<String> {
         let id = &self.case.id;
-        self.case.references.iter().all(|r| r.standing != Standing::KnownGood).then(|| {
+        self.case.references.iter().all(|r| !r.role.is_known_good()).then(|| {
             format!("{id} has no known-good code to confirm its fixtures; add reference/{id}/fixed.<ext>")
         })
     }
@@ -127,7 +135,7 @@ impl<'a> Verification<'a> {
                 .map(Outcome::behaviour)
                 .eq(theirs.hidden.iter().map(Outcome::behaviour))
         };
-        let alike = self.ran(Standing::KnownBad).filter(|(reference, theirs)| {
+        let alike = self.known_bad().filter(|(reference, theirs)| {
             let chosen =
                 self.case.visible.iter().zip(&theirs.visible).filter(|(f, _)| selection.has(f));
             (has_outputs || reference.code.sha256 == code.sha256)
@@ -154,8 +162,7 @@ impl<'a> Verification<'a> {
                 .filter(|outcome| outcome.passed())
                 .count()
         };
-        let starters =
-            self.ran(Standing::KnownBad).filter(|(reference, _)| reference.name == "broken");
+        let starters = self.known_bad().filter(|(reference, _)| reference.role == Role::Broken);
         let free = starters.map(|(_, theirs)| passed(theirs)).max()?;
         let earned = own.outcomes().filter(|outcome| outcome.passed()).count().saturating_sub(free);
         let to_earn = own.outcomes().count().checked_sub(free).filter(|&left| left > 0)?;
@@ -165,11 +172,11 @@ impl<'a> Verification<'a> {
     /// Fails if partial credit is due and cannot be counted, because no `broken` file can run here.
     pub fn check_scorable(&self, own: &Evaluation) -> Result<(), MachineError> {
         let passes_some = own.verdict() != Verdict::Pass && own.outcomes().any(Outcome::passed);
-        let broken_ran = self.ran(Standing::KnownBad).any(|(file, _)| file.name == "broken");
+        let broken_ran = self.known_bad().any(|(file, _)| file.role == Role::Broken);
         if !self.case.contract.partial_credit || !passes_some || broken_ran {
             return Ok(());
         }
-        match self.skipped().find(|(file, _)| file.name == "broken") {
+        match self.skipped().find(|(file, _)| file.role == Role::Broken) {
             Some((broken, why)) => {
                 let what = format!("partial credit is counted from this file, but there is {why}");
                 Err(MachineError(self.about(broken, &what)))

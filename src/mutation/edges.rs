@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use super::Input;
 use super::lab::{Fair, Lab};
 use super::oracle::skeleton;
-use super::random::Random;
 use super::space::{Shape, Taste, to_digits};
 use crate::error::MachineError;
+use crate::random::Random;
 use crate::value::Value;
 
 const TRIALS: usize = 4000;
@@ -73,11 +73,11 @@ pub fn edges(lab: &Lab, random: &mut Random) -> Result<Vec<Fair>, MachineError> 
         (arg, [lab.inputs.with(&input, arg, value, random), input])
     };
     let worth_trying = !numeric.is_empty() && has_discrete_part(&lab.terms.signature.result_type());
-    let trials: Vec<(usize, [Input; 2])> =
+    let runs: Vec<(usize, [Input; 2])> =
         (0..if worth_trying { TRIALS } else { 0 }).map(trial).collect();
-    let seen = sides(&trials.iter().flat_map(|(_, inputs)| inputs.clone()).collect::<Vec<_>>())?;
+    let seen = sides(&runs.iter().flat_map(|(_, inputs)| inputs.clone()).collect::<Vec<_>>())?;
     let straddling =
-        trials.into_iter().zip(seen.as_chunks().0).filter_map(|((arg, inputs), [a, b])| {
+        runs.into_iter().zip(seen.as_chunks().0).filter_map(|((arg, inputs), [a, b])| {
             Some(Pair { arg, inputs, sides: [a.clone()?, b.clone()?] }).filter(|_| a != b)
         });
     let mut pairs: Vec<Pair> =

@@ -7,14 +7,14 @@ use super::hunt::hunt;
 use super::lab::{Fair, Lab};
 use super::measure::search_seed;
 use super::operators::Mutant;
-use super::random::Random;
 use super::space::Taste;
 use super::{Input, key};
 use crate::build::Artifact;
+use crate::code::Language;
 use crate::engine::Engine;
 use crate::error::{Error, MachineError};
-use crate::submission::Language;
-use crate::suite::{Case, Fixture, Reference, Standing};
+use crate::random::Random;
+use crate::suite::{Case, Fixture, Reference};
 
 const HIDDEN: usize = 200;
 const VARIANTS: usize = 5;
@@ -43,7 +43,7 @@ pub fn harden<'a>(
 ) -> Result<Hardened<'a>, Error> {
     let lab = Lab::new(engine, case, language)?;
     let mut random = Random::new(seed, &case.id);
-    let known_bad = case.references.iter().filter(|r| r.standing == Standing::KnownBad);
+    let known_bad = case.references.iter().filter(|r| !r.role.is_known_good());
     let known_bad: Vec<&Reference> =
         known_bad.filter(|r| engine.toolchains.get(r.code.language).is_ok()).collect();
     let built = engine.prepare_all(
@@ -180,7 +180,7 @@ fn check_against_reference(lab: &Lab) -> Result<bool, Error> {
     let written_hidden = case.hidden.iter().filter(|fixture| !fixture.generated);
     let fixtures: Vec<&Fixture> = case.visible.iter().chain(written_hidden).collect();
     let inputs: Vec<Input> = fixtures.iter().map(|fixture| fixture.args.clone()).collect();
-    let terms = crate::run::Terms::new(&case.contract.signature, case.contract.limits);
+    let terms = crate::run::RunSettings::new(&case.contract.signature, case.contract.limits);
     let seen =
         lab.engine().observe(&lab.oracle.known_good[0], terms, &lab.oracle.calls(&inputs))?;
     let failed: Vec<usize> =

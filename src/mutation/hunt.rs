@@ -3,12 +3,13 @@
 use super::edges::edges;
 use super::lab::{Fair, Lab};
 use super::oracle::floats;
-use super::random::Random;
 use super::space::Taste;
 use super::{Input, key};
 use crate::build::Artifact;
 use crate::error::MachineError;
-use crate::run::{Observation, Terms};
+use crate::judge::Observation;
+use crate::random::Random;
+use crate::run::RunSettings;
 use crate::value::Value;
 
 const ROUNDS: usize = 3;
@@ -53,7 +54,7 @@ pub fn hunt(
         tried += inputs.len();
 
         let (calls, terms) =
-            (lab.oracle.calls(&inputs), Terms { stop_at_death: true, ..lab.terms });
+            (lab.oracle.calls(&inputs), RunSettings { stop_at_failure: true, ..lab.terms });
         let found = lab.engine().map(&at_large, |&suspect| {
             let seen = lab.engine().observe(suspects[suspect], terms, &calls)?;
             let differing: Vec<usize> =

@@ -2,15 +2,17 @@
 
 use super::operators::{self, Mutant};
 use super::oracle::{Oracle, Purpose};
-use super::random::Random;
 use super::space::{Inputs, Taste};
 use super::{Input, key};
 use crate::build::{Artifact, Route};
+use crate::code::{Code, Language};
 use crate::engine::Engine;
 use crate::error::{Error, MachineError};
-use crate::run::{Observation, Terms};
-use crate::submission::{Code, Language};
-use crate::suite::{Case, Limits, Reference, Standing};
+use crate::judge::Observation;
+use crate::limits::Limits;
+use crate::random::Random;
+use crate::run::RunSettings;
+use crate::suite::{Case, Reference, Role};
 use crate::value::Value;
 
 /// The order of choice among known-good files: the cheapest to mutate first.
@@ -34,7 +36,7 @@ pub struct Lab<'a> {
     pub mutants: Vec<(Mutant, Artifact)>,
     pub unbuilt: usize,
     /// The terms on which mutants and known-bad code run.
-    pub terms: Terms<'a>,
+    pub terms: RunSettings<'a>,
     pub route: Route,
 }
 
@@ -44,7 +46,7 @@ impl<'a> Lab<'a> {
         case: &'a Case,
         language: Option<Language>,
     ) -> Result<Lab<'a>, Error> {
-        let full = Terms::new(&case.contract.signature, case.contract.limits);
+        let full = RunSettings::new(&case.contract.signature, case.contract.limits);
         let good = known_good(engine, case, language)?;
         let built =
             engine.map(&good, |reference| engine.prepare(&reference.code, full, Route::Full))?;
@@ -123,7 +125,7 @@ impl<'a> Lab<'a> {
     ) -> Result<Vec<Vec<usize>>, MachineError> {
         let inputs: Vec<Input> = fixtures.iter().map(|fixture| fixture.args.clone()).collect();
         let calls = self.oracle.calls(&inputs);
-        let terms = Terms { stop_at_death: true, ..self.terms };
+        let terms = RunSettings { stop_at_failure: true, ..self.terms };
         self.engine().map(suspects, |suspect| {
             let seen = self.engine().observe(suspect, terms, &calls)?;
             Ok((0..seen.len()).filter(|&i| self.differs(&seen[i], &fixtures[i].expected)).collect())
@@ -154,14 +156,15 @@ fn is_quick(
     let drawn = (0..50).map(|_| inputs.draw(&mut random, Taste::USUAL));
     let inputs: Vec<Input> =
         case.visible.iter().map(|fixture| fixture.args.clone()).chain(drawn).collect();
-    let terms = Terms { limits: Limits { cpu_ms: 10, ..oracle.terms.limits }, ..oracle.terms };
+    let terms =
+        RunSettings { limits: Limits { cpu_ms: 10, ..oracle.terms.limits }, ..oracle.terms };
     let seen = oracle.engine.observe(&artifact, terms, &oracle.calls(&inputs))?;
     Ok(!seen.iter().any(|seen| matches!(seen, Observation::Unrun)))
 }
 
-fn share_of_time(terms: Terms, divisor: u64) -> Terms {
+fn share_of_time(terms: RunSettings, divisor: u64) -> RunSettings {
     let cpu_ms = (terms.limits.cpu_ms / divisor).max(50).min(terms.limits.cpu_ms);
-    Terms { limits: Limits { cpu_ms, ..terms.limits }, ..terms }
+    RunSettings { limits: Limits { cpu_ms, ..terms.limits }, ..terms }
 }
 
 /// The known-good files that this machine can run, with the one to mutate first.
@@ -171,7 +174,7 @@ fn known_good<'a>(
     language: Option<Language>,
 ) -> Result<Vec<&'a Reference>, Error> {
     let mut good: Vec<&Reference> =
-        case.references.iter().filter(|r| r.standing == Standing::KnownGood).collect();
+        case.references.iter().filter(|r| r.role.is_known_good()).collect();
     let asked =
         |reference: &Reference| language.is_none_or(|language| language == reference.code.language);
     let absent = |reference: &Reference| engine.toolchains.get(reference.code.language).err();
@@ -179,7 +182,7 @@ fn known_good<'a>(
         (
             !asked(r),
             absent(r).is_some(),
-            r.name != "fixed",
+            r.role != Role::Fixed,
             PREFERRED.iter().position(|&l| l == r.code.language),
         )
     });

@@ -6,14 +6,13 @@ use super::hunt::{hunt, shrink};
 use super::lab::Lab;
 use super::operators::Mutant;
 use super::oracle::{Doubt, Purpose};
-use super::random::Random;
 use super::{Input, key};
 use crate::build::Artifact;
-use crate::engine::{Engine, Exam};
+use crate::code::Language;
+use crate::engine::{Engine, FixtureSet};
 use crate::error::{Error, MachineError};
-use crate::judge::{Evaluation, Outcome, Selection, Verification, rounded};
-use crate::run::Observation;
-use crate::submission::Language;
+use crate::judge::{Evaluation, Observation, Outcome, Selection, Verification, rounded};
+use crate::random::Random;
 use crate::suite::{Fixture, Reference};
 use crate::value::Value;
 use crate::verdict::Verdict;
@@ -72,7 +71,7 @@ pub fn measure<'a>(
             "{place}: no mutant of it builds; add a fixed file in Rust, C or Python"
         )));
     }
-    let exam = Exam::new(case, Selection::All);
+    let exam = FixtureSet::new(case, Selection::All);
     let evaluations =
         engine.map(&lab.mutants, |(_, artifact)| engine.examine(&exam, artifact, lab.terms))?;
     let survivors =

@@ -1,6 +1,5 @@
 //! Making mutants, to find the holes in a case's fixtures, and fixtures, to close them.
 
-mod dialect;
 mod edges;
 mod harden;
 mod hunt;
@@ -8,14 +7,12 @@ mod lab;
 mod measure;
 mod operators;
 mod oracle;
-mod random;
 mod space;
 mod syntax;
 mod variables;
 
 pub use harden::{Hardened, harden};
 pub use measure::{Fate, Measurement, Tested, measure};
-pub use random::Random;
 
 use crate::value::Value;
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Parser};
 
-use super::dialect::{Dialect, other_operators};
 use super::syntax::{self, Kind, field, kind, parts};
 use super::variables::Variables;
-use crate::submission::Code;
+use crate::code::Code;
+use crate::language::dialect::{Dialect, other_operators};
 
 /// A long reference gets an even sample of its mutants.
 const MAX_MUTANTS: usize = 2000;

@@ -11,8 +11,8 @@ use super::Input;
 use crate::build::Artifact;
 use crate::engine::Engine;
 use crate::error::MachineError;
-use crate::judge::{Likeness, likeness, round, rounded};
-use crate::run::{Calls, Observation, Rounding, Terms};
+use crate::judge::{Likeness, Observation, likeness, round, rounded};
+use crate::run::{Calls, Rounding, RunSettings};
 use crate::value::Value;
 
 const SLIGHT: f64 = 1e-13;
@@ -43,7 +43,7 @@ pub enum Purpose {
 
 pub struct Oracle<'a> {
     pub engine: &'a Engine,
-    pub terms: Terms<'a>,
+    pub terms: RunSettings<'a>,
     /// Every known-good file. The first is the reference.
     pub known_good: Vec<Artifact>,
 }
@@ -59,7 +59,7 @@ impl Oracle<'_> {
         rounding: Rounding,
         inputs: &[Input],
     ) -> Result<Vec<Option<Value>>, MachineError> {
-        let terms = Terms { rounding, ..self.terms };
+        let terms = RunSettings { rounding, ..self.terms };
         let seen = self.engine.map(inputs.chunks(CHUNK), |chunk| {
             self.engine.observe(artifact, terms, &self.calls(chunk))
         })?;

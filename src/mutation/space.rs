@@ -4,7 +4,7 @@
 //! break a precondition that only the statement mentions.
 
 use super::Input;
-use super::random::Random;
+use crate::random::Random;
 use crate::suite::{Case, Domain};
 use crate::value::{Type, Value};
 

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::style::{self, BOLD, DIM, paint};
-use crate::engine::Graded;
-use crate::judge::{Outcome, Record, Selection, rounded};
+use crate::judge::{Outcome, Selection, rounded};
+use crate::results::{Graded, Record};
 use crate::suite::{Case, Fixture};
 use crate::text;
 use crate::value::{Field, Returns, Value};
@@ -40,7 +40,7 @@ pub fn json<'a>(graded: &'a Graded, case: &'a Case, selection: Selection) -> Jso
         expected: rounded(fixture.expected.clone()),
         passed: outcome.passed(),
         verdict: outcome.verdict(),
-        message: text::inert(&graded.submission.in_own_name(&outcome.detail(case, fixture)))
+        message: text::inert(&graded.submission.with_own_file_name(&outcome.detail(case, fixture)))
             .into_owned(),
     };
     let observations =
@@ -62,11 +62,11 @@ pub fn render(graded: &Graded, case: &Case, selection: Selection) -> String {
         let word = paint(style::of(outcome.verdict()), &format!("{word:<9}"));
         let args = named(&case.contract.signature.args, &fixture.args);
         page += &format!("{:>4} {word} {}\n", fixture.index, text::inert(&args));
-        let details = submission.in_own_name(&details(case, fixture, outcome));
+        let details = submission.with_own_file_name(&details(case, fixture, outcome));
         page += &text::indent(&text::inert(&details), 15);
     }
     if !evaluation.printed.trim().is_empty() {
-        let printed = submission.in_own_name(&evaluation.printed);
+        let printed = submission.with_own_file_name(&evaluation.printed);
         page += &format!(
             "\n{}\n{}",
             paint(DIM, "It printed:"),
@@ -102,7 +102,7 @@ pub fn named(fields: &[Field], values: &[Value]) -> String {
 
 fn conclusion(record: &Record) -> String {
     let mut line = paint(style::of(record.verdict).bold(), record.verdict.name());
-    if record.verdict.is_of_a_call() {
+    if record.verdict.was_run() {
         line += &format!(": {} visible", record.visible);
         line.extend((record.hidden.total > 0).then(|| format!(" and {} hidden", record.hidden)));
         line += " fixtures passed";

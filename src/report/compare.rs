@@ -6,15 +6,15 @@ use std::path::Path;
 use anstyle::Style;
 use serde::Serialize;
 
-use super::folder::read_records;
-use super::sheets::number;
-use super::statistics::{interval, mean};
 use super::style::{self, BOLD};
+use crate::code::Language;
+use crate::digest;
 use crate::error::Error;
-use crate::judge::{FORMAT, Record};
-use crate::submission::Language;
+use crate::results::folder::read_records;
+use crate::results::statistics::{interval, mean};
+use crate::results::{FORMAT, Record};
+use crate::text::{self, number};
 use crate::verdict::Verdict;
-use crate::{digest, text};
 
 const CHANGES_SHOWN: usize = 500;
 /// What a verdict can change with, in the order of `Entry::causes`.

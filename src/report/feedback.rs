@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::io;
 
-use super::folder::{Draft, FEEDBACK};
-use super::run::{Detail, Run};
-use super::sheets::number;
-use crate::judge::Record;
+use crate::digest;
+use crate::results::folder::{Draft, FEEDBACK};
+use crate::results::{Detail, Record, RunResults};
+use crate::text::{self, number};
 use crate::verdict::Verdict;
-use crate::{digest, text};
 
-pub fn write(run: &Run, draft: &Draft) -> io::Result<()> {
+pub fn write(run: &RunResults, draft: &Draft) -> io::Result<()> {
     let (rows, cases) = (&run.tally.rows, &run.plan.cases);
     if rows.iter().all(|row| row.is_model) {
         return Ok(());
@@ -52,7 +51,7 @@ fn section(record: &Record, detail: Option<&Detail>, weight: f64) -> String {
             .as_ref()
             .map(|file| format!("File: {file}{}", if record.late { " (late)" } else { "" })),
     );
-    if record.verdict.is_of_a_call() {
+    if record.verdict.was_run() {
         let hidden = (record.hidden.total > 0).then(|| format!(", {} hidden", record.hidden));
         lines.push(format!(
             "Fixtures passed: {} visible{}",

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::run::Run;
+use crate::results::RunResults;
 use crate::text;
 use crate::verdict::Verdict;
 
-pub fn write(run: &Run, to: &mut dyn Write) -> io::Result<()> {
+pub fn write(run: &RunResults, to: &mut dyn Write) -> io::Result<()> {
     let verdicts = run.tally.verdicts();
     let count = |verdict| verdicts.get(&verdict).copied().unwrap_or(0);
     let (tests, errors) = (verdicts.values().sum::<usize>(), count(Verdict::Error));

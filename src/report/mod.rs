@@ -2,36 +2,27 @@
 
 pub mod check;
 pub mod compare;
-mod earlier;
-mod feedback;
-mod folder;
-pub mod gradebook;
+pub mod feedback;
 mod html;
 mod junit;
 pub mod mutate;
 pub mod ranking;
-mod run;
-pub mod shards;
 mod sheets;
-mod statistics;
 mod style;
 mod summary;
 pub mod table;
-mod tally;
 pub mod verify;
 
 use std::io;
 use std::panic::resume_unwind;
 
-pub use earlier::{Earlier, Scoring};
-pub use folder::{Folder, read_records};
-pub use run::{Detail, Plan, Run};
-
 use crate::error::Error;
+use crate::results::folder::{self, Folder};
+use crate::results::{RunResults, Scoring, shards};
 
 /// Writes every report of a run, and whatever `more` adds, all or none of them.
 pub fn publish(
-    run: &Run,
+    run: &RunResults,
     scoring: &Scoring,
     folder: &mut Folder,
     more: impl FnOnce(&folder::Draft) -> io::Result<()>,

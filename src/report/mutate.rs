@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::check::named;
 use super::style::{BOLD, paint};
-use crate::judge::FORMAT;
+use crate::code::Code;
 use crate::mutation::{Fate, Hardened, Measurement, Tested};
-use crate::submission::Code;
+use crate::results::FORMAT;
 use crate::suite::{Case, Reference};
 use crate::text;
 use crate::value::Value;

@@ -2,17 +2,17 @@
 
 use anstyle::Style;
 
-use super::run::Run;
 use super::style::{self, BOLD, DIM, paint};
 use super::summary::{Score, Standing};
-use super::tally::Failing;
+use crate::results::RunResults;
+use crate::results::tally::Failing;
 use crate::text;
 
 const PLAIN: Style = Style::new();
 /// With more cases than this, the scores by case are left to `summary.json`.
 const CASES_SHOWN: usize = 40;
 
-pub fn render(run: &Run) -> String {
+pub fn render(run: &RunResults) -> String {
     let (models, ks) = (Standing::ranked(run), &run.plan.ks);
     if models.is_empty() {
         return String::new();

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::run::Run;
 use crate::intake::Handling;
-use crate::text;
+use crate::results::RunResults;
+use crate::text::{self, number};
 
-pub fn grades(run: &Run, to: &mut dyn Write) -> io::Result<()> {
+pub fn grades(run: &RunResults, to: &mut dyn Write) -> io::Result<()> {
     let (cases, attention) = (&run.plan.cases, run.attention());
     let mut sheet = csv::Writer::from_writer(to);
     let titles = ["submitter", "name"].into_iter().chain(cases.iter().map(|case| &*case.id));
@@ -29,7 +29,7 @@ pub fn grades(run: &Run, to: &mut dyn Write) -> io::Result<()> {
     sheet.flush()
 }
 
-pub fn files(run: &Run, to: &mut dyn Write) -> io::Result<()> {
+pub fn files(run: &RunResults, to: &mut dyn Write) -> io::Result<()> {
     let mut sheet = csv::Writer::from_writer(to);
     sheet.write_record(["submitter", "file", "handling", "why"])?;
     for note in &run.plan.files {
@@ -41,11 +41,6 @@ pub fn files(run: &Run, to: &mut dyn Write) -> io::Result<()> {
         sheet.write_record([&note.submitter, &note.path, handling, &note.why].map(as_text))?;
     }
     sheet.flush()
-}
-
-/// At most four decimals, and no trailing zeros.
-pub fn number(value: f64) -> String {
-    ((value * 1e4).round() / 1e4 + 0.0).to_string()
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.

@@ -5,10 +5,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::run::{Plan, Run};
-use super::statistics::{interval, mean, pass_at_k};
-use super::tally::{Failing, Row, Unit, total};
-use crate::judge::FORMAT;
+use crate::results::statistics::{interval, mean, pass_at_k};
+use crate::results::tally::{Failing, Row, Unit, total};
+use crate::results::{FORMAT, Plan, RunResults};
 use crate::verdict::Verdict;
 
 pub type ByK<T> = BTreeMap<usize, Option<T>>;
@@ -127,7 +126,7 @@ impl<'a> Standing<'a> {
     }
 
     /// The models of a run, best first, by the lowest k.
-    pub fn ranked(run: &'a Run) -> Vec<Standing<'a>> {
+    pub fn ranked(run: &'a RunResults) -> Vec<Standing<'a>> {
         let models = run.tally.rows.iter().filter(|row| row.is_model);
         let mut all: Vec<Standing> = models.map(|row| Standing::of(row, &run.plan)).collect();
         let first = |standing: &Standing| {
@@ -138,7 +137,7 @@ impl<'a> Standing<'a> {
     }
 }
 
-pub fn write(run: &Run, to: &mut dyn Write) -> io::Result<()> {
+pub fn write(run: &RunResults, to: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Summary<'a> {
         format: u32,
@@ -147,10 +146,10 @@ pub fn write(run: &Run, to: &mut dyn Write) -> io::Result<()> {
         max_points: f64,
         verdicts: BTreeMap<Verdict, usize>,
         cases: Vec<serde_json::Value>,
-        needs_a_person: Vec<super::run::Attention<'a>>,
+        needs_a_person: Vec<crate::results::Attention<'a>>,
         submitters: Vec<Standing<'a>>,
     }
-    let Run { plan, tally, .. } = run;
+    let RunResults { plan, tally, .. } = run;
     let cases = plan.cases.iter().enumerate().map(|(column, case)| {
         let verdicts = total(tally.rows.iter().map(|row| &row.cells[column]));
         serde_json::json!({"case": case.id, "group": case.group, "weight": case.weight, "sha256": case.sha256, "verdicts": verdicts})

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use anstyle::Style;
 
-use super::run::Run;
 use super::style::{self, BOLD, DIM, paint};
-use super::tally::{Cell, Row};
+use crate::results::RunResults;
+use crate::results::tally::{Cell, Row};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -36,7 +36,7 @@ struct Tally<'a> {
 }
 
 /// Spells verdicts out if that fits in `columns`, and otherwise gives each one character.
-pub fn render(run: &Run, columns: usize) -> String {
+pub fn render(run: &RunResults, columns: usize) -> String {
     let rows: Vec<&Row> = run.tally.rows.iter().filter(|row| !row.is_model).collect();
     if rows.is_empty() {
         return String::new();
@@ -54,7 +54,7 @@ pub fn render(run: &Run, columns: usize) -> String {
     let tally = Tally {
         rows: narrowed.iter().collect(),
         cases: shown.iter().map(|&column| run.plan.cases[column].id.clone()).collect(),
-        seen: super::tally::total(rows.iter().flat_map(|row| &row.cells)),
+        seen: crate::results::tally::total(rows.iter().flat_map(|row| &row.cells)),
     };
     let in_words = in_words(&tally);
     let fits = |line| style::width(&anstream::adapter::strip_str(line).to_string()) <= columns;
@@ -114,7 +114,7 @@ fn in_words(tally: &Tally) -> String {
         let (verdict, (good, all)) = (usual(cell), cell.fixtures);
         let word = match cell.verdicts.values().sum::<usize>() {
             0 => "-".to_owned(),
-            1 if verdict != Verdict::Pass && verdict.is_of_a_call() => {
+            1 if verdict != Verdict::Pass && verdict.was_run() => {
                 format!("{verdict} {good}/{all}")
             }
             1 => verdict.to_string(),

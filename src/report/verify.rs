@@ -4,8 +4,9 @@ use anstyle::Style;
 use serde::Serialize;
 
 use super::style::{self, BOLD, DIM, paint};
-use crate::judge::{Count, FORMAT, Trial, Verification};
-use crate::suite::Standing;
+use crate::judge::{Count, ReferenceRun, Verification};
+use crate::results::FORMAT;
+use crate::suite::Role;
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -29,11 +30,16 @@ struct CaseReport<'a> {
 #[derive(Serialize)]
 struct ReferenceReport<'a> {
     file: &'a str,
-    standing: Standing,
+    #[serde(rename = "standing", serialize_with = "standing")]
+    role: Role,
     /// Null if it was skipped.
     verdict: Option<Verdict>,
     visible: Count,
     hidden: Count,
+}
+
+fn standing<S: serde::Serializer>(role: &Role, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(if role.is_known_good() { "known_good" } else { "known_bad" })
 }
 
 impl<'a> Report<'a> {
@@ -54,13 +60,13 @@ impl<'a> CaseReport<'a> {
         let case = verification.case;
         let references = verification.each().map(|(reference, trial)| {
             let (verdict, visible, hidden) = match trial {
-                Trial::Ran(ran) => (Some(ran.verdict()), &ran.visible[..], &ran.hidden[..]),
-                Trial::Skipped(_) => (None, &[][..], &[][..]),
-                Trial::Error(_) => (Some(Verdict::Error), &[][..], &[][..]),
+                ReferenceRun::Ran(ran) => (Some(ran.verdict()), &ran.visible[..], &ran.hidden[..]),
+                ReferenceRun::Skipped(_) => (None, &[][..], &[][..]),
+                ReferenceRun::Error(_) => (Some(Verdict::Error), &[][..], &[][..]),
             };
             ReferenceReport {
                 file: &reference.file,
-                standing: reference.standing,
+                role: reference.role,
                 verdict,
                 visible: Count::of(visible, case.visible.len()),
                 hidden: Count::of(hidden, case.hidden.len()),
@@ -85,14 +91,13 @@ impl<'a> CaseReport<'a> {
             (false, Some(_)) => (Verdict::Error, "not verified"),
         };
         let row = |reference: &ReferenceReport| {
-            let wanted =
-                if reference.standing == Standing::KnownGood { "must pass" } else { "must fail" };
+            let wanted = if reference.role.is_known_good() { "must pass" } else { "must fail" };
             let verdict = reference.verdict.map_or("skipped", Verdict::name);
             let mut row =
                 vec![(Style::new(), format!("  {}", reference.file)), (DIM, wanted.to_owned())];
             row.push((Style::new(), verdict.to_owned()));
             let counts = [(reference.visible, "visible"), (reference.hidden, "hidden")];
-            let ran = reference.verdict.is_some_and(Verdict::is_of_a_call);
+            let ran = reference.verdict.is_some_and(Verdict::was_run);
             let counts = counts.into_iter().filter(|(count, _)| ran && count.total > 0);
             row.extend(counts.map(|(count, kind)| (DIM, format!("{count} {kind}"))));
             row

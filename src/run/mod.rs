@@ -4,33 +4,25 @@ mod ending;
 mod output;
 mod server;
 mod session;
-pub mod wire;
 
 use std::time::Duration;
 
+use crate::judge::Observation;
+use crate::protocol::{self, Response, Setup, Trouble};
 pub use ending::check_threads;
 pub use server::Servers;
 use session::Session;
-use wire::{Reply, Setup, Trouble};
 
 use crate::build::{self, Artifact};
 use crate::error::MachineError;
 use crate::files::MIB;
+use crate::limits::Limits;
 use crate::sandbox;
-use crate::suite::Limits;
 use crate::value::{Signature, Value};
 use crate::verdict::{Failure, Verdict};
 
 /// After this many timeouts the remaining fixtures fail unrun, so an endless loop costs seconds.
 const TIMEOUTS: usize = 2;
-
-/// What one call gave.
-#[derive(Clone, Debug)]
-pub enum Observation {
-    Returned(Value),
-    Failed(Failure),
-    Unrun,
-}
 
 /// The arguments of some calls, encoded once for every solver that is to get them.
 pub struct Calls {
@@ -47,7 +39,9 @@ impl Calls {
         for args in all {
             calls.allow_for(args.iter().map(|value| value.size().0).sum());
             calls.starts.push(calls.frames.len());
-            wire::frame(&mut calls.frames, |out| wire::encode_tuple(types.parts(), args, out));
+            protocol::frame(&mut calls.frames, |out| {
+                protocol::encode_tuple(types.parts(), args, out)
+            });
         }
         calls
     }
@@ -86,23 +80,23 @@ impl Rounding {
 
 /// The terms on which a solver is run.
 #[derive(Clone, Copy)]
-pub struct Terms<'a> {
+pub struct RunSettings<'a> {
     pub signature: &'a Signature,
     pub limits: Limits,
     pub rounding: Rounding,
     /// Make no more calls after a failure that is not a panic.
-    pub stop_at_death: bool,
+    pub stop_at_failure: bool,
     /// The calls that will be made first, if they may be sent before the code is loaded.
     pub opening: Option<&'a Calls>,
 }
 
-impl<'a> Terms<'a> {
-    pub fn new(signature: &'a Signature, limits: Limits) -> Terms<'a> {
-        Terms {
+impl<'a> RunSettings<'a> {
+    pub fn new(signature: &'a Signature, limits: Limits) -> RunSettings<'a> {
+        RunSettings {
             signature,
             limits,
             rounding: Rounding::Nearest,
-            stop_at_death: false,
+            stop_at_failure: false,
             opening: None,
         }
     }
@@ -112,7 +106,7 @@ impl<'a> Terms<'a> {
 pub struct Solver<'a> {
     servers: &'a Servers,
     artifact: &'a Artifact,
-    terms: Terms<'a>,
+    terms: RunSettings<'a>,
     session: Option<Session<'a>>,
     /// What the worker has yet to be sent of the opening calls.
     unsent: &'a [u8],
@@ -128,7 +122,7 @@ impl<'a> Solver<'a> {
     pub fn load(
         servers: &'a Servers,
         artifact: &'a Artifact,
-        terms: Terms<'a>,
+        terms: RunSettings<'a>,
     ) -> Result<Result<Solver<'a>, Failure>, MachineError> {
         let printed = output::Head::default();
         let mut unsent = terms.opening.map_or(&[][..], |calls| &calls.frames);
@@ -166,17 +160,17 @@ impl<'a> Solver<'a> {
         self.slept = session.slept_in_all;
         let wanted = &self.artifact.wanted;
         let failure = match loaded {
-            Ok(Reply::Loaded) => return Ok(Ok(session)),
-            Ok(Reply::Trouble(Trouble::NoSolve, why)) => Failure::no_solve(&why, wanted),
-            Ok(Reply::Trouble(Trouble::OtherContract, _)) => Failure::new(
+            Ok(Response::Loaded) => return Ok(Ok(session)),
+            Ok(Response::Trouble(Trouble::NoSolve, why)) => Failure::no_solve(&why, wanted),
+            Ok(Response::Trouble(Trouble::OtherContract, _)) => Failure::new(
                 Verdict::Invalid,
                 "the library was built from the header of another contract: its solve_signature \
                  differs. Rebuild it with what `mutagrade header` prints for this case",
             ),
-            Ok(Reply::Trouble(Trouble::Unloadable, why)) => {
+            Ok(Response::Trouble(Trouble::Unloadable, why)) => {
                 Failure::new(Verdict::Invalid, format!("not a library that can be loaded: {why}"))
             }
-            Ok(Reply::Trouble(Trouble::Unparsable, why)) => {
+            Ok(Response::Trouble(Trouble::Unparsable, why)) => {
                 Failure::new(Verdict::CompileError, build::excerpt(&why))
             }
             other => {
@@ -201,7 +195,7 @@ impl<'a> Solver<'a> {
             _ => self.session = None,
         }
         for &start in &calls.starts {
-            if self.timeouts >= TIMEOUTS || (self.died && self.terms.stop_at_death) {
+            if self.timeouts >= TIMEOUTS || (self.died && self.terms.stop_at_failure) {
                 observe(Observation::Unrun);
                 continue;
             }
@@ -217,13 +211,13 @@ impl<'a> Solver<'a> {
                     let reply = session.next(limit, &mut unsent)?;
                     self.slept = session.slept_in_all;
                     match reply {
-                        Ok(Reply::Returned(value)) => {
+                        Ok(Response::Returned(value)) => {
                             self.session = Some(session);
                             let value = self.terms.signature.conform_result(value);
                             observe(Observation::Returned(value));
                             continue;
                         }
-                        Ok(Reply::Raised(traceback)) => {
+                        Ok(Response::Raised(traceback)) => {
                             self.session = Some(session);
                             let failure = Failure::new(Verdict::Crash, traceback);
                             check_threads(&failure)?;
@@ -237,7 +231,7 @@ impl<'a> Solver<'a> {
                     }
                 }
                 // It loaded once, so this is misbehaviour and not a matter of the file's form.
-                Err(failure) if !failure.verdict.is_of_a_call() => {
+                Err(failure) if !failure.verdict.was_run() => {
                     Failure { verdict: Verdict::Crash, ..failure }
                 }
                 Err(failure) => failure,

@@ -58,7 +58,7 @@ impl Servers {
     fn start(&self, runtime: &Runtime) -> Result<Server, MachineError> {
         let mut command = match &runtime.interpreter {
             Some(python) => worker::python_command(python),
-            None => self.sandbox.own_command(worker::ROLE)?,
+            None => self.sandbox.own_command(worker::PROCESS_NAME)?,
         };
         command.args(&runtime.preload);
         let mut readable = sandbox::system_libraries();

@@ -14,12 +14,13 @@ use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process};
 use super::ending::{self, MAX_THREADS};
 use super::output::{Head, Tail};
 use super::server::{Server, Servers};
-use super::wire::{self, Junk, Reply, Setup, Trouble};
 use crate::build::Artifact;
 use crate::error::{Doing, MachineError};
 use crate::files::MIB;
+use crate::limits::Limits;
+use crate::protocol;
+use crate::protocol::{Junk, Response, Setup, Trouble};
 use crate::sandbox::Meter;
-use crate::suite::Limits;
 use crate::verdict::{Failure, Verdict};
 
 /// How often a worker that says nothing is looked at.
@@ -79,7 +80,7 @@ impl<'a> Session<'a> {
             return Err("`ulimit -v` is under twice memory_mb; raise it").doing("start a worker");
         }
         let mut first = Vec::new();
-        wire::frame(&mut first, |out| setup.encode(out));
+        protocol::frame(&mut first, |out| setup.encode(out));
         let connect = || -> io::Result<_> {
             let (mut socket, pipes) =
                 (UnixStream::pair()?, [io::pipe()?, io::pipe()?, io::pipe()?]);
@@ -120,7 +121,7 @@ impl<'a> Session<'a> {
             last_look: Instant::now(),
         };
         match session.next(SETUP_TIME, unsent)? {
-            Ok(Reply::Confined) => Ok(session),
+            Ok(Response::Confined) => Ok(session),
             other => Err(session.fail(other)?.message).doing("confine a worker"),
         }
     }
@@ -137,14 +138,14 @@ impl<'a> Session<'a> {
         &mut self,
         cpu_limit: Duration,
         unsent: &mut &[u8],
-    ) -> Result<Result<Reply, Failure>, MachineError> {
+    ) -> Result<Result<Response, Failure>, MachineError> {
         let mut cpu_left = cpu_limit;
         loop {
-            match wire::first_frame(&self.inbox[self.taken..]) {
+            match protocol::first_frame(&self.inbox[self.taken..]) {
                 Ok(None) => {}
                 Ok(Some(body)) => {
                     self.taken += 4 + body.len();
-                    return Ok(Reply::decode(body).map_err(|Junk| junk()));
+                    return Ok(Response::decode(body).map_err(|Junk| junk()));
                 }
                 Err(Junk) => return Ok(Err(junk())),
             }
@@ -162,10 +163,10 @@ impl<'a> Session<'a> {
             let stop = ended.is_some() || overrun.is_some();
             let wait = if stop { Duration::ZERO } else { patience.saturating_sub(waited) };
             let mut more = self.exchange(wait, unsent)?;
-            while stop && more && wire::first_frame(&self.inbox) == Ok(None) {
+            while stop && more && protocol::first_frame(&self.inbox) == Ok(None) {
                 more = self.exchange(Duration::ZERO, unsent)?;
             }
-            if wire::first_frame(&self.inbox) != Ok(None) {
+            if protocol::first_frame(&self.inbox) != Ok(None) {
                 self.restart_clocks();
             } else if let Some(failure) = overrun {
                 return Ok(Err(failure));
@@ -176,13 +177,15 @@ impl<'a> Session<'a> {
     }
 
     /// Ends the worker, and words whatever came in place of the reply that was due.
-    pub fn fail(&mut self, instead: Result<Reply, Failure>) -> Result<Failure, MachineError> {
+    pub fn fail(&mut self, instead: Result<Response, Failure>) -> Result<Failure, MachineError> {
         self.end()?;
         self.read_printed([true; 2]);
         let failure = match instead {
-            Ok(Reply::Trouble(Trouble::Crash, what)) => ending::crash(&what, &self.stderr.text()),
-            Ok(Reply::Trouble(Trouble::Memory, _)) => self.out_of_memory(),
-            Ok(Reply::Trouble(Trouble::Slow, _)) => out_of_time(self.limits.cpu_ms.into()),
+            Ok(Response::Trouble(Trouble::Crash, what)) => {
+                ending::crash(&what, &self.stderr.text())
+            }
+            Ok(Response::Trouble(Trouble::Memory, _)) => self.out_of_memory(),
+            Ok(Response::Trouble(Trouble::Slow, _)) => out_of_time(self.limits.cpu_ms.into()),
             Ok(_) => junk(),
             Err(failure) => failure,
         };
@@ -289,7 +292,7 @@ impl<'a> Session<'a> {
             && self.read(SOCKET, &mut Vec::new())
             && !std::mem::replace(&mut self.confined, true)
         {
-            wire::frame(&mut self.inbox, |out| Reply::Confined.encode(out));
+            protocol::frame(&mut self.inbox, |out| Response::Confined.encode(out));
         }
         let mut inbox = std::mem::take(&mut self.inbox);
         let more = self.confined && self.read(REPLIES, &mut inbox);

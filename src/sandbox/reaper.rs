@@ -14,7 +14,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use crate::error::Exit;
 
 /// The name under which the binary is the reaper.
-pub const ROLE: &str = "mutagrade-reaper";
+pub const PROCESS_NAME: &str = "mutagrade-reaper";
 
 pub struct Reaper(Child);
 
@@ -24,7 +24,7 @@ pub struct Watched<'a>(&'a Reaper, Pid);
 impl Reaper {
     pub fn start(scratch: &Path) -> io::Result<Reaper> {
         let mut command = Command::new("/proc/self/exe");
-        command.arg0(ROLE).arg(scratch).env_clear().current_dir("/").process_group(0);
+        command.arg0(PROCESS_NAME).arg(scratch).env_clear().current_dir("/").process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         command.spawn().map(Reaper)
     }

@@ -3,28 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 use super::fault::Faults;
 use super::toml_file::{self, Item};
-use crate::submission::Language;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Limits {
-    /// CPU time for one fixture.
-    pub cpu_ms: u64,
-    pub memory_mb: u64,
-    /// CPU time for loading: constructors, or a script's top level.
-    pub load_ms: u64,
-    /// CPU time for compiling.
-    pub compile_ms: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits { cpu_ms: 1000, memory_mb: 512, load_ms: 5000, compile_ms: 15_000 }
-    }
-}
+use crate::code::Language;
+use crate::limits::Limits;
 
 impl Limits {
     /// These limits, with whatever the `[limits]` of `parent` sets.

@@ -6,7 +6,8 @@ use std::path::Path;
 use super::domain::Domain;
 use super::fault::Faults;
 use super::toml_file::{self, Item};
-use super::{Config, Limits, Reference, names};
+use super::{Config, Reference, names};
+use crate::limits::Limits;
 use crate::value::{Field, Returns, Signature, Type};
 
 const KEYS: [&str; 11] = [

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::Fixtures;
+use super::FixturePolicy;
 use super::fault::Faults;
 use crate::error::Error;
 use crate::files::{self, Links, MIB, ReadError};
@@ -39,7 +39,7 @@ pub(super) struct FixtureFile {
 pub(super) fn read(
     path: &Path,
     signature: Option<&Signature>,
-    need: Fixtures,
+    need: FixturePolicy,
     faults: &Faults,
 ) -> FixtureFile {
     let text = match files::read(path, Links::Follow, MAX_FILE) {
@@ -53,7 +53,7 @@ pub(super) fn read(
     // Files that were joined with `cat` may have a BOM on any line.
     let lines = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
     let lines: Vec<(usize, &str)> = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).collect();
-    if lines.is_empty() && need == Fixtures::Required {
+    if lines.is_empty() && need == FixturePolicy::Required {
         let example = r#"{"args": [...], "expected": ...}"#;
         faults.add(path, None, format!("the case has no fixtures; add lines such as {example}"));
     }
@@ -75,7 +75,7 @@ pub(super) fn read(
                 *count += 1;
             }
             Ok(None) => {}
-            Err(_) if need == Fixtures::Redrawn && is_generated(json) => stale = true,
+            Err(_) if need == FixturePolicy::Redrawn && is_generated(json) => stale = true,
             Err(why) => faults.add(path, Some(line), why),
         }
     }

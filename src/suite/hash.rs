@@ -4,8 +4,9 @@
 //! is spelled out here and must never change, whatever becomes of the types that it describes. A new
 //! contract key may add a part to a hash, but only for a case that uses the key.
 
-use super::{Case, Limits};
+use super::Case;
 use crate::digest::{self, quoted};
+use crate::limits::Limits;
 use crate::value::{Field, Returns, Signature, Type};
 
 /// `case_sha256`, from the signature and the hashes of the two files of fixtures.

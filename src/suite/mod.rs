@@ -14,16 +14,16 @@ mod toml_file;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-pub use config::{Config, Limits};
+pub use config::Config;
 pub use contract::Contract;
 pub use domain::Domain;
 use fault::Faults;
 pub use fixtures::{Fixture, replace_generated};
 pub use names::{normal, unfit_for_a_field};
-pub use references::{Reference, Standing};
+pub use references::{Reference, Role};
 
+use crate::code::{Code, Language};
 use crate::error::Error;
-use crate::submission::Code;
 use crate::{files, text};
 
 const CONFIG: &str = "grader.toml";
@@ -36,7 +36,7 @@ pub struct Case {
     pub references: Vec<Reference>,
     /// A hash of the signature and of every fixture.
     pub sha256: String,
-    /// Generated visible fixtures were passed over, under [`Fixtures::Redrawn`].
+    /// Generated visible fixtures were passed over, under [`FixturePolicy::Redrawn`].
     pub stale: bool,
 }
 
@@ -45,8 +45,19 @@ impl Case {
     pub fn starters(&self) -> impl Iterator<Item = &Code> {
         self.references
             .iter()
-            .filter(|reference| reference.name == "broken")
+            .filter(|reference| reference.role == Role::Broken)
             .map(|reference| &reference.code)
+    }
+
+    /// The reference with this role in this language, or else in the one that it borrows from.
+    pub fn reference_for(&self, role: Role, language: Language) -> Option<&Reference> {
+        for language in [Some(language), language.borrows_from()].into_iter().flatten() {
+            let mut all = self.references.iter();
+            if let Some(found) = all.find(|it| it.role == role && it.code.language == language) {
+                return Some(found);
+            }
+        }
+        None
     }
 
     /// Cases of one group are never separated in statistics or splits.
@@ -67,7 +78,7 @@ pub struct Suite {
 
 /// Whether a case without fixtures is a fault. Commands that grade nothing can do without them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fixtures {
+pub enum FixturePolicy {
     Required,
     Optional,
     /// As `Optional`, and generated lines that no longer fit the contract are passed over.
@@ -106,7 +117,7 @@ impl Suite {
     }
 
     /// Reads the whole suite, and reports all of its faults at once.
-    pub fn load(root: &Path, fixtures: Fixtures) -> Result<Suite, Error> {
+    pub fn load(root: &Path, fixtures: FixturePolicy) -> Result<Suite, Error> {
         let faults = Faults::default();
         let config = Config::read(&root.join(CONFIG), &faults);
         let mut suite = Suite {
@@ -137,7 +148,7 @@ impl Suite {
         faults.into_result().map(|()| suite)
     }
 
-    fn read_case(&self, folder: &Path, need: Fixtures, faults: &Faults) -> Option<Case> {
+    fn read_case(&self, folder: &Path, need: FixturePolicy, faults: &Faults) -> Option<Case> {
         let id = text::of_name(folder.file_name()?);
         let references = references::read(&self.root.join("reference").join(&id), faults);
         let path = folder.join("contract.toml");
@@ -145,7 +156,7 @@ impl Suite {
         let signature = contract.as_ref().map(|contract| &contract.signature);
         let visible = fixtures::read(&folder.join("fixtures.jsonl"), signature, need, faults);
         let hidden = folder.join("hidden.jsonl");
-        let optional = if need == Fixtures::Required { Fixtures::Optional } else { need };
+        let optional = if need == FixturePolicy::Required { FixturePolicy::Optional } else { need };
         let hidden = fixtures::read(&hidden, signature, optional, faults);
         let contract = contract?;
         let sha256 = hash::of_case(&contract.signature, &visible.sha256, &hidden.sha256);

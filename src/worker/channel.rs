@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 
 use super::abi;
-use crate::run::wire::{self, Reply};
-use crate::value;
+use crate::protocol::Response;
+use crate::{protocol, value};
 
 pub struct Channel {
     requests: BufReader<File>,
@@ -31,14 +31,14 @@ impl Channel {
         Ok(body)
     }
 
-    pub fn send(&mut self, reply: &Reply) -> io::Result<()> {
+    pub fn send(&mut self, reply: &Response) -> io::Result<()> {
         let mut frame = Vec::with_capacity(128);
-        wire::frame(&mut frame, |out| reply.encode(out));
+        protocol::frame(&mut frame, |out| reply.encode(out));
         if frame.len() > value::MAX_BYTES {
-            return self.send(&Reply::Returned(abi::too_large()));
+            return self.send(&Response::Returned(abi::too_large()));
         }
         self.unrung += frame.len();
-        if self.unrung <= wire::UNRUNG {
+        if self.unrung <= protocol::UNRUNG {
             return self.replies.write_all(&frame);
         }
         self.replies.write_all(&frame[..1])?;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use libc::{c_int, c_void, siginfo_t};
 
-use crate::run::wire;
+use crate::protocol;
 
 const OUT_OF_MEMORY: &[u8] = b"\x01\0\0\0M";
 const STACK_OVERFLOW: &[u8] = b"\x0f\0\0\0Cstack overflow";
@@ -70,7 +70,7 @@ extern "C" fn on_fault(signal: c_int, info: *mut siginfo_t, _: *mut c_void) {
 fn say(frame: &[u8]) -> ! {
     // SAFETY: `frame` is valid for its length, and both calls are safe in a signal handler.
     unsafe {
-        libc::write(wire::REPLIES, frame.as_ptr().cast(), frame.len());
+        libc::write(protocol::REPLIES, frame.as_ptr().cast(), frame.len());
         libc::_exit(1)
     }
 }

@@ -20,13 +20,12 @@ use rustix::process::{self, Pid, WaitId, WaitIdOptions, WaitOptions};
 use rustix::stdio::stdin;
 
 use crate::build::Interpreter;
+use crate::code::Language;
 use crate::error::Exit;
-use crate::run::wire;
-use crate::submission::Language;
-use crate::{sandbox, value};
+use crate::{protocol, sandbox, value};
 
 /// The name under which the binary is a fork server.
-pub const ROLE: &str = "mutagrade-worker";
+pub const PROCESS_NAME: &str = "mutagrade-worker";
 
 /// The command that runs the fork server for Python.
 pub fn python_command(python: &Interpreter) -> Command {
@@ -38,7 +37,7 @@ pub fn python_command(python: &Interpreter) -> Command {
         "landlock_restrict_self": libc::SYS_landlock_restrict_self,
         "seccomp": libc::SYS_seccomp,
         "own_id": sandbox::OWN_ID,
-        "unrung": wire::UNRUNG,
+        "unrung": protocol::UNRUNG,
         "thread_stack": sandbox::THREAD_STACK,
     });
     let mut command = Command::new(&python.program);

@@ -11,9 +11,9 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::channel::Channel;
 use super::{abi, chance, last_words};
-use crate::run::wire::{self, Reply, Setup, Trouble};
-use crate::sandbox;
+use crate::protocol::{Response, Setup, Trouble};
 use crate::value::Value;
+use crate::{protocol, sandbox};
 
 /// `C-unwind`, so that an exception finds no handler and its own runtime reports it.
 type Solve = unsafe extern "C-unwind" fn(*const u8, *mut u8) -> i32;
@@ -43,16 +43,16 @@ fn converse(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
         Ok(solve) => solve,
         Err(trouble) => return channel.send(&trouble),
     };
-    channel.send(&Reply::Loaded)?;
+    channel.send(&Response::Loaded)?;
     let mut clock = Clock { cpu: cpu_time(), read_at: Instant::now() };
     loop {
         let request = channel.receive()?;
-        let args = wire::decode(&request, usize::MAX).map_err(junk)?;
+        let args = protocol::decode(&request, usize::MAX).map_err(junk)?;
         let out = abi::Out::new(&setup.result, &request);
         drop(request);
         let reply = call(solve, &setup, args, out, &mut clock);
         channel.send(&reply)?;
-        if matches!(reply, Reply::Trouble(..)) {
+        if matches!(reply, Response::Trouble(..)) {
             return Ok(());
         }
     }
@@ -74,11 +74,11 @@ fn arrange(received: Vec<OwnedFd>) -> io::Result<(Channel, OwnedFd, Option<Owned
     }
     // SAFETY: each was opened just above, and has no other owner.
     let own = |number| unsafe { OwnedFd::from_raw_fd(number) };
-    let channel = Channel::new(own(wire::REQUESTS).into(), own(wire::REPLIES).into());
-    Ok((channel, own(wire::CODE), ruleset))
+    let channel = Channel::new(own(protocol::REQUESTS).into(), own(protocol::REPLIES).into());
+    Ok((channel, own(protocol::CODE), ruleset))
 }
 
-fn load(code: OwnedFd, setup: &Setup) -> Result<Solve, Reply> {
+fn load(code: OwnedFd, setup: &Setup) -> Result<Solve, Response> {
     // A constructor may close it, so from here on it is only a number.
     let code = code.into_raw_fd();
     let path = format!("/proc/self/fd/{code}");
@@ -89,22 +89,28 @@ fn load(code: OwnedFd, setup: &Setup) -> Result<Solve, Reply> {
         let why = std::error::Error::source(&cause).map_or(cause.to_string(), |e| e.to_string());
         let too_large = why.contains("cannot map zero-fill pages");
         let kind = if too_large { Trouble::Memory } else { Trouble::Unloadable };
-        Reply::Trouble(kind, why.replace(&format!("{path}: "), ""))
+        Response::Trouble(kind, why.replace(&format!("{path}: "), ""))
     })?;
     // SAFETY: as above. A symbol of another type can only harm this process.
     unsafe {
         libc::close(code);
         let signature = library.get::<*const u64>("solve_signature");
         if signature.is_ok_and(|at| at.read_unaligned() != setup.signature) {
-            return Err(Reply::Trouble(Trouble::OtherContract, String::new()));
+            return Err(Response::Trouble(Trouble::OtherContract, String::new()));
         }
         let solve = library.get::<Option<Solve>>(setup.symbol.as_str()).ok().and_then(|s| *s);
         std::mem::forget(library);
-        solve.ok_or(Reply::Trouble(Trouble::NoSolve, String::new()))
+        solve.ok_or(Response::Trouble(Trouble::NoSolve, String::new()))
     }
 }
 
-fn call(solve: Solve, setup: &Setup, args: Value, mut out: abi::Out, clock: &mut Clock) -> Reply {
+fn call(
+    solve: Solve,
+    setup: &Setup,
+    args: Value,
+    mut out: abi::Out,
+    clock: &mut Clock,
+) -> Response {
     let laid_out = abi::Arguments::new(&setup.args, &args);
     drop(args);
     last_words::forget_errors();
@@ -121,11 +127,11 @@ fn call(solve: Solve, setup: &Setup, args: Value, mut out: abi::Out, clock: &mut
         libc::fflush(std::ptr::null_mut());
         match status {
             _ if clock.used() > Duration::from_millis(setup.cpu_ms) => {
-                Reply::Trouble(Trouble::Slow, String::new())
+                Response::Trouble(Trouble::Slow, String::new())
             }
-            0 => Reply::Returned(out.read()),
-            _ if starved => Reply::Trouble(Trouble::Memory, String::new()),
-            _ => Reply::Trouble(Trouble::Crash, format!("solve returned {status}, not 0")),
+            0 => Response::Returned(out.read()),
+            _ if starved => Response::Trouble(Trouble::Memory, String::new()),
+            _ => Response::Trouble(Trouble::Crash, format!("solve returned {status}, not 0")),
         }
     }
 }
@@ -155,6 +161,6 @@ fn cpu_time() -> Duration {
     clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap_or_default()
 }
 
-fn junk(_: wire::Junk) -> io::Error {
+fn junk(_: protocol::Junk) -> io::Error {
     io::Error::other("the solver read from the grader's channel")
 }

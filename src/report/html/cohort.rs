@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::mistakes::{Census, Mistake};
 use super::{Capped, line};
-use crate::judge::Record;
-use crate::report::run::Run;
-use crate::report::tally::{Cell, total};
+use crate::results::tally::{Cell, total};
+use crate::results::{Record, RunResults};
 use crate::verdict::Verdict;
 
 const CASES_SHOWN: usize = 200;
@@ -42,7 +41,7 @@ pub struct Share {
 }
 
 impl<'a> Cohort<'a> {
-    pub fn of(run: &'a Run, is_models: bool) -> Cohort<'a> {
+    pub fn of(run: &'a RunResults, is_models: bool) -> Cohort<'a> {
         let cases = &run.plan.cases;
         let rows = || run.tally.rows.iter().filter(|row| row.is_model == is_models);
         let cells = |column: usize| rows().map(move |row| &row.cells[column]);

@@ -7,11 +7,10 @@ use serde::Serialize;
 
 use super::cohort::Cohort;
 use super::{Capped, line, sign, spell_separators};
-use crate::judge::{Count, Record};
-use crate::report::run::{Detail, Run};
-use crate::report::sheets::number;
-use crate::submission::Language;
-use crate::text;
+use crate::code::Language;
+use crate::judge::Count;
+use crate::results::{Detail, Record, RunResults};
+use crate::text::{self, number};
 use crate::verdict::Verdict;
 
 const STUDENTS_SHOWN: usize = 2_000;
@@ -98,7 +97,7 @@ pub struct Data<'a> {
     #[serde(flatten)]
     texts: Texts,
     #[serde(skip)]
-    run: &'a Run,
+    run: &'a RunResults,
     /// From a row of the tally to one of `students`.
     #[serde(skip)]
     places: HashMap<usize, usize>,
@@ -109,7 +108,7 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(run: &'a Run, class: &Cohort) -> Data<'a> {
+    pub fn new(run: &'a RunResults, class: &Cohort) -> Data<'a> {
         let (cases, shown) = (&run.plan.cases, &class.cases.shown);
         let rows = run.tally.rows.iter().enumerate().filter(|(_, row)| !row.is_model);
         let rows = rows.take(STUDENTS_SHOWN.min(ANSWERS_SHOWN / shown.len().max(1)));
@@ -193,7 +192,7 @@ impl<'a> Data<'a> {
             self.texts.add(&failures),
             self.texts.add(code),
         ];
-        let fixtures = answer.verdict.is_of_a_call().then_some(fixtures);
+        let fixtures = answer.verdict.was_run().then_some(fixtures);
         Packed(column, answer.verdict, answer.score, mistake, fixtures, texts)
     }
 

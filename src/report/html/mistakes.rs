@@ -5,8 +5,7 @@ use std::collections::HashMap;
 
 use super::data::{Answer, Data};
 use super::{line, prose};
-use crate::judge::Record;
-use crate::report::run::Detail;
+use crate::results::{Detail, Record};
 use crate::verdict::Verdict;
 
 /// Past this many of a case's shared errors, the rarer ones are counted together.

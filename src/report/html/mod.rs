@@ -16,9 +16,8 @@ use sha2::{Digest, Sha256};
 use self::cohort::Cohort;
 use self::data::{Answer, Data};
 use self::models::Models;
-use super::run::{Attention, Run};
-use super::sheets::number;
-use crate::text;
+use crate::results::{Attention, RunResults};
+use crate::text::{self, number};
 use crate::verdict::Verdict;
 
 const STYLE: &str = include_str!("report.css");
@@ -30,7 +29,7 @@ const LINE_SHOWN: usize = 200;
 #[derive(Template)]
 #[template(path = "report.html", config = "src/report/html/askama.toml")]
 struct Page<'a> {
-    run: &'a Run,
+    run: &'a RunResults,
     glance: Option<Glance>,
     attention: Capped<Concern>,
     models: Models,
@@ -41,7 +40,7 @@ struct Page<'a> {
     data: String,
 }
 
-pub fn write(run: &Run, to: &mut dyn Write) -> io::Result<()> {
+pub fn write(run: &RunResults, to: &mut dyn Write) -> io::Result<()> {
     let mut cohorts = [Cohort::of(run, false), Cohort::of(run, true)];
     let mut data = Data::new(run, &cohorts[0]);
     for record in run.records() {
@@ -99,7 +98,7 @@ struct Glance {
 }
 
 impl Glance {
-    fn of(run: &Run) -> Option<Glance> {
+    fn of(run: &RunResults) -> Option<Glance> {
         let students = || run.tally.rows.iter().filter(|row| !row.is_model);
         students().next()?;
         let mut totals: Vec<f64> =
@@ -128,7 +127,7 @@ struct Concern {
 }
 
 impl Concern {
-    fn of(item: &Attention, run: &Run) -> Concern {
+    fn of(item: &Attention, run: &RunResults) -> Concern {
         let row = run.tally.place_of(item.submitter).map(|place| &run.tally.rows[place]);
         Concern {
             who: line(&row.map_or(item.submitter.to_owned(), |row| row.label())),

@@ -1,9 +1,9 @@
 //! The models' scores, ranked.
 
 use super::{Capped, line};
-use crate::report::run::Run;
 use crate::report::summary::{Score, Standing};
-use crate::report::tally::Failing;
+use crate::results::RunResults;
+use crate::results::tally::Failing;
 
 const MODELS_SHOWN: usize = 50;
 /// Rows of scores by case, of all the models together.
@@ -38,7 +38,7 @@ pub struct AtK {
 
 impl Models {
     /// In the order of `Standing::ranked`, but without holding every model's standing at once.
-    pub fn ranked(run: &Run) -> Models {
+    pub fn ranked(run: &RunResults) -> Models {
         let first = |standing: &Standing| {
             standing.score.pass_at_k.values().next().copied().flatten().unwrap_or(-1.0)
         };

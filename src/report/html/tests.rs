@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use crate::judge::Record;
-use crate::report::run::{CaseInfo, Detail, Plan, Run};
+use crate::results::{CaseInfo, Detail, Plan, Record, RunResults};
 
 const MIB: usize = 1 << 20;
 
@@ -27,7 +26,7 @@ fn page(cases: usize, records: impl Iterator<Item = (Record, String)>) -> String
         ks: vec![1, 10],
         files: Vec::new(),
     };
-    let mut run = Run::new(plan, tempfile::tempfile().unwrap());
+    let mut run = RunResults::new(plan, tempfile::tempfile().unwrap());
     for (record, code) in records {
         run.add(&record, Some(Detail { code, failures: Vec::new() })).unwrap();
     }

@@ -1,0 +1,68 @@
+//! The options that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use crate::code::Language;
+use crate::engine;
+use crate::error::Error;
+use crate::judge::Selection;
+use crate::suite::{FixturePolicy, Suite};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// The suite's folder [default: the nearest grader.toml at or above the working directory]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub suite: Option<PathBuf>,
+    /// Run even where the kernel lacks a protection. Only for code that you trust
+    #[arg(long, global = true)]
+    pub allow_weak_sandbox: bool,
+    /// Log each decision to standard error: files chosen, toolchains, routes and the cache
+    #[arg(long, short, global = true)]
+    pub verbose: bool,
+}
+
+impl Global {
+    pub fn suite(&self, fixtures: FixturePolicy) -> Result<Suite, Error> {
+        Suite::load(&Suite::locate(self.suite.as_deref())?, fixtures)
+    }
+
+    /// Options for an engine that uses every core and the cache.
+    pub fn options(&self) -> engine::Options {
+        engine::Options {
+            // This respects CPU affinity and a container's quota.
+            jobs: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            use_cache: true,
+            allow_weak_sandbox: self.allow_weak_sandbox,
+            secrets: Vec::new(),
+        }
+    }
+}
+
+/// The options that `grade` and `check` share.
+#[derive(clap::Args)]
+pub struct Grading {
+    /// Only these cases. With just one, a file whose path names no case is for it
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub case: Vec<String>,
+    /// Leave out the hidden fixtures
+    #[arg(long)]
+    pub visible_only: bool,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+}
+
+impl Grading {
+    pub fn selection(&self) -> Selection {
+        if self.visible_only { Selection::Visible } else { Selection::All }
+    }
+}
+
+/// Reads the value of `--language`.
+pub fn language(name: &str) -> Result<Language, String> {
+    Language::named(name)
+        .filter(|language| Language::SOURCE.contains(language))
+        .ok_or_else(|| format!("use one of {}", Language::SOURCE.map(Language::key).join(", ")))
+}

@@ -1,0 +1,5 @@
+//! The students' kit.
+
+pub mod kit;
+pub mod starter;
+mod statement;

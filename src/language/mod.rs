@@ -1,0 +1,3 @@
+//! All that differs between languages.
+
+pub mod dialect;

@@ -1,0 +1,163 @@
+//! Keeps the key out of all that is shown or saved, since a server may echo it.
+//!
+//! A server that needs no key is often given a stand-in, such as `EMPTY` or `placeholder`. A model
+//! may write the same words by chance, so a stand-in is left as it is in a reply.
+
+use percent_encoding::percent_decode_str;
+
+use crate::model::extract::code_blocks;
+use crate::model::samples::completion::Completion;
+
+const MASK: &str = "[secret]";
+/// This much of a secret, in one piece, is neither chance nor harmless.
+const TELLING: usize = 8;
+/// More words than fit in this many bytes are a passphrase.
+const LONGEST_STAND_IN: usize = 24;
+const LONGEST_WORD: usize = 15;
+const LONGEST_NUMBER: usize = 10;
+/// How many digits may end a word, as in `float64`.
+const LONGEST_SUFFIX: usize = 3;
+
+pub struct Secrets {
+    /// The key, and the values in the URL's query, where some services want their key. Each is here
+    /// in every spelling that a server may echo. The longest is first, since it may hold another.
+    all: Vec<String>,
+}
+
+impl Secrets {
+    pub fn new(key: Option<&str>, query: &str) -> Secrets {
+        let mut all: Vec<String> = key.into_iter().map(str::to_owned).collect();
+        for pair in query.split('&') {
+            let value = pair.split_once('=').map_or(pair, |(_, value)| value);
+            all.push(value.to_owned());
+            all.push(percent_decode_str(value).decode_utf8_lossy().into_owned());
+        }
+        let escaped: Vec<String> = all.iter().map(|secret| secret.replace('/', "\\/")).collect();
+        all.extend(escaped);
+        all.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        Secrets { all }
+    }
+
+    /// Masks whole secrets in a reply's prose. `None` if that would change its code, since the
+    /// reply can then be neither saved as it is nor graded as it would be saved.
+    pub fn hide_in_reply(&self, reply: Completion) -> Option<Completion> {
+        let text = self.mask_whole(&reply.text);
+        if text != reply.text && code_blocks(&text) != code_blocks(&reply.text) {
+            return None;
+        }
+        let finish_reason = reply.finish_reason.map(|reason| self.mask_whole(&reason));
+        Some(Completion { text, finish_reason })
+    }
+
+    /// Whether a reply holds a stand-in that is long enough to have been meant as a secret.
+    pub fn is_stand_in_within(&self, reply: &str) -> bool {
+        let mut long = self.all.iter().filter(|secret| secret.len() >= TELLING);
+        long.any(|secret| is_stand_in(secret) && reply.contains(secret))
+    }
+
+    fn mask_whole(&self, text: &str) -> String {
+        let mut masked = text.to_owned();
+        for secret in &self.all {
+            if !is_stand_in(secret) {
+                masked = masked.replace(secret, MASK);
+            }
+        }
+        masked
+    }
+
+    /// Masks pieces too, since a server may cut or escape what it echoes.
+    pub fn hide_in_message(&self, message: &str) -> String {
+        let message = message.replace("\\/", "/");
+        let mut hidden = vec![false; message.len()];
+        for secret in self.all.iter().filter(|secret| secret.len() > 2) {
+            let width = secret.len().min(TELLING);
+            for (at, piece) in message.as_bytes().windows(width).enumerate() {
+                if secret.as_bytes().windows(width).any(|part| part == piece) {
+                    hidden[at..at + width].fill(true);
+                }
+            }
+        }
+        let mut shown = String::new();
+        for (at, c) in message.char_indices() {
+            if !hidden[at] {
+                shown.push(c);
+            } else if !shown.ends_with(MASK) {
+                shown += MASK;
+            }
+        }
+        shown
+    }
+}
+
+/// Whether a model might write this by chance: it is short, or a few words and numbers.
+fn is_stand_in(secret: &str) -> bool {
+    if secret.len() < TELLING {
+        return true;
+    }
+    secret.len() <= LONGEST_STAND_IN && secret.split(['-', '_', '.', ' ']).all(is_word_or_number)
+}
+
+fn is_word_or_number(piece: &str) -> bool {
+    let letters = piece.trim_end_matches(|c: char| c.is_ascii_digit());
+    let digits = piece.len() - letters.len();
+    if letters.is_empty() {
+        return digits <= LONGEST_NUMBER;
+    }
+    let after_capital = letters.strip_prefix(|c: char| c.is_ascii_uppercase()).unwrap_or(letters);
+    let has_one_case = after_capital.bytes().all(|byte| byte.is_ascii_lowercase())
+        || letters.bytes().all(|byte| byte.is_ascii_uppercase());
+    has_one_case && letters.len() <= LONGEST_WORD && digits <= LONGEST_SUFFIX
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KEY: &str = "mk-4fQz81/LpW07xYb";
+
+    fn saved(secrets: &Secrets, text: &str) -> Option<String> {
+        let reply = Completion { text: text.to_owned(), finish_reason: None };
+        secrets.hide_in_reply(reply).map(|reply| reply.text)
+    }
+
+    #[test]
+    fn a_stand_in_changes_no_reply() {
+        let stand_ins = "x EMPTY placeholder Anything NOT_NEEDED sk-no-key-required token-abc123 \
+                         uint64_t 12345678 0.00000001 2024-02-15-preview";
+        for word in stand_ins.split_whitespace() {
+            let reply = format!("Use {word}:\n```python\ndef solve():\n    return {word}\n```");
+            for secrets in [Secrets::new(Some(word), ""), Secrets::new(None, &format!("a={word}"))]
+            {
+                assert_eq!(saved(&secrets, &reply).as_ref(), Some(&reply));
+            }
+        }
+    }
+
+    #[test]
+    fn a_real_key_is_masked_in_prose() {
+        let code = "\n```python\ndef solve():\n    return 1\n```";
+        let keys = "9f86d081884c7d65 qzkvwhxbnrtplmsd xKfpQmzRtw 804417295530 a1b2c3d4 \
+                    green-kettle-under-the-stairs";
+        for key in keys.split_whitespace().chain([KEY]) {
+            let masked = saved(&Secrets::new(Some(key), ""), &format!("You sent {key}.{code}"));
+            assert_eq!(masked, Some(format!("You sent [secret].{code}")));
+        }
+    }
+
+    #[test]
+    fn every_spelling_of_a_query_value_is_masked() {
+        let secrets = Secrets::new(None, "v=1&key=4fQz%2F81LpW%3D");
+        let masked = saved(&secrets, r"1 4fQz%2F81LpW%3D 4fQz/81LpW= 4fQz\/81LpW=");
+        assert_eq!(masked.unwrap(), "1 [secret] [secret] [secret]");
+    }
+
+    #[test]
+    fn code_that_holds_a_real_key_is_not_saved() {
+        let code = format!("def solve():\n    return len('{KEY}')\n");
+        let helper =
+            format!("```python\nN = len('{KEY}')\n```\n```python\ndef solve(): return N\n```");
+        for reply in [format!("```\n{code}```"), format!("Here it is:\n\n{code}"), code, helper] {
+            assert_eq!(saved(&Secrets::new(Some(KEY), ""), &reply), None, "{reply}");
+        }
+    }
+}

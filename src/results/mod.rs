@@ -1,0 +1,16 @@
+//! Records, where they are stored, what they add up to, and every policy on grades.
+
+pub mod earlier;
+pub mod folder;
+mod grading;
+mod record;
+pub mod run;
+pub mod shards;
+pub mod statistics;
+pub mod tally;
+
+pub use earlier::{Earlier, Scoring};
+pub use folder::{Folder, read_records};
+pub use grading::{Graded, Grader};
+pub use record::{FORMAT, Record};
+pub use run::{Attention, CaseInfo, Detail, Plan, RunResults};
