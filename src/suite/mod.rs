@@ -7,6 +7,7 @@ mod domain;
 mod fault;
 mod fixtures;
 pub mod hash;
+pub mod layout;
 mod names;
 mod references;
 mod toml_file;
