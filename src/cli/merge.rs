@@ -1,13 +1,14 @@
+//! `mutagrade merge`: joins the results of shards into those of one run.
+
 use std::path::PathBuf;
 
 use super::options::Global;
-use super::{grade, terminal};
+use super::{publish, terminal};
 use crate::error::{Error, Exit};
 use crate::results::shards::Shards;
-use crate::results::{Earlier, RunResults};
-use crate::suite::Suite;
+use crate::suite::{Suite, layout};
+use crate::text;
 use crate::verdict::Verdict;
-use crate::{report, text};
 
 /// Join the results of shards into those of one run
 #[derive(clap::Args)]
@@ -22,28 +23,25 @@ pub struct Args {
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let shards = Shards::open(&args.shards)?;
-    let out = args.out.map_or_else(
-        || Suite::locate(global.suite.as_deref()).map(|root| root.join("results")),
-        Ok,
-    )?;
-    let mut folder = grade::claim(&out)?;
-    let mut run = RunResults::new(shards.plan(), folder.spool()?);
-    let scoring = shards.scoring();
-    let mut earlier = Earlier::new(&out, &scoring);
-    let errors = shards.join(&mut run, &mut earlier, &out)?;
-    let published = report::publish(&run, &scoring, &mut folder, |_| Ok(()));
-    grade::conclude(published, &run, &folder)?;
-    let unreadable = terminal::report_problems(
-        &run.plan.unreadable.into_iter().map(Error::Input).collect::<Vec<_>>(),
-    );
-    if errors == 0 {
-        return Ok(unreadable);
+    let out = match args.out {
+        Some(out) => out,
+        None => Suite::locate(global.suite.as_deref())?.join(layout::RESULTS),
+    };
+    let mut folder = publish::claim(&out)?;
+    let run = shards.join(&folder)?;
+    publish::write_and_print(&run, None, &mut folder)?;
+
+    let unreadable: Vec<Error> =
+        run.results.plan.unreadable.iter().cloned().map(Error::Input).collect();
+    let exit = terminal::report_problems(&unreadable);
+    if run.errors.is_empty() {
+        return Ok(exit);
     }
     terminal::error(&format!(
         "{} had the verdict {}; grade their shards again",
-        text::count(errors, "record"),
+        text::count(run.error_count(), "record"),
         Verdict::Error
     ));
-    grade::note_kept_verdicts(&earlier);
+    publish::note_kept_verdicts(&run);
     Ok(Exit::GraderFailed)
 }

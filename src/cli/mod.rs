@@ -18,6 +18,7 @@ mod mutate;
 mod new;
 mod options;
 mod prompts;
+mod publish;
 mod sample;
 mod setup;
 mod stream;

@@ -25,7 +25,7 @@ impl Scoring {
         let mut scoring = Scoring::of_suite(plan.suite_sha256.clone());
         for case in &plan.cases {
             let rule = if partial_credit {
-                let starters = case.starters.values().map(|(_, sha256)| sha256);
+                let starters = case.starters.values().map(|starter| &starter.sha256);
                 format!("partial credit from {}", digest::sha256_of_parts(starters))
             } else {
                 "all or nothing".to_owned()

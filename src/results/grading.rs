@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::Record;
+use super::{Collector, Detail, Record};
 use crate::engine::{Engine, Evaluated};
+use crate::error::Error;
 use crate::judge::{Evaluation, Selection, Verification};
 use crate::pool;
 use crate::submission::{Answer, Submission};
+use crate::suite::Case;
 use crate::verdict::{Failure, Verdict};
 
 pub struct Graded {
@@ -57,6 +59,35 @@ impl Grader<'_> {
         self.grade_as_they_come(submissions.map(Some), expected, |place, graded| {
             in_order((place, summarise(graded)));
         });
+    }
+
+    /// Grades the submissions, and adds their records to `collector` in the order of `submissions`.
+    ///
+    /// `on_graded` is called as each one finishes, for a progress bar.
+    pub fn grade_into(
+        &self,
+        collector: &mut Collector,
+        submissions: impl Iterator<Item = Submission> + Send,
+        mut on_graded: impl FnMut(),
+    ) -> Result<(), Error> {
+        let cases: HashMap<&str, &Case> =
+            self.cases.iter().map(|verified| (verified.case.id.as_str(), verified.case)).collect();
+        let mut added = Ok(());
+        self.grade(
+            submissions,
+            |graded| {
+                on_graded();
+                let detail =
+                    Detail::of(&graded, cases[graded.record.case.as_str()], self.selection);
+                (graded.record, detail)
+            },
+            |(record, detail)| {
+                if added.is_ok() {
+                    added = collector.add(record, Some(detail));
+                }
+            },
+        );
+        added
     }
 
     fn graded(&self, verification: &Verification, evaluated: Evaluated) -> Graded {

@@ -8,9 +8,8 @@ use std::os::unix::fs::FileExt;
 use serde::{Deserialize, Serialize};
 
 use super::tally::Tally;
-use super::{Graded, Record};
-use crate::code::Language;
-use crate::intake::{FileNote, Handling, Shard};
+use super::{Graded, Plan, Record};
+use crate::intake::Handling;
 use crate::judge::Selection;
 use crate::report::check;
 use crate::suite::Case;
@@ -22,56 +21,6 @@ const DETAILED_SAMPLES: usize = 3;
 const DETAILED_MISTAKES: usize = 30;
 const FAILURES_SHOWN: usize = 3;
 const CODE_SHOWN: usize = 20_000;
-
-/// What was to be graded, and how.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Plan {
-    pub cases: Vec<CaseInfo>,
-    /// How many cases the suite has, whether or not they were graded.
-    pub suite_cases: usize,
-    /// A hash of all that a score depends on. Two scores can be compared only if it is the same.
-    pub suite_sha256: String,
-    pub inputs_sha256: String,
-    /// The number of records in the whole run.
-    pub total: usize,
-    pub shard: Option<Shard>,
-    pub ks: Vec<usize>,
-    pub files: Vec<FileNote>,
-    /// The inputs, and lines of them, that could not be read.
-    pub unreadable: Vec<String>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct CaseInfo {
-    pub id: String,
-    pub title: Option<String>,
-    pub group: String,
-    pub weight: f64,
-    pub sha256: String,
-    /// The source of the broken code, and its hash, in each language that has it.
-    pub starters: BTreeMap<Language, (String, String)>,
-}
-
-impl Plan {
-    pub fn cases(cases: &[&Case]) -> Vec<CaseInfo> {
-        let info = |case: &&Case| CaseInfo {
-            id: case.id.clone(),
-            title: case.contract.title.clone(),
-            group: case.group().to_owned(),
-            weight: case.contract.weight,
-            sha256: case.sha256.clone(),
-            starters: case
-                .starters()
-                .map(|code| (code.language, (code.source().to_owned(), code.sha256.clone())))
-                .collect(),
-        };
-        cases.iter().map(info).collect()
-    }
-
-    pub fn max_points(&self) -> f64 {
-        self.cases.iter().map(|case| case.weight).sum()
-    }
-}
 
 /// What reports show of a submission beyond its record. It holds nothing of a hidden fixture.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -130,7 +79,7 @@ impl RunResults {
     }
 
     pub fn add(&mut self, record: &Record, detail: Option<Detail>) -> io::Result<()> {
-        let column = self.plan.cases.iter().position(|case| case.id == record.case);
+        let column = self.plan.column_of(&record.case);
         let column = column.ok_or_else(|| {
             io::Error::other(format!("a record is for the unknown case {}", record.case))
         })?;

@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::earlier::{Earlier, Scoring};
-use super::folder::read_records;
-use super::{Detail, FORMAT, Plan, RunResults};
+use super::earlier::Scoring;
+use super::folder::{Folder, read_records};
+use super::{Collector, Detail, FORMAT, FinishedRun, Plan, RunResults};
 use crate::error::Error;
 use crate::intake::Shard;
-use crate::verdict::Verdict;
 
 pub const MANIFEST: &str = "shard.json";
 
@@ -103,14 +102,10 @@ impl Shards {
         Scoring::of_shard(folder, &manifest.plan)
     }
 
-    /// Adds every record to `run`, in the order that a single run would have had. Counts the errors.
-    pub fn join(
-        mut self,
-        run: &mut RunResults,
-        earlier: &mut Earlier,
-        out: &Path,
-    ) -> Result<usize, Error> {
-        let mut errors = 0;
+    /// Gathers every record, in the order that a single run would have had.
+    pub fn join(mut self, out: &Folder) -> Result<FinishedRun, Error> {
+        let total = self.plan().total;
+        let mut collector = Collector::new(self.plan(), self.scoring(), out)?;
         let mut readers =
             self.0.iter().map(|(folder, _)| read_records(folder)).collect::<Result<Vec<_>, _>>()?;
         let damaged = |folder: &Path| {
@@ -119,19 +114,15 @@ impl Shards {
                 folder.display()
             ))
         };
-        for place in 0..run.plan.total {
+        for place in 0..total {
             let (shard, within) = (place % readers.len(), place / readers.len());
             let (folder, manifest) = &mut self.0[shard];
             let record = readers[shard].next().ok_or_else(|| damaged(folder))??;
-            if record.verdict == Verdict::Error {
-                errors += 1;
-            }
-            run.add(&earlier.settle(record), manifest.details.remove(&within))
-                .map_err(|cause| Error::unwritable(out, cause))?;
+            collector.add(record, manifest.details.remove(&within))?;
         }
         match readers.iter_mut().position(|reader| reader.next().is_some()) {
             Some(shard) => Err(damaged(&self.0[shard].0)),
-            None => run.finish().map(|()| errors).map_err(|cause| Error::unwritable(out, cause)),
+            None => collector.finish(),
         }
     }
 }

@@ -198,9 +198,8 @@ impl<'a> Data<'a> {
 
     fn starter(&mut self, column: usize, language: Language) -> Text {
         *self.starters.entry((column, language)).or_insert_with(|| {
-            let starters = &self.run.plan.cases[column].starters;
-            let in_c = || starters.get(&Language::C).filter(|_| language == Language::Cpp);
-            let source = starters.get(&language).or_else(in_c).map_or("", |(source, _)| source);
+            let starter = self.run.plan.cases[column].starter_for(language);
+            let source = starter.map_or("", |starter| &starter.source);
             self.texts.add(&text::shorten(source, STARTER_SHOWN))
         })
     }

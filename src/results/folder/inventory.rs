@@ -1,6 +1,6 @@
 //! The list of what a run wrote, by which the next run tells those files from the user's.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, BufReader};
 use std::path::Path;
@@ -9,9 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::survey::{self, Entry, Hashes};
-use super::{Draft, FEEDBACK, OUTPUTS, RESULTS, SUMMARY};
+use super::{Draft, FEEDBACK, FeedbackNames, OUTPUTS, RESULTS, SUMMARY};
 use crate::files::{self, Links};
-use crate::report::feedback;
 use crate::results::FORMAT;
 use crate::results::earlier::Scoring;
 
@@ -87,9 +86,9 @@ impl Inventory {
         };
         inventory.scoring = Scoring::of_suite(summary.suite_sha256);
         inventory.unlisted.extend(OUTPUTS.map(str::to_owned));
-        let mut taken = HashSet::new();
+        let mut names = FeedbackNames::default();
         for row in summary.submitters {
-            let name = feedback::file_name(&row.submitter, &mut taken);
+            let name = names.assign(&row.submitter);
             inventory.unlisted.insert(format!("{FEEDBACK}/{name}"));
         }
         inventory

@@ -1,6 +1,7 @@
 //! The output folder, which holds one run and loses nothing: no earlier run, and no file of the user's.
 
 mod draft;
+mod feedback_names;
 mod inventory;
 mod kept;
 mod previous;
@@ -13,6 +14,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use self::draft::Draft;
+pub use self::feedback_names::FeedbackNames;
 pub use self::inventory::scoring_of;
 pub use self::records::read_records;
 use super::earlier::Scoring;

@@ -1,0 +1,32 @@
+//! The names of the files in `feedback/`.
+
+use std::collections::HashSet;
+
+use crate::digest;
+
+/// How many characters of a submitter's id a name keeps.
+const STEM_LENGTH: usize = 50;
+
+/// Gives each submitter of a run a file name that is safe on any system, and is theirs alone.
+#[derive(Default)]
+pub struct FeedbackNames {
+    /// The plain names given so far, in lower case, since a file system may ignore letter case.
+    taken: HashSet<String>,
+}
+
+impl FeedbackNames {
+    /// Names the next submitter's file by their id if that is safe, and otherwise by something as
+    /// near to the id as is safe, with a hash of the id.
+    pub fn assign(&mut self, submitter: &str) -> String {
+        let stem: String = submitter.chars().take(STEM_LENGTH).map(safe_character).collect();
+        let stem = stem.trim_start_matches(['.', '-']);
+        if stem == submitter && self.taken.insert(stem.to_lowercase()) {
+            return format!("{stem}.txt");
+        }
+        format!("{stem}+{:08x}.txt", digest::short(submitter.as_bytes()) >> 32)
+    }
+}
+
+fn safe_character(c: char) -> char {
+    if c.is_alphanumeric() || "-_.@".contains(c) { c } else { '_' }
+}
