@@ -1,214 +1,179 @@
-//! How one piece of code did on a case's fixtures. It knows no names, and it is what is cached.
+//! How one piece of code did on a case's fixtures.
 
 use serde::{Deserialize, Serialize};
 
-use super::Observation;
-use super::compare::{Likeness, canonical, differences, likeness, rounded};
+use super::observation::Observation;
+use super::outcome::Outcome;
+use super::rule::Rule;
+use crate::digest;
 use crate::suite::{Case, Fixture};
 use crate::value::Value;
 use crate::verdict::{Failure, Verdict};
-use crate::{digest, protocol, text};
 
-/// About how many bytes of wrong results are kept for showing.
+/// About how many bytes of wrong results one evaluation keeps for showing.
 const SHOWN_BYTES: usize = 1 << 20;
 
-/// Which of a case's fixtures to run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Selection {
-    All,
-    Visible,
-    /// One variant of the visible ones.
-    Variant(u32),
-}
-
-impl Selection {
-    pub fn visible(self, case: &Case) -> impl Iterator<Item = &Fixture> {
-        case.visible.iter().filter(move |fixture| self.has(fixture))
-    }
-
-    pub fn has(self, visible: &Fixture) -> bool {
-        !matches!(self, Selection::Variant(variant) if variant != visible.variant)
-    }
-
-    pub fn hidden(self, case: &Case) -> &[Fixture] {
-        if self == Selection::All { &case.hidden } else { &[] }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Outcome {
-    Passed,
-    Wrong {
-        /// A hash of the rounded result.
-        digest: u64,
-        near_miss: bool,
-        /// Only for a visible fixture.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        shown: Option<Shown>,
-    },
-    /// For a hidden fixture the message is empty: the solver may have put the arguments in it.
-    Failed(Failure),
-    Unrun,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Shown {
-    /// The rounded result.
-    Result(#[serde(with = "protocol::as_text")] Value),
-    /// How it differs, where it is too large to keep.
-    Words(String),
-}
-
-impl Outcome {
-    pub fn passed(&self) -> bool {
-        *self == Outcome::Passed
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        match self {
-            Outcome::Passed => Verdict::Pass,
-            Outcome::Wrong { .. } => Verdict::Wrong,
-            Outcome::Failed(failure) => failure.verdict,
-            Outcome::Unrun => Verdict::Timeout,
-        }
-    }
-
-    /// What went wrong, in words.
-    pub fn detail(&self, case: &Case, fixture: &Fixture) -> String {
-        match self {
-            Outcome::Passed | Outcome::Wrong { shown: None, .. } => String::new(),
-            Outcome::Wrong { shown: Some(Shown::Result(actual)), .. } => {
-                words(case, fixture, actual)
-            }
-            Outcome::Wrong { shown: Some(Shown::Words(words)), .. } => words.clone(),
-            Outcome::Failed(failure) => failure.message.clone(),
-            Outcome::Unrun => "not run, after two timeouts".to_owned(),
-        }
-    }
-
-    /// The rounded result, or null where there is none to show.
-    pub fn actual(&self, fixture: &Fixture) -> Value {
-        match self {
-            Outcome::Passed => rounded(fixture.expected.clone()),
-            Outcome::Wrong { shown: Some(Shown::Result(actual)), .. } => actual.clone(),
-            _ => Value::Null,
-        }
-    }
-
-    /// The same for two outcomes of one fixture exactly when the solvers did the same thing.
-    pub fn behaviour(&self) -> u64 {
-        match self {
-            Outcome::Wrong { digest, .. } => *digest,
-            other => other.verdict() as u64,
-        }
-    }
-}
-
+/// How one piece of code did on a case's fixtures.
+///
+/// This is what is cached, so it holds no name of a submitter or of a submitter's file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evaluation {
     /// Why no fixture could be run. If there is such a reason, there are no outcomes.
     pub rejection: Option<Failure>,
+    /// An outcome for each selected visible fixture, in order.
     pub visible: Vec<Outcome>,
+    /// An outcome for each selected hidden fixture, in order. None holds a value or a message.
     pub hidden: Vec<Outcome>,
-    /// The start of what it printed on the visible fixtures.
+    /// The start of what the code printed on the visible fixtures.
     pub printed: String,
     /// The compiler's warnings that the submitter is to see.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The size of the wrong results so far.
     #[serde(skip)]
     shown_bytes: usize,
 }
 
 impl Evaluation {
+    /// The evaluation of code that could not be built or loaded.
     pub fn rejected(failure: Failure) -> Evaluation {
         Evaluation { rejection: Some(failure), ..Evaluation::default() }
     }
 
-    pub fn add_visible(&mut self, case: &Case, fixture: &Fixture, seen: Observation) {
-        let mut outcome = outcome(fixture, seen);
-        if let Outcome::Wrong { shown: Some(shown), .. } = &mut outcome
-            && let Shown::Result(actual) = shown
-        {
-            let (values, text) = actual.size();
-            self.shown_bytes += values * size_of::<Value>() + text;
+    /// Adds the outcome of the next visible fixture.
+    pub fn judge_visible(&mut self, case: &Case, fixture: &Fixture, seen: Observation) {
+        let mut outcome = Outcome::of(Rule::of(case), fixture, seen);
+        if let Some(result) = outcome.wrong_result() {
+            let (values, text_bytes) = result.size();
+            self.shown_bytes += values * size_of::<Value>() + text_bytes;
             if self.shown_bytes > SHOWN_BYTES {
-                *shown = Shown::Words(words(case, fixture, actual));
+                outcome.keep_words_only(case, fixture);
             }
         }
         self.visible.push(outcome);
     }
 
-    pub fn add_hidden(&mut self, fixture: &Fixture, seen: Observation) {
-        self.hidden.push(match outcome(fixture, seen) {
-            Outcome::Wrong { digest, near_miss, .. } => {
-                Outcome::Wrong { digest, near_miss, shown: None }
-            }
-            Outcome::Failed(failure) => Outcome::Failed(Failure::new(failure.verdict, "")),
-            other => other,
-        });
+    /// Adds the outcome of the next hidden fixture, without anything that could give it away.
+    #[allow(dead_code)] // SHIM: drop this line once the engine calls it in place of add_hidden
+    pub fn judge_hidden(&mut self, case: &Case, fixture: &Fixture, seen: Observation) {
+        self.hidden.push(Outcome::of(Rule::of(case), fixture, seen).concealed());
     }
 
+    /// The visible outcomes, and then the hidden ones.
     pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
         self.visible.iter().chain(&self.hidden)
     }
 
+    /// The verdict of the rejection, or else of the first fixture that did not pass.
     pub fn verdict(&self) -> Verdict {
-        let first_failure =
-            || self.outcomes().find(|outcome| !outcome.passed()).map(Outcome::verdict);
-        self.rejection
-            .as_ref()
-            .map(|why| why.verdict)
-            .or_else(first_failure)
-            .unwrap_or(Verdict::Pass)
+        if let Some(rejection) = &self.rejection {
+            return rejection.verdict;
+        }
+        match self.outcomes().find(|outcome| !outcome.passed()) {
+            Some(first_failure) => first_failure.verdict(),
+            None => Verdict::Pass,
+        }
     }
 
-    /// Whether it fails, and only ever by one in the sixth decimal.
+    /// Whether the code fails, and only ever by a near miss.
     pub fn near_miss(&self) -> bool {
-        let near =
-            |o: &Outcome| matches!(o, Outcome::Passed | Outcome::Wrong { near_miss: true, .. });
-        self.verdict() == Verdict::Wrong && self.outcomes().all(near)
+        self.verdict() == Verdict::Wrong
+            && self.outcomes().all(|outcome| {
+                matches!(outcome, Outcome::Passed | Outcome::Wrong { near_miss: true, .. })
+            })
     }
 
+    /// Whether the code passes every visible fixture, and fails a hidden one.
     pub fn fails_only_hidden(&self) -> bool {
         self.visible.iter().all(Outcome::passed) && !self.hidden.iter().all(Outcome::passed)
     }
 
-    /// The outcomes that show its mistake: the visible ones, unless all of those pass.
-    pub fn telling(&self) -> &[Outcome] {
-        if self.fails_only_hidden() { &self.hidden } else { &self.visible }
-    }
-
-    /// The same for all code that makes the same mistake, in any language.
+    /// A hash that is the same for all code that makes the same mistake, in any language. Code that
+    /// was rejected has none.
+    ///
+    /// It covers the outcomes that show the mistake: the visible ones, unless all of those pass.
     pub fn fingerprint(&self) -> Option<String> {
-        let behaviours =
-            self.telling().iter().flat_map(|outcome| outcome.behaviour().to_le_bytes());
-        let bytes: Vec<u8> = behaviours.chain([u8::from(self.fails_only_hidden())]).collect();
-        self.rejection.is_none().then(|| format!("{:016x}", digest::short(&bytes)))
+        if self.rejection.is_some() {
+            return None;
+        }
+        let only_hidden = self.fails_only_hidden();
+        let outcomes = if only_hidden { &self.hidden } else { &self.visible };
+        let mut bytes = Vec::with_capacity(8 * outcomes.len() + 1);
+        for outcome in outcomes {
+            bytes.extend(outcome.behaviour().to_le_bytes());
+        }
+        bytes.push(u8::from(only_hidden));
+        Some(format!("{:016x}", digest::short(&bytes)))
     }
 }
 
-fn outcome(fixture: &Fixture, seen: Observation) -> Outcome {
-    let actual = match seen {
-        Observation::Returned(value) => rounded(value),
-        Observation::Failed(failure) => return Outcome::Failed(failure),
-        Observation::Unrun => return Outcome::Unrun,
-    };
-    let near_miss = match likeness(&actual, &rounded(fixture.expected.clone())) {
-        Likeness::Equal => return Outcome::Passed,
-        other => other == Likeness::NearMiss,
-    };
-    let mut spelling = Vec::with_capacity(64);
-    canonical(&actual, &mut spelling);
-    Outcome::Wrong {
-        digest: digest::short(&spelling),
-        near_miss,
-        shown: Some(Shown::Result(actual)),
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::test_case::{TestCase, evaluation};
 
-fn words(case: &Case, fixture: &Fixture, actual: &Value) -> String {
-    let expected = rounded(fixture.expected.clone());
-    let found = differences(&case.contract.signature.returns, actual, &expected);
-    let words = found.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
-    text::shorten(&words, 400).into_owned()
+    #[test]
+    fn the_first_failure_gives_the_verdict() {
+        let case = TestCase::doubling().load();
+        for (results, verdict, near_miss, only_hidden) in [
+            ("2 4 6 | 8 10", Verdict::Pass, false, false),
+            ("2 0 crash | 8 10", Verdict::Wrong, false, false),
+            ("2 crash 0 | 0 0", Verdict::Crash, false, false),
+            ("2 4 6 | 8 timeout", Verdict::Timeout, false, true),
+            ("2.000001 4 6 | 8 9.999999", Verdict::Wrong, true, false),
+            ("2 4 6 | 8.000001 10", Verdict::Wrong, true, true),
+            ("2.000001 4 6 | 8 0", Verdict::Wrong, false, false),
+            ("compile_error", Verdict::CompileError, false, false),
+        ] {
+            let evaluation = evaluation(&case, results);
+            assert_eq!(evaluation.verdict(), verdict, "{results}");
+            assert_eq!(evaluation.near_miss(), near_miss, "{results}");
+            assert_eq!(evaluation.fails_only_hidden(), only_hidden, "{results}");
+        }
+    }
+
+    #[test]
+    fn nothing_of_a_hidden_fixture_is_kept() {
+        let case = TestCase::doubling().load();
+        let stored = serde_json::to_string(&evaluation(&case, "2 4 6 | 7 crash").hidden).unwrap();
+        assert!(stored.contains("Wrong") && stored.contains("Failed"), "{stored}");
+        assert!(!stored.contains("shown") && !stored.contains("your-submission"), "{stored}");
+    }
+
+    fn fingerprint(case: &Case, results: &str) -> Option<String> {
+        evaluation(case, results).fingerprint()
+    }
+
+    #[test]
+    fn a_fingerprint_goes_by_the_hidden_fixtures_only_if_the_visible_ones_pass() {
+        let case = TestCase::doubling().load();
+        assert_eq!(fingerprint(&case, "2 0 6 | 8 10"), fingerprint(&case, "2 0 6 | 0 0"));
+        assert_ne!(fingerprint(&case, "2 0 6 | 8 10"), fingerprint(&case, "2 1 6 | 8 10"));
+        assert_ne!(fingerprint(&case, "2 4 6 | 8 0"), fingerprint(&case, "2 4 6 | 8 1"));
+        assert_eq!(fingerprint(&case, "compile_error"), None);
+    }
+
+    #[test]
+    fn a_fingerprint_is_of_the_bytes_that_format_1_has() {
+        let case = TestCase::doubling().load();
+        let pass_then_crash_then_hidden = [0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 1];
+        assert_eq!(
+            fingerprint(&case, "2 4 6 | 8 crash").unwrap(),
+            format!("{:016x}", digest::short(&pass_then_crash_then_hidden))
+        );
+    }
+
+    #[test]
+    fn wrong_results_past_a_mebibyte_are_kept_as_words() {
+        let case = TestCase::doubling().load();
+        let half = Value::List(vec![Value::Str("x".repeat(524_288 - 2 * size_of::<Value>()))]);
+        let mut evaluation = Evaluation::default();
+        for (fixture, result) in case.visible.iter().zip([half.clone(), half, Value::Int(7)]) {
+            evaluation.judge_visible(&case, fixture, Observation::Returned(result));
+        }
+        let kept: Vec<bool> = evaluation.outcomes().map(|it| it.wrong_result().is_some()).collect();
+        assert_eq!(kept, [true, true, false]);
+        let words = evaluation.visible[2].detail(&case, &case.visible[2]);
+        assert_eq!(words, "value is 7, expected 6.0");
+    }
 }

@@ -1,13 +1,31 @@
-//! Rounding, comparing, scoring and naming the mistake. Nothing here does any I/O.
+//! Judging: comparing what a solver returned with what a fixture expects, and saying what came of it.
+//!
+//! An [`Observation`] is what one call gave. The case's [`Rule`] makes an [`Outcome`] of it, and the
+//! outcomes of one solver are an [`Evaluation`]. The evaluations of a case's references are its
+//! [`Verification`]. [`Feedback`] is what a submitter may be told. Nothing here does any I/O.
 
-mod compare;
 mod count;
 mod evaluation;
+mod feedback;
+mod fixture_feedback;
+mod matching;
 mod observation;
+mod outcome;
+mod rule;
+mod selection;
+mod shims;
 mod soundness;
+#[cfg(test)]
+pub(crate) mod test_case;
+mod verification;
 
-pub use compare::{Likeness, differences, likeness, round, rounded};
 pub use count::Count;
-pub use evaluation::{Evaluation, Outcome, Selection};
+pub use evaluation::Evaluation;
+pub use feedback::{Audience, Explanation, Feedback, FullResult};
+pub use fixture_feedback::{FixtureFeedback, named_values};
 pub use observation::Observation;
-pub use soundness::{ReferenceRun, Verification};
+pub use outcome::Outcome;
+pub use rule::{Likeness, Rule};
+pub use selection::Selection;
+pub use shims::{differences, likeness, round, rounded};
+pub use verification::{ReferenceRun, Verification};

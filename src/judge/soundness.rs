@@ -1,218 +1,203 @@
-//! Whether a case can be graded against: known-good code passes, and known-bad code fails.
+//! Whether a case can be graded against: its known-good code passes, and its known-bad code fails.
+//!
+//! These messages are for the case's author, so they may name a line of the hidden fixtures.
 
 use std::collections::BTreeSet;
 
-use super::{Evaluation, Outcome, Selection};
-use crate::code::Code;
-use crate::error::MachineError;
-use crate::suite::{Case, Reference, Role};
+use super::evaluation::Evaluation;
+use super::outcome::Outcome;
+use super::verification::Verification;
+use crate::suite::{Case, layout};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// What came of running one reference on all of its case's fixtures.
-pub enum ReferenceRun {
-    Ran(Evaluation),
-    /// Its toolchain is absent.
-    Skipped(MachineError),
-    Error(MachineError),
-}
-
-pub struct Verification<'a> {
-    pub case: &'a Case,
-    /// One for each of the case's references.
-    pub runs: Vec<ReferenceRun>,
-}
-
-impl<'a> Verification<'a> {
-    pub fn each(&self) -> impl Iterator<Item = (&'a Reference, &ReferenceRun)> {
-        self.case.references.iter().zip(&self.runs)
-    }
-
-    /// The known-good references that ran, each with its evaluation.
-    pub fn known_good(&self) -> impl Iterator<Item = (&'a Reference, &Evaluation)> {
-        self.ran().filter(|(reference, _)| reference.role.is_known_good())
-    }
-
-    /// The known-bad references that ran, each with its evaluation.
-    pub fn known_bad(&self) -> impl Iterator<Item = (&'a Reference, &Evaluation)> {
-        self.ran().filter(|(reference, _)| !reference.role.is_known_good())
-    }
-
-    fn ran(&self) -> impl Iterator<Item = (&'a Reference, &Evaluation)> {
-        self.each().filter_map(|(reference, trial)| match trial {
-            ReferenceRun::Ran(evaluation) => Some((reference, evaluation)),
-            ReferenceRun::Skipped(_) | ReferenceRun::Error(_) => None,
-        })
-    }
-
-    /// The grader's own failure, which leaves the case neither sound nor unsound.
-    pub fn error(&self) -> Option<&MachineError> {
-        self.runs.iter().find_map(|trial| match trial {
-            ReferenceRun::Error(cause) => Some(cause),
-            _ => None,
-        })
-    }
-
-    /// Why the case is unsound. None means that it is sound.
+impl Verification<'_> {
+    /// Each reason why the case is unsound. A sound case has none.
     pub fn faults(&self) -> Vec<String> {
-        let good = self.known_good().filter_map(|(reference, evaluation)| {
-            let why = self.first_failure(evaluation)?;
-            Some(self.about(
-                reference,
-                &format!("known-good code fails ({}): {why}", evaluation.verdict()),
-            ))
-        });
-        let bad = self.known_bad().filter_map(|(reference, evaluation)| {
-            let why = match (&evaluation.rejection, evaluation.verdict()) {
-                (Some(why), verdict) if !verdict.was_run() => {
-                    format!("known-bad code does not build, so it proves nothing: {}", why.message)
-                }
-                (_, Verdict::Pass) => {
-                    "known-bad code passes every fixture. Add one that it fails, \
-                                       or name it fixed-<name> if it is correct"
-                        .to_owned()
-                }
-                _ => return None,
-            };
-            Some(self.about(reference, &why))
-        });
-        good.chain(bad).collect()
+        let mut faults = Vec::new();
+        for (reference, evaluation) in self.known_good() {
+            if let Some(why) = describe_failure(self.case, evaluation) {
+                let fault = format!("known-good code fails ({}): {why}", evaluation.verdict());
+                faults.push(self.message_about(reference, &fault));
+            }
+        }
+        for (reference, evaluation) in self.known_bad() {
+            if let Some(fault) = fault_of_known_bad(evaluation) {
+                faults.push(self.message_about(reference, &fault));
+            }
+        }
+        faults
     }
 
+    /// What the author should know of the case, although it does not make the case unsound.
     pub fn warnings(&self) -> Vec<String> {
-        let skipped =
-            self.skipped().map(|(file, why)| self.about(file, &format!("skipped: {why}")));
-        let mut warnings: Vec<String> =
-            self.lacks_known_good().into_iter().chain(skipped).collect();
+        let mut warnings = Vec::new();
+        if let Some(warning) = self.lacks_known_good() {
+            warnings.push(warning);
+        }
+        for (reference, why) in self.skipped() {
+            warnings.push(self.message_about(reference, &format!("skipped: {why}")));
+        }
         for (reference, evaluation) in self.known_bad() {
-            let results = || self.case.visible.iter().zip(&evaluation.visible);
-            let mut lenient: BTreeSet<u32> =
-                results().map(|(fixture, _)| fixture.variant).collect();
-            for (fixture, _) in results().filter(|(_, outcome)| !outcome.passed()) {
-                lenient.remove(&fixture.variant);
+            let variants = passed_variants(self.case, evaluation);
+            // Known-bad code that passes everything is a fault, and is reported as one.
+            if variants.is_empty() || evaluation.verdict() == Verdict::Pass {
+                continue;
             }
-            if !lenient.is_empty() && evaluation.verdict() != Verdict::Pass {
-                let noun = if lenient.len() == 1 { "variant" } else { "variants" };
-                let list = lenient.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-                warnings.push(
-                    self.about(reference, &format!("known-bad code passes all of {noun} {list}")),
-                );
-            }
+            let noun = if variants.len() == 1 { "variant" } else { "variants" };
+            let numbers: Vec<String> = variants.iter().map(u32::to_string).collect();
+            let warning = format!("known-bad code passes all of {noun} {}", numbers.join(", "));
+            warnings.push(self.message_about(reference, &warning));
         }
         warnings
     }
 
-    pub fn skipped(&self) -> impl Iterator<Item = (&'a Reference, &MachineError)> {
-        self.each().filter_map(|(reference, trial)| match trial {
-            ReferenceRun::Skipped(why) => Some((reference, why)),
-            _ => None,
-        })
-    }
-
+    /// The warning for a case that has no known-good file.
     pub fn lacks_known_good(&self) -> Option<String> {
-        let id = &self.case.id;
-        self.case.references.iter().all(|r| !r.role.is_known_good()).then(|| {
-            format!("{id} has no known-good code to confirm its fixtures; add reference/{id}/fixed.<ext>")
-        })
-    }
-
-    /// The known-bad file whose outputs a failing submission reproduces.
-    pub fn matched(
-        &self,
-        code: &Code,
-        own: &Evaluation,
-        selection: Selection,
-    ) -> Option<&'a Reference> {
-        if own.rejection.is_some() || own.verdict() == Verdict::Pass {
+        if self.case.references.iter().any(|reference| reference.role.is_known_good()) {
             return None;
         }
-        // Two crashes are no evidence of one mistake.
-        let has_outputs =
-            own.outcomes().any(|o| matches!(o, Outcome::Passed | Outcome::Wrong { .. }));
-        let same_hidden = |theirs: &Evaluation| {
-            own.hidden
-                .iter()
-                .map(Outcome::behaviour)
-                .eq(theirs.hidden.iter().map(Outcome::behaviour))
-        };
-        let alike = self.known_bad().filter(|(reference, theirs)| {
-            let chosen =
-                self.case.visible.iter().zip(&theirs.visible).filter(|(f, _)| selection.has(f));
-            (has_outputs || reference.code.sha256 == code.sha256)
-                && chosen.map(|(_, o)| o.behaviour()).eq(own.visible.iter().map(Outcome::behaviour))
-                && (!own.fails_only_hidden() || same_hidden(theirs))
-        });
-        alike.min_by_key(|(_, theirs)| !same_hidden(theirs)).map(|(reference, _)| reference)
+        let id = &self.case.id;
+        let path = layout::reference(id, "fixed.<ext>");
+        Some(format!("{id} has no known-good code to confirm its fixtures; add {path}"))
     }
+}
 
-    /// The share of the way from the broken code to a pass, in fixtures passed. The broken code
-    /// itself earns nothing, and a fixture that it passes counts against whoever fails that one.
-    pub fn progress(&self, own: &Evaluation, selection: Selection) -> Option<f64> {
-        let passed = |theirs: &Evaluation| {
-            let visible = self
-                .case
-                .visible
-                .iter()
-                .zip(&theirs.visible)
-                .filter(|(fixture, _)| selection.has(fixture));
-            let hidden = theirs.hidden.iter().take(selection.hidden(self.case).len());
-            visible
-                .map(|(_, outcome)| outcome)
-                .chain(hidden)
-                .filter(|outcome| outcome.passed())
-                .count()
-        };
-        let starters = self.known_bad().filter(|(reference, _)| reference.role == Role::Broken);
-        let free = starters.map(|(_, theirs)| passed(theirs)).max()?;
-        let earned = own.outcomes().filter(|outcome| outcome.passed()).count().saturating_sub(free);
-        let to_earn = own.outcomes().count().checked_sub(free).filter(|&left| left > 0)?;
-        Some(earned as f64 / to_earn as f64)
+/// Why known-bad code with this evaluation does not show that the fixtures catch it.
+fn fault_of_known_bad(evaluation: &Evaluation) -> Option<String> {
+    if let Some(rejection) = &evaluation.rejection
+        && !rejection.verdict.was_run()
+    {
+        let why = &rejection.message;
+        return Some(format!("known-bad code does not build, so it proves nothing: {why}"));
     }
+    if evaluation.verdict() == Verdict::Pass {
+        let fault = "known-bad code passes every fixture. Add one that it fails, \
+                     or name it fixed-<name> if it is correct";
+        return Some(fault.to_owned());
+    }
+    None
+}
 
-    /// Fails if partial credit is due and cannot be counted, because no `broken` file can run here.
-    pub fn check_scorable(&self, own: &Evaluation) -> Result<(), MachineError> {
-        let passes_some = own.verdict() != Verdict::Pass && own.outcomes().any(Outcome::passed);
-        let broken_ran = self.known_bad().any(|(file, _)| file.role == Role::Broken);
-        if !self.case.contract.partial_credit || !passes_some || broken_ran {
-            return Ok(());
-        }
-        match self.skipped().find(|(file, _)| file.role == Role::Broken) {
-            Some((broken, why)) => {
-                let what = format!("partial credit is counted from this file, but there is {why}");
-                Err(MachineError(self.about(broken, &what)))
-            }
-            None => Ok(()),
+/// The variants in which the code passes every visible fixture.
+fn passed_variants(case: &Case, evaluation: &Evaluation) -> BTreeSet<u32> {
+    let mut all = BTreeSet::new();
+    let mut failed = BTreeSet::new();
+    for (fixture, outcome) in case.visible.iter().zip(&evaluation.visible) {
+        all.insert(fixture.variant);
+        if !outcome.passed() {
+            failed.insert(fixture.variant);
         }
     }
+    all.difference(&failed).copied().collect()
+}
 
-    fn about(&self, reference: &Reference, what: &str) -> String {
-        let what = what.replace(&reference.code.language.working_name(), &reference.file);
-        format!("reference/{}/{}: {what}", self.case.id, reference.file)
+/// Says how many fixtures a reference fails, and where the first is. None if it passes.
+fn describe_failure(case: &Case, evaluation: &Evaluation) -> Option<String> {
+    if let Some(rejection) = &evaluation.rejection {
+        return Some(rejection.message.clone());
+    }
+    let fixtures = case.visible.iter().chain(&case.hidden);
+    let (fixture, outcome) =
+        fixtures.zip(evaluation.outcomes()).find(|(_, outcome)| !outcome.passed())?;
+
+    let not_passed = evaluation.outcomes().filter(|outcome| !outcome.passed()).count();
+    let unrun = evaluation.outcomes().filter(|outcome| **outcome == Outcome::Unrun).count();
+    let mut total = text::count(not_passed - unrun, "fixture");
+    if unrun > 0 {
+        total += &format!(" (and {unrun} not run, after two timeouts)");
     }
 
-    fn first_failure(&self, evaluation: &Evaluation) -> Option<String> {
-        if let Some(why) = &evaluation.rejection {
-            return Some(why.message.clone());
+    let line = fixture.line;
+    if evaluation.fails_only_hidden() {
+        let file = layout::hidden_fixtures(&case.id);
+        let advice = "The hidden fixtures no longer match the reference";
+        return Some(format!("{total}, first at {file}:{line}. {advice}"));
+    }
+    let file = layout::visible_fixtures(&case.id);
+    Some(format!("{total}, first at {file}:{line}: {}", outcome.detail(case, fixture)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::judge::test_case::{TestCase, verification};
+
+    const RIGHT: &str = "2 4 6 | 8 10";
+    const WRONG: &str = "0 0 0 | 0 0";
+
+    fn faults(fixed: &str, broken: &str) -> Vec<String> {
+        let case = TestCase::doubling().references(&["fixed.py", "broken.py"]).load();
+        verification(&case, &[fixed, broken]).faults()
+    }
+
+    fn warnings(fixed: &str, broken: &str) -> Vec<String> {
+        let case = TestCase::doubling().references(&["fixed.py", "broken.py"]).load();
+        verification(&case, &[fixed, broken]).warnings()
+    }
+
+    #[test]
+    fn a_case_is_sound_if_good_code_passes_and_bad_code_runs_and_fails() {
+        for broken in [WRONG, "2 4 6 | 8 0", "crash_on_load", "skipped", "error"] {
+            assert_eq!(faults(RIGHT, broken), [""; 0], "{broken}");
         }
-        let fixtures = self.case.visible.iter().chain(&self.case.hidden);
-        let mut failed =
-            fixtures.zip(evaluation.outcomes()).filter(|(_, outcome)| !outcome.passed());
-        let (fixture, outcome) = failed.next()?;
-        let (id, line) = (&self.case.id, fixture.line);
-        let unrun = evaluation.outcomes().filter(|outcome| **outcome == Outcome::Unrun).count();
-        let mut total = text::count(1 + failed.count() - unrun, "fixture");
-        if unrun > 0 {
-            total += &format!(" (and {unrun} not run, after two timeouts)");
-        }
-        Some(match evaluation.fails_only_hidden() {
-            false => format!(
-                "{total}, first at contracts/{id}/fixtures.jsonl:{line}: {}",
-                outcome.detail(self.case, fixture)
+    }
+
+    #[test]
+    fn known_good_code_that_fails_is_a_fault() {
+        for (fixed, fault) in [
+            (
+                "2 5 7 | 8 0",
+                "(wrong): 3 fixtures, first at contracts/double/fixtures.jsonl:2: value is 5, \
+                 expected 4.0",
             ),
-            true => format!(
-                "{total}, first at contracts/{id}/hidden.jsonl:{line}. The hidden fixtures no longer \
-                 match the reference"
+            (
+                "timeout timeout unrun | unrun unrun",
+                "(timeout): 2 fixtures (and 3 not run, after two timeouts), first at \
+                 contracts/double/fixtures.jsonl:1: timeout in fixed.py",
             ),
-        })
+            (
+                "2 4 6 | 8 0",
+                "(wrong): 1 fixture, first at contracts/double/hidden.jsonl:2. The hidden fixtures \
+                 no longer match the reference",
+            ),
+            ("compile_error", "(compile_error): compile_error in fixed.py"),
+        ] {
+            let fault = format!("reference/double/fixed.py: known-good code fails {fault}");
+            assert_eq!(faults(fixed, WRONG), [fault]);
+        }
+    }
+
+    #[test]
+    fn known_bad_code_that_passes_or_does_not_build_is_a_fault() {
+        assert_eq!(
+            faults(RIGHT, RIGHT),
+            ["reference/double/broken.py: known-bad code passes every fixture. Add one that it \
+              fails, or name it fixed-<name> if it is correct"]
+        );
+        assert_eq!(
+            faults(RIGHT, "compile_error"),
+            ["reference/double/broken.py: known-bad code does not build, so it proves nothing: \
+              compile_error in broken.py"]
+        );
+    }
+
+    #[test]
+    fn a_variant_that_known_bad_code_passes_is_a_warning() {
+        let passes = "reference/double/broken.py: known-bad code passes all of";
+        assert_eq!(warnings(RIGHT, "2 0 6 | 8 10"), [format!("{passes} variant 2")]);
+        assert_eq!(warnings(RIGHT, "2 4 6 | 8 0"), [format!("{passes} variants 1, 2")]);
+        assert_eq!(warnings(RIGHT, WRONG), [""; 0]);
+        assert_eq!(warnings(RIGHT, RIGHT), [""; 0]);
+    }
+
+    #[test]
+    fn a_reference_that_is_skipped_or_absent_is_a_warning() {
+        assert_eq!(warnings("skipped", WRONG), ["reference/double/fixed.py: skipped: no compiler"]);
+        let case = TestCase::doubling().references(&["broken.py"]).load();
+        assert_eq!(
+            verification(&case, &[WRONG]).warnings(),
+            ["double has no known-good code to confirm its fixtures; add \
+              reference/double/fixed.<ext>"]
+        );
     }
 }

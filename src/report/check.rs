@@ -1,26 +1,31 @@
-//! What `check` prints: every visible fixture of one submission.
+//! What `check` prints: every visible fixture of one submission, as text or as JSON.
 
 use serde::Serialize;
 
 use super::style::{self, BOLD, DIM, paint};
-use crate::judge::{Outcome, Selection, rounded};
+use crate::judge::{
+    Audience, Explanation, Feedback, FixtureFeedback, Outcome, Selection, named_values,
+};
 use crate::results::{Graded, Record};
+use crate::submission::Submission;
 use crate::suite::{Case, Fixture};
 use crate::text;
-use crate::value::{Field, Returns, Value};
+use crate::value::{Field, Value};
 use crate::verdict::Verdict;
 
-const VALUE_WIDTH: usize = 300;
+/// The column at which a fixture's arguments start, and its details below them.
+const DETAILS_COLUMN: usize = 15;
 
+/// What `check --json` prints: the record, and what happened on each visible fixture.
 #[derive(Serialize)]
-pub struct Json<'a> {
+pub struct CheckJson<'a> {
     #[serde(flatten)]
     record: &'a Record,
-    observations: Vec<Observed<'a>>,
+    observations: Vec<FixtureJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Observed<'a> {
+struct FixtureJson<'a> {
     variant: u32,
     index: usize,
     args: &'a [Value],
@@ -31,86 +36,99 @@ struct Observed<'a> {
     message: String,
 }
 
-pub fn json<'a>(graded: &'a Graded, case: &'a Case, selection: Selection) -> Json<'a> {
-    let observe = |(fixture, outcome): (&'a Fixture, &Outcome)| Observed {
-        variant: fixture.variant,
-        index: fixture.index,
-        args: &fixture.args,
-        actual: outcome.actual(fixture),
-        expected: rounded(fixture.expected.clone()),
-        passed: outcome.passed(),
-        verdict: outcome.verdict(),
-        message: text::inert(&graded.submission.with_own_file_name(&outcome.detail(case, fixture)))
-            .into_owned(),
-    };
-    let observations =
-        selection.visible(case).zip(&graded.evaluation.visible).map(observe).collect();
-    Json { record: &graded.record, observations }
+pub fn json<'a>(graded: &'a Graded, case: &'a Case, selection: Selection) -> CheckJson<'a> {
+    let mut observations = Vec::new();
+    for shown in FixtureFeedback::all(case, selection, &graded.evaluation) {
+        let problem = graded.submission.with_own_file_name(&shown.problem());
+        observations.push(FixtureJson {
+            variant: shown.fixture.variant,
+            index: shown.fixture.index,
+            args: &shown.fixture.args,
+            actual: shown.actual(),
+            expected: shown.expected(),
+            passed: shown.outcome.passed(),
+            verdict: shown.outcome.verdict(),
+            message: text::inert(&problem).into_owned(),
+        });
+    }
+    CheckJson { record: &graded.record, observations }
 }
 
+/// The page for a terminal: the case, its fixtures by variant, what the code printed, and the verdict.
 pub fn render(graded: &Graded, case: &Case, selection: Selection) -> String {
     let Graded { record, evaluation, submission } = graded;
-    let title =
-        case.contract.title.as_deref().map(|title| format!(": {title}")).unwrap_or_default();
-    let mut page = paint(BOLD, &format!("{}{title}", case.id)) + "\n";
-    let mut variant = None;
-    for (fixture, outcome) in selection.visible(case).zip(&evaluation.visible) {
-        if variant.replace(fixture.variant) != Some(fixture.variant) {
-            page += &format!("\n{}\n", paint(BOLD, &format!("variant {}", fixture.variant)));
+    let heading = match &case.contract.title {
+        Some(title) => format!("{}: {title}", case.id),
+        None => case.id.clone(),
+    };
+    let mut page = paint(BOLD, &heading) + "\n";
+    let mut last_variant = None;
+    for shown in FixtureFeedback::all(case, selection, evaluation) {
+        let variant = shown.fixture.variant;
+        if last_variant != Some(variant) {
+            page += &format!("\n{}\n", paint(BOLD, &format!("variant {variant}")));
+            last_variant = Some(variant);
         }
-        let word = if *outcome == Outcome::Unrun { "unrun" } else { outcome.verdict().name() };
-        let word = paint(style::of(outcome.verdict()), &format!("{word:<9}"));
-        let args = named(&case.contract.signature.args, &fixture.args);
-        page += &format!("{:>4} {word} {}\n", fixture.index, text::inert(&args));
-        let details = submission.with_own_file_name(&details(case, fixture, outcome));
-        page += &text::indent(&text::inert(&details), 15);
+        page += &fixture_lines(&shown, submission);
     }
     if !evaluation.printed.trim().is_empty() {
         let printed = submission.with_own_file_name(&evaluation.printed);
-        page += &format!(
-            "\n{}\n{}",
-            paint(DIM, "It printed:"),
-            text::indent(&text::inert(&printed), 4)
-        );
+        page += &format!("\n{}\n", paint(DIM, "It printed:"));
+        page += &text::indent(&text::inert(&printed), 4);
     }
-    page + "\n" + &conclusion(record)
+    page + "\n" + &conclusion(&record.feedback(Audience::SuiteHolder))
 }
 
-/// The values of one fixture, with a pointer to whatever differs.
-pub fn details(case: &Case, fixture: &Fixture, outcome: &Outcome) -> String {
-    let show = |value: &Value| match (&case.contract.signature.returns, value) {
-        (Returns::Named(fields), Value::List(items)) => named(fields, items),
-        _ => text::shorten(&value.to_string(), VALUE_WIDTH).into_owned(),
-    };
-    let (actual, expected) =
-        (show(&outcome.actual(fixture)), show(&rounded(fixture.expected.clone())));
-    match outcome {
-        Outcome::Passed => format!("actual   {actual}  (as expected)"),
-        Outcome::Wrong { .. } => {
-            format!("actual   {actual}\nexpected {expected}\n^ {}", outcome.detail(case, fixture))
+/// A line with a fixture's number, verdict and arguments, and its details below that.
+fn fixture_lines(shown: &FixtureFeedback, submission: &Submission) -> String {
+    let verdict = shown.outcome.verdict();
+    let word = if *shown.outcome == Outcome::Unrun { "unrun" } else { verdict.name() };
+    let word = paint(style::of(verdict), &format!("{word:<9}"));
+    let details = submission.with_own_file_name(&shown.details());
+    format!(
+        "{:>4} {word} {}\n{}",
+        shown.fixture.index,
+        text::inert(&shown.args()),
+        text::indent(&text::inert(&details), DETAILS_COLUMN)
+    )
+}
+
+/// The verdict with its counts, and then a line for each thing that there is to say about it.
+fn conclusion(feedback: &Feedback) -> String {
+    let mut page = paint(style::of(feedback.verdict).bold(), feedback.verdict.name());
+    if let Some(counts) = feedback.counts {
+        page += &format!(": {} visible", counts.visible);
+        if let Some(hidden) = counts.hidden {
+            page += &format!(" and {hidden} hidden");
         }
-        _ => format!("expected {expected}\n{}", outcome.detail(case, fixture)),
+        page += " fixtures passed";
     }
+    page += "\n";
+
+    let mut remarks = String::new();
+    if let Explanation::Message(message) = feedback.explanation {
+        remarks += &format!("{message}\n");
+    }
+    if let Some(name) = feedback.matches {
+        remarks += &format!("It behaves like the known-bad `{name}`.\n");
+    }
+    if let Some(hint) = feedback.hint {
+        remarks += &format!("Hint: {hint}\n");
+    }
+    for note in feedback.notes {
+        remarks += &format!("{note}\n");
+    }
+    page + &text::inert(&remarks)
 }
 
+// SHIM: use judge::Feedback::failed_fixtures, or judge::Feedback::for_prompt
+#[allow(dead_code)]
+pub fn details(case: &Case, fixture: &Fixture, outcome: &Outcome) -> String {
+    FixtureFeedback::new(case, fixture, outcome).details()
+}
+
+// SHIM: use judge::named_values
+#[allow(dead_code)]
 pub fn named(fields: &[Field], values: &[Value]) -> String {
-    let pair = |(field, value): (&Field, &Value)| {
-        format!("{}={}", field.name, text::shorten(&value.to_string(), VALUE_WIDTH))
-    };
-    fields.iter().zip(values).map(pair).collect::<Vec<_>>().join(" ")
-}
-
-fn conclusion(record: &Record) -> String {
-    let mut line = paint(style::of(record.verdict).bold(), record.verdict.name());
-    if record.verdict.was_run() {
-        line += &format!(": {} visible", record.visible);
-        line.extend((record.hidden.total > 0).then(|| format!(" and {} hidden", record.hidden)));
-        line += " fixtures passed";
-    }
-    let message = (record.verdict != Verdict::Pass).then(|| record.message.clone());
-    let matches =
-        record.matches.as_ref().map(|name| format!("It behaves like the known-bad `{name}`."));
-    let hint = record.hint.as_ref().map(|hint| format!("Hint: {hint}"));
-    let notes = [message, matches, hint].into_iter().flatten().chain(record.notes.clone());
-    notes.fold(line + "\n", |page, note| page + &text::inert(&note) + "\n")
+    named_values(fields, values)
 }

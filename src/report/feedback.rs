@@ -1,91 +1,104 @@
-//! A file for each student. It is plain text, so that nothing in it can be markup.
+//! A feedback file for each student. It is plain text, so that nothing in it can be markup.
+//!
+//! [`Feedback`] decides what a student may be told. This file only lays that out.
 
 use std::collections::HashSet;
 use std::io;
 
 use crate::digest;
+use crate::judge::{Audience, Explanation, Feedback};
 use crate::results::folder::{Draft, FEEDBACK};
 use crate::results::{Detail, Record, RunResults};
 use crate::text::{self, number};
-use crate::verdict::Verdict;
 
+const GRADER_FAILED: &str =
+    "The grader failed on this. That is not your fault, and it is not a zero.";
+
+/// Writes a file for each person in the run. Models get none.
 pub fn write(run: &RunResults, draft: &Draft) -> io::Result<()> {
-    let (rows, cases) = (&run.tally.rows, &run.plan.cases);
+    let rows = &run.tally.rows;
     if rows.iter().all(|row| row.is_model) {
         return Ok(());
     }
-    let mut pages = vec![String::new(); rows.len()];
-    for record in run.records() {
-        let (record, detail) = record?;
-        if let Some(place) =
-            run.tally.place_of(&record.submitter).filter(|_| record.reply.is_none())
-        {
-            let weight =
-                cases.iter().find(|case| case.id == record.case).map_or(1.0, |case| case.weight);
-            pages[place] += &section(&record, detail, weight);
-        }
-    }
+    let most = number(run.plan.max_points());
     let mut taken = HashSet::new();
-    for (row, page) in rows.iter().zip(pages).filter(|(row, _)| !row.is_model) {
-        let total = row.points(cases).map_or("not known yet".to_owned(), |points| {
-            format!("{} of {}", number(points), number(run.plan.max_points()))
-        });
-        let page =
-            format!("Feedback for {}\nTotal: {total}\n{page}", text::inert_line(&row.label()));
-        draft.write_in(
-            FEEDBACK,
-            &file_name(&row.submitter, &mut taken),
-            text::inert(&page).as_bytes(),
-        )?;
+    for (row, sections) in rows.iter().zip(sections_by_submitter(run)?) {
+        if row.is_model {
+            continue;
+        }
+        let total = match row.points(&run.plan.cases) {
+            Some(points) => format!("{} of {most}", number(points)),
+            None => "not known yet".to_owned(),
+        };
+        let name = text::inert_line(&row.label());
+        let page = format!("Feedback for {name}\nTotal: {total}\n{sections}");
+        let file = file_name(&row.submitter, &mut taken);
+        draft.write_in(FEEDBACK, &file, text::inert(&page).as_bytes())?;
     }
     Ok(())
 }
 
-fn section(record: &Record, detail: Option<&Detail>, weight: f64) -> String {
-    let mut lines = Vec::new();
-    let points =
-        record.score.map(|score| format!(", {} of {}", number(score * weight), number(weight)));
-    lines.extend(
-        record
-            .file
-            .as_ref()
-            .map(|file| format!("File: {file}{}", if record.late { " (late)" } else { "" })),
-    );
-    if record.verdict.was_run() {
-        let hidden = (record.hidden.total > 0).then(|| format!(", {} hidden", record.hidden));
-        lines.push(format!(
-            "Fixtures passed: {} visible{}",
-            record.visible,
-            hidden.unwrap_or_default()
-        ));
+/// For each row of the run's tally, the sections on all of that submitter's cases.
+fn sections_by_submitter(run: &RunResults) -> io::Result<Vec<String>> {
+    let mut sections = vec![String::new(); run.tally.rows.len()];
+    for entry in run.records() {
+        let (record, detail) = entry?;
+        if record.reply.is_some() {
+            continue;
+        }
+        let Some(place) = run.tally.place_of(&record.submitter) else { continue };
+        let case = run.plan.cases.iter().find(|case| case.id == record.case);
+        let weight = case.map_or(1.0, |case| case.weight);
+        sections[place] += &section(&record, detail, weight);
     }
-    lines.extend(record.hint.as_ref().map(|hint| format!("Hint: {hint}")));
-    lines.extend(record.notes.iter().cloned());
-    let failures = detail.map_or(&[][..], |detail| &detail.failures);
-    match record.verdict {
-        Verdict::Pass => {}
-        // The cause is for the instructor, and may name a place in the suite.
-        Verdict::Error => lines.push(
-            "The grader failed on this. That is not your fault, and it is not a zero.".to_owned(),
-        ),
-        _ if failures.is_empty() => lines.push(record.message.clone()),
-        _ => {
-            lines.extend(record.near_miss.then(|| {
-                "A near miss: no value is off by more than one in the sixth decimal.".to_owned()
-            }));
-            lines.push(format!(
-                "The first fixtures that failed:\n{}",
-                text::indent(&failures.concat(), 2)
-            ));
+    Ok(sections)
+}
+
+/// The section on one case: a heading with the verdict and the points, and the feedback below it.
+fn section(record: &Record, detail: Option<&Detail>, weight: f64) -> String {
+    let feedback = record.feedback(Audience::Submitter);
+    let mut heading = format!("{}: {}", record.case, feedback.verdict);
+    if let Some(score) = record.score {
+        heading += &format!(", {} of {}", number(score * weight), number(weight));
+    }
+
+    let mut lines = Vec::new();
+    if let Some(file) = &record.file {
+        let late = if record.late { " (late)" } else { "" };
+        lines.push(format!("File: {file}{late}"));
+    }
+    if let Some(counts) = feedback.counts {
+        let mut line = format!("Fixtures passed: {} visible", counts.visible);
+        if let Some(hidden) = counts.hidden {
+            line += &format!(", {hidden} hidden");
+        }
+        lines.push(line);
+    }
+    if let Some(hint) = feedback.hint {
+        lines.push(format!("Hint: {hint}"));
+    }
+    lines.extend_from_slice(feedback.notes);
+    let failures = detail.map(|detail| detail.failures.as_slice()).unwrap_or_default();
+    lines.extend(explanation_lines(&feedback, failures));
+    format!("\n{heading}\n{}", text::indent(&lines.join("\n"), 2))
+}
+
+/// Why the case did not pass. Failed fixtures say all that the message does, so they replace it.
+fn explanation_lines(feedback: &Feedback, failures: &[String]) -> Vec<String> {
+    match feedback.explanation {
+        Explanation::Passed => Vec::new(),
+        Explanation::GraderFailed => vec![GRADER_FAILED.to_owned()],
+        Explanation::Message(message) if failures.is_empty() => vec![message.to_owned()],
+        Explanation::Message(_) => {
+            let mut lines = Vec::new();
+            if let Some(sentence) = feedback.near_miss {
+                lines.push(format!("{sentence}."));
+            }
+            let failures = text::indent(&failures.concat(), 2);
+            lines.push(format!("The first fixtures that failed:\n{failures}"));
+            lines
         }
     }
-    format!(
-        "\n{}: {}{}\n{}",
-        record.case,
-        record.verdict,
-        points.unwrap_or_default(),
-        text::indent(&lines.join("\n"), 2)
-    )
 }
 
 /// The submitter's id where that is safe as a name on any system; else as near to it, with a hash.

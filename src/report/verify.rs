@@ -58,7 +58,7 @@ impl<'a> Report<'a> {
 impl<'a> CaseReport<'a> {
     fn of(verification: &'a Verification) -> CaseReport<'a> {
         let case = verification.case;
-        let references = verification.each().map(|(reference, trial)| {
+        let references = verification.references().map(|(reference, trial)| {
             let (verdict, visible, hidden) = match trial {
                 ReferenceRun::Ran(ran) => (Some(ran.verdict()), &ran.visible[..], &ran.hidden[..]),
                 ReferenceRun::Skipped(_) => (None, &[][..], &[][..]),

@@ -1,6 +1,7 @@
 //! Records, where they are stored, what they add up to, and every policy on grades.
 
 mod collector;
+pub mod credit;
 pub mod earlier;
 pub mod folder;
 mod grading;

@@ -1,19 +1,23 @@
-//! A line of `results.jsonl`. Its fields are public: `docs/results.md` describes each.
+//! A record: the result of one submission for one case, and a line of `results.jsonl`.
 
 use serde::{Deserialize, Serialize};
 
+use super::credit;
 use crate::code::Language;
-use crate::judge::{Count, Evaluation, Selection, Verification};
+use crate::judge::{
+    Audience, Count, Evaluation, Feedback, FullResult, Rule, Selection, Verification,
+};
 use crate::limits::Limits;
 use crate::submission::{ReplyInfo, Submission};
 use crate::suite::Case;
 use crate::text;
-use crate::value::Value;
 use crate::verdict::Verdict;
 
 /// The version of the results' format.
 pub const FORMAT: u32 = 1;
 
+/// The result of one submission for one case. Users read these fields, and `docs/results.md`
+/// describes each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub format: u32,
@@ -47,6 +51,10 @@ pub struct Record {
     pub group: String,
     #[serde(default)]
     pub case_sha256: String,
+    /// The case's comparison rule, which is not written if it is the default. Reports are made from
+    /// records alone, and word a near miss by it.
+    #[serde(default, skip_serializing_if = "Rule::is_default")]
+    pub rule: Rule,
     pub limits: Option<Limits>,
     pub toolchain: Option<String>,
     #[serde(default)]
@@ -56,16 +64,6 @@ pub struct Record {
 }
 
 impl Record {
-    /// The same for the records of one case that went wrong in the same way. None if this one did not.
-    pub fn mistake(&self) -> Option<String> {
-        let way = self
-            .matches
-            .as_ref()
-            .or(self.fingerprint.as_ref().filter(|_| self.verdict == Verdict::Wrong));
-        (self.verdict != Verdict::Pass)
-            .then(|| way.map_or(self.verdict.to_string(), |way| format!("={way}")))
-    }
-
     /// The record of a submission that was not run.
     pub fn unrun(
         submission: &Submission,
@@ -78,12 +76,13 @@ impl Record {
         Record {
             format: FORMAT,
             submitter: submission.submitter.clone(),
+            name: submission.name.clone(),
             case: case.id.clone(),
             sample: submission.sample,
             language: code.map(|code| code.language),
             sha256: code.map(|code| code.sha256.clone()),
             verdict,
-            score: (verdict != Verdict::Error).then_some(f64::from(verdict == Verdict::Pass)),
+            score: credit::all_or_nothing(verdict),
             visible: Count { passed: 0, total: selection.visible(case).count() },
             hidden: Count { passed: 0, total: selection.hidden(case).len() },
             matches: None,
@@ -93,12 +92,12 @@ impl Record {
             near_miss: false,
             hidden_only: false,
             fingerprint: None,
-            name: submission.name.clone(),
             file: submission.file.clone(),
             late: submission.late,
             reply: submission.reply.clone(),
             group: case.group().to_owned(),
             case_sha256: case.sha256.clone(),
+            rule: Rule::of(case),
             limits: Some(case.contract.limits),
             toolchain: None,
             protections: Vec::new(),
@@ -106,6 +105,7 @@ impl Record {
         }
     }
 
+    /// The record of a submission that was evaluated on the fixtures of `selection`.
     pub fn of(
         submission: &Submission,
         verification: &Verification,
@@ -113,58 +113,117 @@ impl Record {
         evaluation: &Evaluation,
     ) -> Record {
         let case = verification.case;
-        let message = submission.with_own_file_name(&message(case, selection, evaluation));
-        let record = Record::unrun(submission, case, selection, evaluation.verdict(), &message);
-        let matched =
-            submission.code().and_then(|code| verification.matched(code, evaluation, selection));
-        let partial =
-            case.contract.partial_credit.then(|| verification.progress(evaluation, selection));
-        let mut notes = Vec::new();
+        let message = Feedback::message(case, selection, evaluation);
+        let message = submission.with_own_file_name(&message);
+        let mut record = Record::unrun(submission, case, selection, evaluation.verdict(), &message);
+        record.score = credit::score(verification, evaluation, selection);
+        record.visible = Count::of(&evaluation.visible, record.visible.total);
+        record.hidden = Count::of(&evaluation.hidden, record.hidden.total);
+        record.near_miss = evaluation.near_miss();
+        record.hidden_only = evaluation.fails_only_hidden();
+        record.fingerprint = evaluation.fingerprint();
+        if let Some(code) = submission.code()
+            && let Some(known_bad) = verification.matched(code, evaluation, selection)
+        {
+            record.matches = Some(known_bad.name.clone());
+            record.hint = case.contract.hints.get(&known_bad.name).cloned();
+        }
         for warning in &evaluation.warnings {
             let note = format!("The compiler says: {}", submission.with_own_file_name(warning));
-            notes.push(text::inert(&note).into_owned());
+            record.notes.push(text::inert(&note).into_owned());
         }
-        Record {
-            notes,
-            score: partial.flatten().or(record.score),
-            visible: Count::of(&evaluation.visible, record.visible.total),
-            hidden: Count::of(&evaluation.hidden, record.hidden.total),
-            matches: matched.map(|reference| reference.name.clone()),
-            hint: matched.and_then(|reference| case.contract.hints.get(&reference.name).cloned()),
-            near_miss: evaluation.near_miss(),
-            hidden_only: evaluation.fails_only_hidden(),
-            fingerprint: evaluation.fingerprint(),
-            ..record
+        record
+    }
+
+    /// As much of this record as the audience may be told.
+    pub fn feedback(&self, audience: Audience) -> Feedback<'_> {
+        let result = FullResult {
+            verdict: self.verdict,
+            visible: self.visible,
+            hidden: self.hidden,
+            message: &self.message,
+            near_miss: self.near_miss,
+            rule: self.rule,
+            matches: self.matches.as_deref(),
+            hint: self.hint.as_deref(),
+            notes: &self.notes,
+        };
+        Feedback::of(result, audience)
+    }
+
+    /// A key that the records of one case share if they went wrong in the same way. A pass has none.
+    ///
+    /// The key is the known-bad file that was matched, or else the fingerprint of the wrong results,
+    /// or else the verdict. A `=` keeps the first two apart from the names of verdicts.
+    pub fn mistake(&self) -> Option<String> {
+        if self.verdict == Verdict::Pass {
+            return None;
         }
+        if let Some(known_bad) = &self.matches {
+            return Some(format!("={known_bad}"));
+        }
+        if self.verdict == Verdict::Wrong
+            && let Some(fingerprint) = &self.fingerprint
+        {
+            return Some(format!("={fingerprint}"));
+        }
+        Some(self.verdict.to_string())
     }
 }
 
-fn message(case: &Case, selection: Selection, evaluation: &Evaluation) -> String {
-    if let Some(why) = &evaluation.rejection {
-        return why.message.clone();
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::test_case::{TestCase, evaluation, submission, verification};
+
+    const BROKEN: &str = "2 0 0 | 0 0";
+
+    fn record(results: &str) -> Record {
+        let case = TestCase::doubling().with_partial_credit().references(&["broken.py"]).load();
+        let mut evaluation = evaluation(&case, results);
+        evaluation.warnings.push("your-submission.py: unused\x1b".to_owned());
+        Record::of(&submission(&case), &verification(&case, &[BROKEN]), Selection::All, &evaluation)
     }
-    let mut results = selection.visible(case).zip(&evaluation.visible);
-    let mut message = match results.find(|(_, outcome)| !outcome.passed()) {
-        Some((fixture, outcome)) => {
-            let args = Value::List(fixture.args.clone()).to_string();
-            let (variant, index, args) =
-                (fixture.variant, fixture.index, text::shorten(&args, 200));
-            format!(
-                "variant {variant}, fixture {index}, args {args}: {}",
-                outcome.detail(case, fixture)
-            )
-        }
-        None if evaluation.fails_only_hidden() => {
-            let Count { passed, total } = Count::of(&evaluation.hidden, evaluation.hidden.len());
-            format!(
-                "passes every visible fixture, but fails {} of the {total} hidden ones",
-                total - passed
-            )
-        }
-        None => "every fixture passed".to_owned(),
-    };
-    if evaluation.near_miss() {
-        message += ". A near miss: no value is off by more than one in the sixth decimal";
+
+    #[test]
+    fn a_record_has_the_counts_and_the_score_and_names_the_submitters_file() {
+        let record = record("2 4 crash | 8 0");
+        assert_eq!(record.verdict, Verdict::Crash);
+        assert_eq!(record.score, Some(0.5));
+        assert_eq!(record.visible, Count { passed: 2, total: 3 });
+        assert_eq!(record.hidden, Count { passed: 1, total: 2 });
+        assert_eq!(record.message, "variant 2, fixture 0, args [3.0]: crash in mine.py");
+        assert_eq!(record.notes, ["The compiler says: mine.py: unused\\u{1b}"]);
+        assert!(!record.near_miss && !record.hidden_only);
     }
-    message
+
+    #[test]
+    fn a_near_miss_on_a_hidden_fixture_is_marked_as_both() {
+        let record = record("2 4 6 | 8 10.000001");
+        assert!(record.near_miss && record.hidden_only);
+    }
+
+    #[test]
+    fn code_that_behaves_like_a_known_bad_file_gets_its_hint() {
+        let record = record(BROKEN);
+        assert_eq!(record.matches.as_deref(), Some("broken"));
+        assert_eq!(record.feedback(Audience::Submitter).hint, Some("Multiply."));
+    }
+
+    #[test]
+    fn a_mistake_is_a_known_bad_file_or_a_fingerprint_or_a_verdict() {
+        assert_eq!(record("2 4 6 | 8 10").mistake(), None);
+        assert_eq!(record(BROKEN).mistake().unwrap(), "=broken");
+        assert_eq!(record("2 crash 6 | 8 10").mistake().unwrap(), "crash");
+        let wrong = record("1 1 1 | 1 1");
+        assert_eq!(wrong.mistake().unwrap(), format!("={}", wrong.fingerprint.unwrap()));
+    }
+
+    #[test]
+    fn a_record_reads_back_and_does_not_name_the_default_rule() {
+        let record = record(BROKEN);
+        let line = serde_json::to_string(&record).unwrap();
+        assert!(!line.contains("\"rule\""), "{line}");
+        assert_eq!(serde_json::from_str::<Record>(&line).unwrap(), record);
+    }
 }

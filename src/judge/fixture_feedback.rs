@@ -1,0 +1,151 @@
+//! The wording of one visible fixture, and of how a solver did on it.
+
+use super::evaluation::Evaluation;
+use super::outcome::Outcome;
+use super::rule::Rule;
+use super::selection::Selection;
+use crate::suite::{Case, Fixture};
+use crate::text;
+use crate::value::{Field, Returns, Value};
+
+/// The most characters that are shown of one value.
+const VALUE_WIDTH: usize = 300;
+/// The most characters that a one-line summary shows of all the arguments.
+const SUMMARY_ARGS_WIDTH: usize = 200;
+
+/// A visible fixture, with a solver's outcome on it.
+///
+/// Only [`FixtureFeedback::all`] makes one, so no hidden fixture is ever put into words.
+pub struct FixtureFeedback<'a> {
+    case: &'a Case,
+    pub fixture: &'a Fixture,
+    pub outcome: &'a Outcome,
+}
+
+impl<'a> FixtureFeedback<'a> {
+    /// Each visible fixture of an evaluation that was made on `selection`.
+    pub fn all(
+        case: &'a Case,
+        selection: Selection,
+        evaluation: &'a Evaluation,
+    ) -> impl Iterator<Item = FixtureFeedback<'a>> {
+        let pairs = selection.visible(case).zip(&evaluation.visible);
+        pairs.map(move |(fixture, outcome)| FixtureFeedback { case, fixture, outcome })
+    }
+
+    /// Those of [`FixtureFeedback::all`] that did not pass.
+    pub fn failed(
+        case: &'a Case,
+        selection: Selection,
+        evaluation: &'a Evaluation,
+    ) -> impl Iterator<Item = FixtureFeedback<'a>> {
+        FixtureFeedback::all(case, selection, evaluation).filter(|it| !it.outcome.passed())
+    }
+
+    // SHIM: use FixtureFeedback::all. Only report::check::details calls this.
+    pub fn new(case: &'a Case, fixture: &'a Fixture, outcome: &'a Outcome) -> FixtureFeedback<'a> {
+        FixtureFeedback { case, fixture, outcome }
+    }
+
+    /// Which fixture this is, as in `variant 1, fixture 0`.
+    pub fn label(&self) -> String {
+        format!("variant {}, fixture {}", self.fixture.variant, self.fixture.index)
+    }
+
+    /// The arguments by name, as in `x=1.5 n=3`.
+    pub fn args(&self) -> String {
+        named_values(&self.case.contract.signature.args, &self.fixture.args)
+    }
+
+    /// The solver's rounded result, or null where there is none to show.
+    pub fn actual(&self) -> Value {
+        self.outcome.result(self.case, self.fixture)
+    }
+
+    /// The expected result, rounded.
+    pub fn expected(&self) -> Value {
+        Rule::of(self.case).rounded(self.fixture.expected.clone())
+    }
+
+    /// What went wrong, in words. It is empty for a pass.
+    pub fn problem(&self) -> String {
+        self.outcome.detail(self.case, self.fixture)
+    }
+
+    /// The label, the arguments and the problem together, as a record's message has them.
+    pub fn summary(&self) -> String {
+        let args = Value::List(self.fixture.args.clone()).to_string();
+        let args = text::shorten(&args, SUMMARY_ARGS_WIDTH);
+        format!("{}, args {args}: {}", self.label(), self.problem())
+    }
+
+    /// A few lines with the actual and the expected result, and a pointer to whatever differs.
+    pub fn details(&self) -> String {
+        match self.outcome {
+            Outcome::Passed => format!("actual   {}  (as expected)", self.show(&self.actual())),
+            Outcome::Wrong { .. } => format!(
+                "actual   {}\nexpected {}\n^ {}",
+                self.show(&self.actual()),
+                self.show(&self.expected()),
+                self.problem()
+            ),
+            Outcome::Failed(_) | Outcome::Unrun => {
+                format!("expected {}\n{}", self.show(&self.expected()), self.problem())
+            }
+        }
+    }
+
+    /// A result as text, with its parts named if the contract names them.
+    fn show(&self, result: &Value) -> String {
+        match (&self.case.contract.signature.returns, result) {
+            (Returns::Named(fields), Value::List(items)) => named_values(fields, items),
+            _ => text::shorten(&result.to_string(), VALUE_WIDTH).into_owned(),
+        }
+    }
+}
+
+/// Values beside the names of their fields, as in `x=1.5 n=3`.
+pub fn named_values(fields: &[Field], values: &[Value]) -> String {
+    let mut pairs = Vec::new();
+    for (field, value) in fields.iter().zip(values) {
+        pairs.push(format!("{}={}", field.name, text::shorten(&value.to_string(), VALUE_WIDTH)));
+    }
+    pairs.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::test_case::{TestCase, evaluation};
+
+    #[test]
+    fn only_visible_fixtures_are_worded() {
+        let case = TestCase::doubling().load();
+        let evaluation = evaluation(&case, "2 5 crash | 0 0");
+        let all = FixtureFeedback::all(&case, Selection::All, &evaluation);
+        assert_eq!(
+            all.map(|fixture| fixture.details()).collect::<Vec<_>>(),
+            [
+                "actual   2.0  (as expected)",
+                "actual   5\nexpected 4.0\n^ value is 5, expected 4.0",
+                "expected 6.0\ncrash in your-submission.py"
+            ]
+        );
+    }
+
+    #[test]
+    fn named_results_are_shown_by_name_and_rounded() {
+        let contract = "args = [{ name = 'a', type = 'i64' }, { name = 'b', type = 'string' }]\n\
+                        returns = [{ name = 'low', type = 'f64' }, { name = 'n', type = 'i64' }]";
+        let fixture = r#"{"args": [1, "s"], "expected": [0.12345678, 2]}"#;
+        let case = TestCase::new(contract).visible(fixture).load();
+        let evaluation = evaluation(&case, "[0.1234571,3]");
+        let failed = FixtureFeedback::failed(&case, Selection::All, &evaluation).next().unwrap();
+        assert_eq!(failed.args(), "a=1 b=\"s\"");
+        assert_eq!(
+            failed.details(),
+            "actual   low=0.123457 n=3\nexpected low=0.123457 n=2\n^ n is 3, expected 2"
+        );
+        assert_eq!(failed.summary(), "variant 1, fixture 0, args [1, \"s\"]: n is 3, expected 2");
+    }
+}
