@@ -4,27 +4,41 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+/// The files and folders of the built-in suite, which `mutagrade init` writes.
 const SUITE: [&str; 4] = ["grader.toml", "contracts", "reference", "submissions"];
 
 fn main() -> io::Result<()> {
-    // Each entry is its path, a NUL, its length in decimal, a NUL, and its bytes.
+    let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    fs::write(out_dir.join("suite.pack"), pack_suite()?)?;
+    println!("cargo::rustc-env=MUTAGRADE_BUILD={:016x}", hash_source()?);
+    Ok(())
+}
+
+/// Joins the suite's files into the pack that `src/suite/builtin.rs` reads.
+///
+/// Each file is its path, a NUL, its length in decimal, a NUL, and its bytes.
+fn pack_suite() -> io::Result<Vec<u8>> {
     let mut pack = Vec::new();
     for file in files_under(&SUITE)? {
         let bytes = fs::read(&file)?;
         pack.extend(format!("{}\0{}\0", file.display(), bytes.len()).bytes());
         pack.extend(bytes);
     }
-    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    fs::write(out.join("suite.pack"), pack)?;
-
-    let mut source = DefaultHasher::new();
-    for file in files_under(&["src"])? {
-        fs::read(file)?.hash(&mut source);
-    }
-    println!("cargo::rustc-env=MUTAGRADE_BUILD={:016x}", source.finish());
-    Ok(())
+    Ok(pack)
 }
 
+/// Hashes every file in `src/`.
+///
+/// The hash is part of each cache key, so that a changed grader reuses no earlier outcome.
+fn hash_source() -> io::Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    for file in files_under(&["src"])? {
+        fs::read(file)?.hash(&mut hasher);
+    }
+    Ok(hasher.finish())
+}
+
+/// Lists the files at or below `roots`, sorted, and has Cargo run this script again when one changes.
 fn files_under(roots: &[&str]) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for root in roots {
@@ -35,15 +49,16 @@ fn files_under(roots: &[&str]) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// Adds the files at or below `path` to `files`, apart from links, dot files and Python's caches.
 fn collect(path: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if name.starts_with('.') || name == "__pycache__" {
         return Ok(());
     }
-    let kind = fs::symlink_metadata(path)?.file_type();
-    if kind.is_file() {
+    let file_type = fs::symlink_metadata(path)?.file_type();
+    if file_type.is_file() {
         files.push(path.to_owned());
-    } else if kind.is_dir() {
+    } else if file_type.is_dir() {
         for entry in fs::read_dir(path)? {
             collect(&entry?.path(), files)?;
         }

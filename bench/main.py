@@ -5,317 +5,285 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
+from contextlib import closing
 from pathlib import Path
-from typing import Any, TypeVar
 
 import baselines
+import grader
+from grader import CASE, Measurement, Stream, sample_line
 from samples import EXTENSIONS, solvers
 
-T = TypeVar("T")
-CASE = "backward-euler"
-ORIGINAL = [CASE, "substep-count", "pendulum-degrees", "euler-stability"]
+FAILURE_MAP_CASES = [CASE, "substep-count", "pendulum-degrees", "euler-stability"]
+# For each language, a built-in submitter who has repaired those cases in it.
+CORRECT_SUBMITTERS = {"rust": "ada", "c": "ben", "cpp": "cleo", "python": "gus"}
+# The parts of the benchmark, in their usual order. Each is a method of Benchmark.
+PARTS = [
+    "rust",
+    "python",
+    "c",
+    "cpp",
+    "prebuilt",
+    "check",
+    "stream",
+    "mutate",
+    "classroom",
+    "scale_up",
+    "endurance",
+]
 
 
-def timed(work: Callable[[], T]) -> tuple[float, T]:
+def measure(baseline: Callable[[], list[bool]]) -> Measurement:
+    """Times a baseline, which returns whether each sample passed."""
     start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, result
+    passed = baseline()
+    return Measurement(time.perf_counter() - start, passed)
 
 
-def middling(work: Callable[[], tuple[float, T]]) -> tuple[float, T]:
+def median_of_three(run: Callable[[], Measurement]) -> Measurement:
     """The median of three runs, for work that is too short to even out a machine's noise."""
-    return sorted((work() for _ in range(3)), key=lambda run: run[0])[1]
+    runs = [run() for _ in range(3)]
+    runs.sort(key=lambda measurement: measurement.seconds)
+    return runs[1]
 
 
-def footprint(pid: int) -> tuple[int, int]:
-    """A process's peak memory in MB, and its open descriptors."""
-    peak = Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]
-    return int(peak) // 1024, len(os.listdir(f"/proc/{pid}/fd"))
+def build_library(source: str) -> bytes | None:
+    """Compiles a C solver into a shared library. Returns None if the solver does not compile."""
+    with tempfile.TemporaryDirectory() as folder:
+        library = Path(folder, "solver.so")
+        command = ["gcc", "-O1", "-shared", "-fPIC", "-I.", "-xc", "-", "-lm", "-o", str(library)]
+        done = subprocess.run(command, input=source.encode(), capture_output=True)
+        if done.returncode != 0:
+            return None
+        return library.read_bytes()
 
 
-def sample_line(language: str, source: str) -> str:
-    return json.dumps({"task_id": CASE, "language": language, "solution": source}) + "\n"
+def write_student(number: int) -> None:
+    """Writes one student's folder in `class/`. A third of the answers are unchanged starters."""
+    languages = list(CORRECT_SUBMITTERS)
+    language = languages[number % len(languages)]
+    extension = EXTENSIONS[language]
+    starter_extension = "c" if language == "cpp" else extension
+    comment = "#" if language == "python" else "//"
+    folder = Path(f"class/{number}")
+    folder.mkdir(parents=True)
+    for index, case in enumerate(FAILURE_MAP_CASES):
+        if (number // len(languages) + index) % 3 == 0:
+            original = Path(f"reference/{case}/broken.{starter_extension}")
+        else:
+            original = Path(f"submissions/{CORRECT_SUBMITTERS[language]}/{case}.{extension}")
+        # The comment makes each answer distinct, so that none comes from the cache.
+        answer = f"{original.read_text()}{comment} student {number}\n"
+        (folder / f"{case}.{extension}").write_text(answer)
 
 
-class Bench:
+class Benchmark:
+    """The parts of the benchmark. They run in `home`, which gets the built-in suite and a cache."""
+
     def __init__(self, home: Path, scale: float, jobs: int) -> None:
-        self.home, self.scale, self.jobs = home, scale, jobs
+        self.home = home
+        self.scale = scale
+        self.jobs = jobs
         os.environ["MUTAGRADE_CACHE"] = str(home / "cache")
         os.chdir(home)
-        self.run("init", ".")
-        Path("solve.h").write_text(self.run("header", CASE))
+        grader.run("init", ".")
+        Path("solve.h").write_text(grader.run("header", CASE))
         lines = Path(f"contracts/{CASE}/fixtures.jsonl").read_text().splitlines()
         self.fixtures = [json.loads(line) for line in lines]
 
-    def run(self, *args: str) -> str:
-        done = subprocess.run(["mutagrade", *args], capture_output=True, text=True)
-        assert done.returncode in (0, 1), done.stderr
-        return done.stdout
+    def scaled(self, full_count: int) -> int:
+        """The number of samples after `--scale`, which is at least two for each job."""
+        return max(int(full_count * self.scale), 2 * self.jobs)
 
-    def size(self, full: int) -> int:
-        return max(int(full * self.scale), 2 * self.jobs)
-
-    def cool(self) -> None:
-        shutil.rmtree("cache", ignore_errors=True)
-        shutil.rmtree("results", ignore_errors=True)
-        os.sync()
-
-    def grade(self, *args: str, cold: bool = True) -> tuple[float, list[bool], int]:
-        """The seconds that `grade` takes, whether each record passed, and its peak memory."""
-        if cold:
-            self.cool()
-        start, peak = time.perf_counter(), 0
-        grader = subprocess.Popen(
-            ["mutagrade", "grade", f"--jobs={self.jobs}", *args], stdout=subprocess.DEVNULL
-        )
-
-        def watch() -> None:
-            nonlocal peak
-            try:
-                while True:
-                    peak = footprint(grader.pid)[0]
-                    time.sleep(0.05)
-            except (OSError, IndexError):
-                return
-
-        threading.Thread(target=watch).start()
-        assert grader.wait() == 0
-        seconds = time.perf_counter() - start
-        with open("results/results.jsonl") as records:
-            return seconds, [json.loads(line)["verdict"] == "pass" for line in records], peak
-
-    def write_samples(self, language: str, count: int) -> list[str]:
-        sources = solvers(language, self.size(count))
+    def write_samples(self, language: str, full_count: int) -> list[str]:
+        """Writes samples.jsonl, and returns the sources in it."""
+        sources = solvers(language, self.scaled(full_count))
         with open("samples.jsonl", "w") as file:
             file.writelines(sample_line(language, source) for source in sources)
         return sources
 
-    def against(
-        self, what: str, theirs: tuple[float, list[bool]], *args: str, cold: bool = True
-    ) -> None:
-        seconds, passed = middling(lambda: self.grade(*args, "--visible-only", cold=cold)[:2])
-        assert passed == theirs[1], f"{what}: the verdicts differ"
-        rates = [f"{len(passed) / each:.1f}/s" for each in (theirs[0], seconds)]
-        print(
-            f"{what}, {len(passed)} samples: "
-            f"baseline {rates[0]}, mutagrade {rates[1]}, ratio {theirs[0] / seconds:.2f}"
-        )
+    def write_libraries(self) -> list[Path]:
+        """Writes a prebuilt library for each of many submitters, and returns the paths."""
+        with ThreadPoolExecutor(self.jobs) as pool:
+            builds = list(pool.map(build_library, solvers("c", self.scaled(200))))
+        libraries = [library for library in builds if library is not None]
+        paths = []
+        for number in range(self.scaled(5000)):
+            path = self.home / f"libraries/{number:05}/{CASE}.so"
+            path.parent.mkdir(parents=True)
+            # The loader ignores trailing bytes, but they make each file new to the cache.
+            path.write_bytes(libraries[number % len(libraries)] + str(number).encode())
+            paths.append(path)
+        return paths
 
-    def compiled(self, language: str, count: int) -> tuple[float, list[bool]]:
-        sources = self.write_samples(language, count)
-        theirs = timed(
+    def measure_executables(self, language: str, sources: list[str]) -> Measurement:
+        """Measures the baseline that builds an executable for each sample."""
+        return measure(
             lambda: baselines.executables(language, sources, self.fixtures, self.home, self.jobs)
         )
-        self.against(language, theirs, "samples.jsonl")
-        return theirs
 
-    def with_hidden(self, language: str) -> None:
-        visible, every = (
-            self.grade("samples.jsonl", "--visible-only")[0],
-            self.grade("samples.jsonl")[0],
+    def compare(self, title: str, baseline: Measurement, *args: str, cold: bool = True) -> None:
+        """Runs `mutagrade grade` with `args`, and prints its rate beside the baseline's."""
+        ours = median_of_three(lambda: grader.grade(self.jobs, *args, "--visible-only", cold=cold))
+        assert ours.passed == baseline.passed, f"{title}: the verdicts differ"
+        count = len(ours.passed)
+        print(
+            f"{title}, {count} samples: baseline {count / baseline.seconds:.1f}/s, "
+            f"mutagrade {count / ours.seconds:.1f}/s, ratio {baseline.seconds / ours.seconds:.2f}"
         )
-        print(f"{language}, with the hidden fixtures: {every / visible:.2f} times as long")
+
+    def print_cost_of_hidden_fixtures(self, language: str) -> None:
+        visible = grader.grade(self.jobs, "samples.jsonl", "--visible-only")
+        with_hidden = grader.grade(self.jobs, "samples.jsonl")
+        ratio = with_hidden.seconds / visible.seconds
+        print(f"{language}, with the hidden fixtures: {ratio:.2f} times as long")
 
     def rust(self) -> None:
-        self.against("rust, warm cache", self.compiled("rust", 2000), "samples.jsonl", cold=False)
-        self.with_hidden("rust")
+        baseline = self.measure_executables("rust", self.write_samples("rust", 2000))
+        self.compare("rust", baseline, "samples.jsonl")
+        self.compare("rust, warm cache", baseline, "samples.jsonl", cold=False)
+        self.print_cost_of_hidden_fixtures("rust")
 
     def c(self) -> None:
-        self.compiled("c", 500)
+        baseline = self.measure_executables("c", self.write_samples("c", 500))
+        self.compare("c", baseline, "samples.jsonl")
 
     def cpp(self) -> None:
-        self.compiled("cpp", 400)
+        baseline = self.measure_executables("cpp", self.write_samples("cpp", 400))
+        self.compare("cpp", baseline, "samples.jsonl")
 
     def python(self) -> None:
         sources = self.write_samples("python", 3000)
-        self.against(
-            "python",
-            timed(lambda: baselines.evalplus(sources, self.fixtures, self.jobs)),
-            "samples.jsonl",
-        )
-        self.with_hidden("python")
+        baseline = measure(lambda: baselines.evalplus(sources, self.fixtures, self.jobs))
+        self.compare("python", baseline, "samples.jsonl")
+        self.print_cost_of_hidden_fixtures("python")
 
     def prebuilt(self) -> None:
-        def build(source: str) -> bytes:
-            with tempfile.TemporaryDirectory() as folder:
-                library = Path(folder, "solver.so")
-                command = [
-                    "gcc",
-                    "-O1",
-                    "-shared",
-                    "-fPIC",
-                    "-I.",
-                    "-xc",
-                    "-",
-                    "-lm",
-                    "-o",
-                    str(library),
-                ]
-                done = subprocess.run(command, input=source.encode(), capture_output=True)
-                return library.read_bytes() if done.returncode == 0 else b""
-
-        with ThreadPoolExecutor(self.jobs) as pool:
-            built = [
-                library for library in pool.map(build, solvers("c", self.size(200))) if library
-            ]
-        paths = [self.home / f"libraries/{n:05}/{CASE}.so" for n in range(self.size(5000))]
-        for n, path in enumerate(paths):
-            path.parent.mkdir(parents=True)
-            # The loader ignores what follows a library, but the cache does not.
-            path.write_bytes(built[n % len(built)] + str(n).encode())
+        """Compares mutagrade on prebuilt libraries with a bare fork and `dlopen` for each."""
+        paths = self.write_libraries()
         Path("cases.h").write_text(baselines.c_checker(self.fixtures))
-        subprocess.check_call(
-            ["gcc", "-O2", "-I.", Path(__file__).with_name("fork.c"), "-lm", "-o", "fork"]
+        program = self.home / "fork"
+        source = Path(__file__).with_name("fork.c")
+        subprocess.check_call(["gcc", "-O2", "-I.", source, "-lm", "-o", program])
+        baseline = median_of_three(
+            lambda: measure(lambda: baselines.bare_forks(program, paths, self.jobs))
         )
-        forks = partial(baselines.bare_forks, self.home / "fork", paths, self.jobs)
-        theirs = middling(lambda: timed(forks))
-        self.against("prebuilt", theirs, "libraries", f"--case={CASE}")
+        self.compare("prebuilt", baseline, "libraries", f"--case={CASE}")
 
     def check(self) -> None:
-        self.run("verify", CASE)
-        harness, ours, theirs = baselines.rust_main(self.fixtures), [], []
+        """Compares `check` on one Rust file with building and running one executable."""
+        grader.run("verify", CASE)
+        harness = baselines.rust_main(self.fixtures)
+        our_seconds = []
+        baseline_seconds = []
         for source in solvers("rust", 31, seed=1):
             Path(f"{CASE}.rs").write_text(source)
-            ours.append(timed(lambda: self.run("check", f"{CASE}.rs"))[0])
-            theirs.append(
-                timed(partial(baselines.executable, "rust", harness, self.home, source))[0]
-            )
-        a, b = statistics.median(theirs), statistics.median(ours)
+            start = time.perf_counter()
+            grader.run("check", f"{CASE}.rs")
+            our_seconds.append(time.perf_counter() - start)
+            start = time.perf_counter()
+            baselines.executable("rust", harness, self.home, source)
+            baseline_seconds.append(time.perf_counter() - start)
+        baseline_ms = statistics.median(baseline_seconds) * 1e3
+        our_ms = statistics.median(our_seconds) * 1e3
         print(
-            f"check, one Rust file, median: "
-            f"baseline {a * 1e3:.0f} ms, mutagrade {b * 1e3:.0f} ms, ratio {a / b:.2f}"
+            f"check, one Rust file, median: baseline {baseline_ms:.0f} ms, "
+            f"mutagrade {our_ms:.0f} ms, ratio {baseline_ms / our_ms:.2f}"
         )
 
-    @contextmanager
-    def streaming(self) -> Iterator[tuple[int, Callable[[list[str]], list[float]]]]:
-        """A `stream` process's id, and a function that sends it lines and gives each one's wait."""
-        self.cool()
-        command = ["mutagrade", "stream", "--visible-only", f"--case={CASE}", f"--jobs={self.jobs}"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as stream:
-            pipes: Any = (stream.stdin, stream.stdout)
-
-            def ask(lines: list[str]) -> list[float]:
-                start = time.perf_counter()
-                pipes[0].write("".join(lines).encode())
-                pipes[0].flush()
-                return [
-                    time.perf_counter() - start
-                    for _ in lines
-                    if b'"verdict"' in pipes[1].readline()
-                ]
-
-            ask([sample_line("python", "")])
-            yield stream.pid, ask
-
     def stream(self) -> None:
-        for language, together in [("rust", 1), ("rust", 64), ("python", 1), ("python", 64)]:
-            count = self.size(200 if together == 1 else 1024)
-            lines = [sample_line(language, source) for source in solvers(language, count)]
-            with self.streaming() as (_, ask):
-                rounds = [ask(lines[at : at + together]) for at in range(0, count, together)]
-            cuts = statistics.quantiles(
-                [wait * 1e3 for waits in rounds for wait in waits], n=100, method="inclusive"
-            )
-            rate = count / sum(max(waits) for waits in rounds)
-            print(
-                f"stream, {language}, {together} at a time: "
-                f"median {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms, {rate:.0f}/s"
-            )
+        for language in ["rust", "python"]:
+            self.print_stream_latency(language, group_size=1, full_count=200)
+            self.print_stream_latency(language, group_size=64, full_count=1024)
+
+    def print_stream_latency(self, language: str, group_size: int, full_count: int) -> None:
+        """Sends samples to `stream` in groups, each once the group before it has been answered."""
+        sources = solvers(language, self.scaled(full_count))
+        lines = [sample_line(language, source) for source in sources]
+        waits_ms: list[float] = []
+        total_seconds = 0.0
+        with closing(Stream(self.jobs)) as stream:
+            for start in range(0, len(lines), group_size):
+                waits = stream.send(lines[start : start + group_size])
+                waits_ms.extend(wait * 1e3 for wait in waits)
+                total_seconds += max(waits)
+        percentiles = statistics.quantiles(waits_ms, n=100, method="inclusive")
+        print(
+            f"stream, {language}, {group_size} at a time: median {percentiles[49]:.1f} ms, "
+            f"p99 {percentiles[98]:.1f} ms, {len(lines) / total_seconds:.0f}/s"
+        )
 
     def scale_up(self) -> None:
-        for full in (10_000, 100_000):
-            sources = self.write_samples("python", full)
-            seconds, _, peak = self.grade("samples.jsonl", "--visible-only")
-            report = Path("results/report.html").stat().st_size // 1024
+        """Shows how time, memory and the report's size grow with the number of samples."""
+        for full_count in (10_000, 100_000):
+            count = len(self.write_samples("python", full_count))
+            run = grader.grade(self.jobs, "samples.jsonl", "--visible-only")
+            report_kb = Path("results/report.html").stat().st_size // 1024
             print(
-                f"{len(sources)} Python samples: "
-                f"{seconds / len(sources) * 1e3:.2f} ms each, peak {peak} MB, report {report} KB"
+                f"{count} Python samples: {run.seconds / count * 1e3:.2f} ms each, "
+                f"peak {run.peak_mb} MB, report {report_kb} KB"
             )
 
     def endurance(self) -> None:
-        sources = solvers("python", self.size(100_000))
-        with self.streaming() as (pid, ask):
-            step = max(len(sources) // 10, 64)
-            for at in range(0, len(sources), 64):
-                ask([sample_line("python", source) for source in sources[at : at + 64]])
-                if at <= step < at + 64 or at + 64 >= len(sources):
+        """Looks for leaks in `stream`, after a tenth of the samples and after all of them."""
+        group_size = 64
+        sources = solvers("python", self.scaled(100_000))
+        first_checkpoint = max(len(sources) // 10, group_size)
+        with closing(Stream(self.jobs)) as stream:
+            pid = stream.process.pid
+            for start in range(0, len(sources), group_size):
+                end = min(start + group_size, len(sources))
+                stream.send([sample_line("python", source) for source in sources[start:end]])
+                if start <= first_checkpoint < end or end == len(sources):
                     print(
-                        "stream after {} samples: peak {} MB, {} descriptors".format(
-                            min(at + 64, len(sources)), *footprint(pid)
-                        )
+                        f"stream after {end} samples: peak {grader.peak_memory_mb(pid)} MB, "
+                        f"{grader.open_descriptors(pid)} descriptors"
                     )
 
     def mutate(self) -> None:
-        self.cool()
-        seconds, report = timed(lambda: json.loads(self.run("mutate", "--json", *ORIGINAL)))
+        """Compares the time that `mutate` takes for a mutant with that of one Rust executable."""
+        grader.clear_cache_and_results()
+        start = time.perf_counter()
+        report = json.loads(grader.run("mutate", "--json", *FAILURE_MAP_CASES))
+        seconds = time.perf_counter() - start
         count = sum(case["mutants"] + case["unbuilt"] for case in report["cases"])
-        alone = (
-            timed(
-                lambda: baselines.executables(
-                    "rust", solvers("rust", 60), self.fixtures, self.home, self.jobs
-                )
-            )[0]
-            / 60
-        )
+        baseline = self.measure_executables("rust", solvers("rust", 60))
+        seconds_per_executable = baseline.seconds / len(baseline.passed)
         print(
             f"mutate, four cases: {seconds:.1f} s for {count} mutants, "
-            f"ratio {alone * count / seconds:.1f} to a rustc executable each"
+            f"ratio {seconds_per_executable * count / seconds:.1f} to a rustc executable each"
         )
 
     def classroom(self) -> None:
-        languages = ["rust", "c", "cpp", "python"]
-        models = dict(zip(languages, ["ada", "ben", "cleo", "gus"]))
-        for n in range(self.size(400)):
-            language = languages[n % 4]
-            extension, comment = EXTENSIONS[language], "#" if language == "python" else "//"
-            Path(f"class/{n}").mkdir(parents=True)
-            for i, case in enumerate(ORIGINAL):
-                repaired = f"submissions/{models[language]}/{case}.{extension}"
-                unchanged = f"reference/{case}/broken.{'c' if language == 'cpp' else extension}"
-                source = Path(unchanged if (n // 4 + i) % 3 == 0 else repaired).read_text()
-                Path(f"class/{n}/{case}.{extension}").write_text(f"{source}{comment} student {n}\n")
-        seconds, passed, _ = self.grade("class", f"--case={','.join(ORIGINAL)}")
+        """Times `grade` on a class whose students use four languages."""
+        students = self.scaled(400)
+        for number in range(students):
+            write_student(number)
+        run = grader.grade(self.jobs, "class", f"--case={','.join(FAILURE_MAP_CASES)}")
         print(
-            f"a class of {len(passed) // 4} with 4 cases, in four languages, hidden fixtures on: "
-            f"{seconds:.1f} s"
+            f"a class of {students} with 4 cases, in four languages, hidden fixtures on: "
+            f"{run.seconds:.1f} s"
         )
 
 
 def main() -> None:
-    parts = [
-        "rust",
-        "python",
-        "c",
-        "cpp",
-        "prebuilt",
-        "check",
-        "stream",
-        "mutate",
-        "classroom",
-        "scale_up",
-        "endurance",
-    ]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
     parser.add_argument("--scale", type=float, default=1.0, help="a share of the usual samples")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     args = parser.parse_args()
-    if unknown := set(args.parts) - set(parts):
-        parser.error(f"there is no part {unknown.pop()}")
+    for part in args.parts:
+        if part not in PARTS:
+            parser.error(f"there is no part {part}")
     with tempfile.TemporaryDirectory() as home:
-        bench = Bench(Path(home), args.scale, args.jobs)
-        for part in args.parts or parts:
-            getattr(bench, part)()
+        benchmark = Benchmark(Path(home), args.scale, args.jobs)
+        for part in args.parts or PARTS:
+            getattr(benchmark, part)()
 
 
 if __name__ == "__main__":

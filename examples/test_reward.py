@@ -34,6 +34,7 @@ def setUpModule():
 
 class RewardTest(unittest.TestCase):
     def start(self, *options):
+        """Starts a Reward for CASE, which is closed when the test ends."""
         reward = Reward("--suite", str(SUITE), "--case", CASE, "--jobs", "2", *options)
         self.addCleanup(reward.close)
         return reward
@@ -47,7 +48,9 @@ class RewardTest(unittest.TestCase):
         self.assertEqual(self.start()([CASE] * 3, [SLOW, BROKEN, PROSE]), [1.0, 0.0, 0.0])
 
     def test_a_batch_larger_than_the_pipes_and_the_queue(self):
-        completions = [f"{(FIXED, BROKEN, PROSE)[n % 3]}\n# {n}\n" for n in range(1500)]
+        # The comment makes each completion distinct, so that none comes from the cache.
+        texts = [FIXED, BROKEN, PROSE] * 500
+        completions = [f"{text}\n# {number}\n" for number, text in enumerate(texts)]
         self.assertEqual(self.start()([CASE] * 1500, completions), [1.0, 0.0, 0.0] * 500)
 
     def test_one_process_serves_many_calls(self):

@@ -1,4 +1,4 @@
-//! A scratch home with a suite in it, and the binary run there.
+//! What the command-line tests share: a temporary suite, and ways to run the binary in it.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -11,13 +11,14 @@ use tempfile::TempDir;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mutagrade");
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
+/// The contract of `scale`, the small case that most tests use.
 pub const SCALE: &str = r#"
 statement = "Multiply x by n."
 args = [{ name = "x", type = "f64", range = [-9.0, 9.0] }, { name = "n", type = "i64", range = [-9, 9] }]
 returns = "f64"
 "#;
 
-/// A C solver for `scale` with this as its body.
+/// A C solver for `scale`. `body` may use `x`, `n` and `out`.
 pub fn c_solver(body: &str) -> String {
     let headers =
         "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n#include \"solve.h\"";
@@ -27,20 +28,24 @@ pub fn c_solver(body: &str) -> String {
     )
 }
 
+/// A C solver that passes `scale`.
 pub fn right() -> String {
     c_solver("out->value = x * n;")
 }
 
+/// A C solver that fails `scale`.
 pub fn wrong() -> String {
     c_solver("out->value = x + n;")
 }
 
+/// A temporary folder that holds a suite and a cache. The methods take paths within the suite.
 pub struct Home {
     folder: TempDir,
     pub cache: PathBuf,
 }
 
 impl Home {
+    /// A home whose suite folder is empty.
     pub fn empty() -> Home {
         let folder = tempfile::tempdir().unwrap();
         let home = Home { cache: folder.path().join("cache"), folder };
@@ -48,7 +53,7 @@ impl Home {
         home
     }
 
-    /// With a suite that has the one case `scale`.
+    /// A home whose suite has the one case `scale`.
     pub fn scale() -> Home {
         let home = Home::empty();
         home.write("grader.toml", "");
@@ -56,7 +61,9 @@ impl Home {
         home
     }
 
-    /// With the built-in suite. These share a cache, so that its references are verified once.
+    /// A home with the built-in suite.
+    ///
+    /// All such homes share one cache, so that the references are verified only once.
     pub fn builtin() -> Home {
         let home =
             Home { cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"), ..Home::empty() };
@@ -64,6 +71,7 @@ impl Home {
         home
     }
 
+    /// Adds a copy of the case `scale` under this id, with four fixtures and two references.
     pub fn add_scale(&self, id: &str) {
         self.write(&format!("contracts/{id}/contract.toml"), SCALE);
         let fixtures = r#"{"args": [1.5, 3], "expected": 4.5}
@@ -84,6 +92,7 @@ impl Home {
         self.top().join("suite").join(name)
     }
 
+    /// Writes a file, and creates the folders that lead to it.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
@@ -93,10 +102,17 @@ impl Home {
         fs::read_to_string(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
     }
 
+    /// Removes a file, or a folder with all that it holds.
     pub fn remove(&self, name: &str) {
-        fs::remove_file(self.path(name)).or_else(|_| fs::remove_dir_all(self.path(name))).unwrap();
+        let path = self.path(name);
+        if fs::symlink_metadata(&path).unwrap().is_dir() {
+            fs::remove_dir_all(path).unwrap();
+        } else {
+            fs::remove_file(path).unwrap();
+        }
     }
 
+    /// A command that runs `program` in the suite's folder. `line` is split at white space.
     pub fn program(&self, program: impl AsRef<Path>, line: &str) -> Command {
         let mut command = Command::new(program.as_ref());
         command.args(line.split_whitespace()).current_dir(self.path(""));
@@ -104,14 +120,17 @@ impl Home {
         command
     }
 
+    /// A command that runs mutagrade with the arguments in `line`.
     pub fn command(&self, line: &str) -> Command {
         self.program(BINARY, line)
     }
 
+    /// Runs mutagrade with the arguments in `line`, and waits for it to end.
     pub fn run(&self, line: &str) -> Ran {
         Ran::of(&mut self.command(line))
     }
 
+    /// Reads a file of JSON Lines.
     pub fn lines(&self, name: &str) -> Vec<Value> {
         json_lines(&self.read(name))
     }
@@ -120,122 +139,172 @@ impl Home {
         serde_json::from_str(&self.read(name)).unwrap()
     }
 
+    /// The records that `grade` wrote to its default output folder.
     pub fn records(&self) -> Vec<Value> {
         self.lines("results/results.jsonl")
     }
 
+    /// The first record of this submitter for this case.
     pub fn record(&self, submitter: &str, case: &str) -> Value {
-        let found =
-            self.records().into_iter().find(|r| r["submitter"] == submitter && r["case"] == case);
-        found.unwrap_or_else(|| panic!("no record of {submitter} for {case}"))
+        for record in self.records() {
+            if record["submitter"] == submitter && record["case"] == case {
+                return record;
+            }
+        }
+        panic!("no record of {submitter} for {case}")
     }
 
     /// Each record as `submitter:verdict`, with spaces between them.
     pub fn verdicts(&self) -> String {
-        let brief = |r: &Value| format!("{}:{}", text(&r["submitter"]), text(&r["verdict"]));
-        self.records().iter().map(brief).collect::<Vec<_>>().join(" ")
+        let mut verdicts = Vec::new();
+        for record in self.records() {
+            verdicts.push(format!("{}:{}", text(&record["submitter"]), text(&record["verdict"])));
+        }
+        verdicts.join(" ")
     }
 
-    /// Puts each file of `tests/<from>/<verdict>/` in a folder of its own, with `edit` applied.
+    /// Submits each file of `tests/<from>/<verdict>/` for a submitter of its own, after `edit`.
     pub fn submit_samples(&self, from: &str, edit: impl Fn(String) -> String) -> Vec<Sample> {
+        let top = Path::new(REPOSITORY).join("tests").join(from);
         let mut samples = Vec::new();
-        for path in files_under(&Path::new(REPOSITORY).join("tests").join(from)) {
-            let name = |path: &Path| path.file_name().unwrap().to_str().unwrap().to_owned();
-            let (verdict, file) = (name(path.parent().unwrap()), name(&path));
-            if verdict != from {
-                let source = edit(fs::read_to_string(&path).unwrap());
-                let submitter = format!("{verdict}-{file}");
-                self.write(&format!("submissions/{submitter}/{file}"), &source);
-                let says = source
-                    .lines()
-                    .filter_map(|line| Some(line.split_once(" says: ")?.1.to_owned()));
-                samples.push(Sample { submitter, verdict, says: says.collect() });
+        for path in files_under(&top) {
+            let folder = path.parent().unwrap();
+            // A file outside the verdicts' folders, such as a README, is no solver.
+            if folder == top {
+                continue;
             }
+            let verdict = file_name(folder);
+            let file = file_name(&path);
+            let source = edit(fs::read_to_string(&path).unwrap());
+            let submitter = format!("{verdict}-{file}");
+            self.write(&format!("submissions/{submitter}/{file}"), &source);
+            samples.push(Sample { submitter, verdict, says: expected_phrases(&source) });
         }
-        assert!(samples.len() > 10);
+        assert!(samples.len() > 10, "too few solvers in {}", top.display());
         samples
     }
 
+    /// Checks that each sample got the verdict that it is filed under, and the message that it expects.
     pub fn assert_filed_rightly(&self, samples: &[Sample]) {
-        let misfiled = samples.iter().filter_map(|Sample { submitter, verdict, says }| {
+        let mut misfiled = Vec::new();
+        for Sample { submitter, verdict, says } in samples {
             let record = self.record(submitter, "scale");
             let message = text(&record["message"]);
-            let right = record["verdict"] == **verdict
-                && says.iter().all(|part| message.contains(part))
-                && !message.contains("mutagrade_")
-                && !message.contains("your-submission");
-            (!right).then(|| format!("{submitter} got {}: {message}", record["verdict"]))
-        });
-        let misfiled: Vec<String> = misfiled.collect();
+            let has_every_phrase = says.iter().all(|phrase| message.contains(phrase));
+            let shows_internal_name =
+                message.contains("mutagrade_") || message.contains("your-submission");
+            if record["verdict"] != **verdict || !has_every_phrase || shows_internal_name {
+                misfiled.push(format!("{submitter} got {}: {message}", record["verdict"]));
+            }
+        }
         assert!(misfiled.is_empty(), "{}", misfiled.join("\n\n"));
     }
 }
 
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap().to_str().unwrap().to_owned()
+}
+
+/// The phrases that a solver's comments expect in its message, each written as ` says: PHRASE`.
+fn expected_phrases(source: &str) -> Vec<String> {
+    let mut phrases = Vec::new();
+    for line in source.lines() {
+        if let Some((_, phrase)) = line.split_once(" says: ") {
+            phrases.push(phrase.to_owned());
+        }
+    }
+    phrases
+}
+
+/// A solver that has been submitted, and what its record must hold.
 pub struct Sample {
     pub submitter: String,
     pub verdict: String,
+    /// The phrases that the record's message must contain.
     pub says: Vec<String>,
 }
 
+/// The exit code and the output of a command that has ended.
 #[derive(Debug)]
 pub struct Ran {
+    /// The exit code, or `None` if a signal ended the command.
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
 
 impl Ran {
+    /// Runs a command, and waits for it to end.
     pub fn of(command: &mut Command) -> Ran {
         let output = command.output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Ran {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 
+    /// Asserts the exit code.
     #[track_caller]
     pub fn exits(self, code: i32) -> Ran {
         assert_eq!(self.code, Some(code), "\n{}{}", self.stdout, self.stderr);
         self
     }
 
+    /// Asserts that standard output or standard error contains `part`.
     #[track_caller]
     pub fn says(self, part: &str) -> Ran {
         assert!(self.all().contains(part), "no {part:?} in:\n{}", self.all());
         self
     }
 
+    /// Standard output, followed by standard error.
     pub fn all(&self) -> String {
         format!("{}{}", self.stdout, self.stderr)
     }
 
+    /// Standard output, parsed as JSON.
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {}", self.all()))
     }
 }
 
+/// The string in a JSON value, which must be one.
 #[track_caller]
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
 }
 
+/// The items of a JSON value, which must be an array.
 #[track_caller]
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap_or_else(|| panic!("{value} is not a list"))
 }
 
+/// Parses JSON Lines.
 pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// Every file in or below a folder, sorted. A folder that cannot be read has none.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let mut all: Vec<PathBuf> = entries
-        .flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] })
-        .collect();
-    all.sort();
-    all
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    let mut files = Vec::new();
+    for entry in entries {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(files_under(&path));
+        } else {
+            files.push(path);
+        }
+    }
+    files.sort();
+    files
 }
 
-/// Waits for something that another process is about to bring about.
+/// Waits up to a minute for a condition that another process is about to make true.
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     for _ in 0..6000 {
@@ -244,31 +313,52 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         }
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    panic!("it never came about that {what}");
+    panic!("gave up waiting until {what}");
 }
 
-/// The living processes below `root`, with their names.
+/// The start of a process's `/proc/<pid>/stat`.
+struct ProcessStat {
+    pid: i32,
+    name: String,
+    parent: i32,
+}
+
+impl ProcessStat {
+    /// Reads the process that has this folder in `/proc`. Returns `None` if there is no such process.
+    fn read(folder: &Path) -> Option<ProcessStat> {
+        // The file starts `pid (name) state parent`, and the name may hold brackets of its own.
+        let stat = fs::read_to_string(folder.join("stat")).ok()?;
+        let (pid_and_name, rest) = stat.rsplit_once(") ")?;
+        let (pid, name) = pid_and_name.split_once(" (")?;
+        let parent = rest.split(' ').nth(1)?.parse().ok()?;
+        Some(ProcessStat { pid: pid.parse().ok()?, name: name.to_owned(), parent })
+    }
+}
+
+/// The id and the name of each process below `root`. A process comes after its own descendants.
 pub fn descendants(root: i32) -> Vec<(i32, String)> {
-    let read = |entry: fs::DirEntry| {
-        let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
-        let ((pid, name), rest) =
-            stat.rsplit_once(") ").and_then(|(a, b)| Some((a.split_once(" (")?, b)))?;
-        (rest.split(' ').nth(1)? == root.to_string())
-            .then_some((pid.parse().ok()?, name.to_owned()))
-    };
-    let children: Vec<(i32, String)> =
-        fs::read_dir("/proc").unwrap().flatten().filter_map(read).collect();
-    children.into_iter().flat_map(|child| [descendants(child.0), vec![child]].concat()).collect()
+    let mut found = Vec::new();
+    for entry in fs::read_dir("/proc").unwrap().flatten() {
+        if let Some(process) = ProcessStat::read(&entry.path())
+            && process.parent == root
+        {
+            found.extend(descendants(process.pid));
+            found.push((process.pid, process.name));
+        }
+    }
+    found
 }
 
 pub fn is_root() -> bool {
     fs::metadata("/proc/self").unwrap().uid() == 0
 }
 
+/// Whether a process exists and is no zombie.
 pub fn is_alive(pid: i32) -> bool {
     fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
 }
 
+/// A zip archive of these entries, each a name and its content.
 pub fn zip<B: AsRef<[u8]>>(entries: &[(&str, B)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in entries {
@@ -278,15 +368,18 @@ pub fn zip<B: AsRef<[u8]>>(entries: &[(&str, B)]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// Python solvers for `scale`.
+/// A Python solver that passes `scale`.
 pub const RIGHT_PY: &str = "def solve(x, n):\n    return x * n\n";
+/// A Python solver that fails `scale`.
 pub const WRONG_PY: &str = "def solve(x, n):\n    return x + n\n";
 
+/// Formats values as JSON Lines.
 pub fn jsonl(lines: impl IntoIterator<Item = Value>) -> String {
     lines.into_iter().map(|line| format!("{line}\n")).collect()
 }
 
 impl Home {
+    /// A file's permission bits.
     pub fn mode(&self, name: &str) -> u32 {
         fs::metadata(self.path(name)).unwrap().mode() & 0o777
     }
