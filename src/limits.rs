@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The time and memory that one solver may use.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time for one fixture.
     pub cpu_ms: u64,
+    /// Memory for the process that runs the solver.
     pub memory_mb: u64,
     /// CPU time for loading: constructors, or a script's top level.
     pub load_ms: u64,

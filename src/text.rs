@@ -1,4 +1,4 @@
-//! Text from outside: decoding it, and showing it without letting it act.
+//! Text from outside: decoding it, making it safe to show, and cutting it to size.
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
@@ -6,41 +6,56 @@ use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes a file as editors save it: UTF-8 or UTF-16, with or without a BOM, with any line
 /// ending. Bytes that are not UTF-8 are read as Windows-1252, which covers Latin-1.
 pub fn decode(bytes: &[u8]) -> String {
-    let (encoding, bytes) = match Encoding::for_bom(bytes) {
-        Some((encoding, length)) => (Some(encoding), &bytes[length..]),
-        None => (bare_utf16(bytes), bytes),
+    let (encoding, content) = match Encoding::for_bom(bytes) {
+        Some((encoding, bom_length)) => (encoding, &bytes[bom_length..]),
+        None => (encoding_without_bom(bytes), bytes),
     };
-    let mut text = String::with_capacity(bytes.len());
-    match encoding.filter(|&encoding| encoding != encoding_rs::UTF_8) {
-        Some(utf16) => text += &utf16.decode_without_bom_handling(bytes).0,
-        None => {
-            for chunk in bytes.utf8_chunks() {
-                text += chunk.valid();
-                text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-            }
-        }
+    let text = if encoding == UTF_8 {
+        decode_utf8_or_latin(content)
+    } else {
+        encoding.decode_without_bom_handling(content).0.into_owned()
+    };
+    if !text.contains('\r') {
+        return text;
     }
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
-    }
-    text
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// The encoding of a file that has no BOM.
+///
 /// Code and data are mostly ASCII, so in UTF-16 most of every other byte is zero.
-fn bare_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+fn encoding_without_bom(bytes: &[u8]) -> &'static Encoding {
     let head = &bytes[..bytes.len().min(512)];
-    let mostly_zero =
-        |start| head.iter().skip(start).step_by(2).filter(|&&b| b == 0).count() * 4 > head.len();
-    match (mostly_zero(0), mostly_zero(1)) {
-        (false, true) => Some(UTF_16LE),
-        (true, false) => Some(UTF_16BE),
-        _ => None,
+    let zeros_first = every_other_byte_is_mostly_zero(head, 0);
+    let zeros_second = every_other_byte_is_mostly_zero(head, 1);
+    if zeros_first == zeros_second {
+        UTF_8
+    } else if zeros_first {
+        UTF_16BE
+    } else {
+        UTF_16LE
     }
+}
+
+/// Whether over half of the bytes at `start`, `start + 2` and so on are zero.
+fn every_other_byte_is_mostly_zero(bytes: &[u8], start: usize) -> bool {
+    let zeros = bytes.iter().skip(start).step_by(2).filter(|&&byte| byte == 0).count();
+    zeros * 4 > bytes.len()
+}
+
+/// Decodes UTF-8, and reads each byte that is not part of it as Windows-1252.
+fn decode_utf8_or_latin(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+    }
+    text
 }
 
 /// A file name as text. Bytes that are not UTF-8 are spelled out, so that two names stay apart.
@@ -62,16 +77,12 @@ pub fn file_name(path: &Path) -> String {
 
 /// Spells out every character that a terminal or an XML parser would act on, except `\n` and `\t`.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    let acts = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if !text.contains(acts) {
+    if !text.contains(needs_escape) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::new();
     for c in text.chars() {
-        if acts(c) {
+        if needs_escape(c) {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);
@@ -80,17 +91,31 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
+/// Whether [`inert`] spells out this character.
+fn needs_escape(c: char) -> bool {
+    match c {
+        '\n' | '\t' => false,
+        // These change the direction of the text around them.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        // XML forbids these.
+        '\u{fffe}' | '\u{ffff}' => true,
+        _ => c.is_control(),
+    }
+}
+
 /// As [`inert`], for text that must stay on one line.
 pub fn inert_line(text: &str) -> String {
     inert(text).replace('\n', "\\n").replace('\t', "\\t")
 }
 
-/// Cuts text to at most `limit` characters, marking the cut.
+/// Cuts the end off text to leave at most `limit` characters, the last of which marks the cut.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     if text.chars().nth(limit).is_none() {
         return Cow::Borrowed(text);
     }
-    Cow::Owned(text.chars().take(limit.saturating_sub(1)).chain(['…']).collect())
+    let mut start: String = text.chars().take(limit.saturating_sub(1)).collect();
+    start.push('…');
+    Cow::Owned(start)
 }
 
 /// Cuts the middle out of text to leave at most `limit` characters. A message then keeps both its
@@ -100,34 +125,47 @@ pub fn abridge(text: &str, limit: usize) -> Cow<'_, str> {
     if length <= limit {
         return Cow::Borrowed(text);
     }
-    let kept = limit.saturating_sub(1) / 2;
-    let (start, end) = (text.chars().take(kept), text.chars().skip(length - kept));
-    Cow::Owned(start.chain(['…']).chain(end).collect())
+    let kept_at_each_end = limit.saturating_sub(1) / 2;
+    let start: String = text.chars().take(kept_at_each_end).collect();
+    let end: String = text.chars().skip(length - kept_at_each_end).collect();
+    Cow::Owned(format!("{start}…{end}"))
 }
 
+/// Indents each line by this many spaces. Every line ends in a newline, with no space before it.
 pub fn indent(text: &str, by: usize) -> String {
-    text.lines().map(|line| format!("{}\n", format!("{:by$}{line}", "").trim_end())).collect()
+    let margin = " ".repeat(by);
+    let mut indented = String::new();
+    for line in text.lines() {
+        indented += format!("{margin}{line}").trim_end();
+        indented.push('\n');
+    }
+    indented
 }
 
-/// "1 case", "2 cases".
+/// A number with its noun, as in "1 case" and "2 cases".
 pub fn count(n: usize, noun: &str) -> String {
-    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+    let plural = if n == 1 { "" } else { "s" };
+    format!("{n} {noun}{plural}")
 }
 
-/// At most four decimals, and no trailing zeros.
+/// A number with at most four decimals, and no trailing zeros.
 pub fn number(value: f64) -> String {
-    ((value * 1e4).round() / 1e4 + 0.0).to_string()
+    let rounded = (value * 1e4).round() / 1e4;
+    // Adding zero turns -0 into 0.
+    (rounded + 0.0).to_string()
 }
 
-/// The candidate that takes the fewest edits to reach.
+/// The candidate that `word` is most likely a misspelling of, whatever the letter case.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = shorten(word, 100).to_lowercase();
-    let likeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        strsim::normalized_damerau_levenshtein(&word, &candidate)
-            + strsim::jaro_winkler(&word, &candidate)
-    };
-    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    candidates.into_iter().max_by(|a, b| similarity(&word, a).total_cmp(&similarity(&word, b)))
+}
+
+/// How alike two words are, from 0 to 2: by how few edits part them, and by how they start.
+fn similarity(lowercase_word: &str, candidate: &str) -> f64 {
+    let candidate = candidate.to_lowercase();
+    strsim::normalized_damerau_levenshtein(lowercase_word, &candidate)
+        + strsim::jaro_winkler(lowercase_word, &candidate)
 }
 
 #[cfg(test)]
@@ -154,13 +192,48 @@ mod tests {
     }
 
     #[test]
+    fn a_name_that_is_not_utf8_is_spelled_out() {
+        let path = Path::new(OsStr::from_bytes(b"folder/caf\xe9.c"));
+        assert_eq!(file_name(path), "caf\\xe9.c");
+    }
+
+    #[test]
+    fn escape_codes_are_spelled_out() {
+        assert_eq!(inert("a\x1b[2J\0\u{9b}\r\nb"), "a\\u{1b}[2J\\u{0}\\u{9b}\\r\nb");
+        assert_eq!(inert("é\t\u{202e}\u{ffff}"), "é\t\\u{202e}\\u{ffff}");
+        assert_eq!(inert_line("a\tb\n"), "a\\tb\\n");
+    }
+
+    #[test]
+    fn a_shortened_text_keeps_its_start() {
+        assert_eq!(shorten("éabcdü", 5), "éabc…");
+        assert_eq!(shorten("éabcü", 5), "éabcü");
+    }
+
+    #[test]
     fn an_abridged_text_keeps_both_ends() {
         assert_eq!(abridge("éabcdefü", 5), "éa…fü");
         assert_eq!(abridge("éabcü", 5), "éabcü");
     }
 
     #[test]
-    fn escape_codes_are_spelled_out() {
-        assert_eq!(inert("a\x1b[2J\0\u{9b}\r\nb"), "a\\u{1b}[2J\\u{0}\\u{9b}\\r\nb");
+    fn indenting_leaves_no_trailing_spaces() {
+        assert_eq!(indent("a \n\n b", 2), "  a\n\n   b\n");
+    }
+
+    #[test]
+    fn only_a_count_of_one_is_singular() {
+        assert_eq!([0, 1, 2].map(|n| count(n, "case")), ["0 cases", "1 case", "2 cases"]);
+    }
+
+    #[test]
+    fn a_number_has_at_most_four_decimals_and_no_negative_zero() {
+        assert_eq!([2.0, 0.5, 2.0 / 3.0, -0.00001].map(number), ["2", "0.5", "0.6667", "0"]);
+    }
+
+    #[test]
+    fn the_nearest_word_is_found_in_any_letter_case() {
+        assert_eq!(nearest("CUP_MS", ["memory_mb", "cpu_ms", "load_ms"]), Some("cpu_ms"));
+        assert_eq!(nearest("word", []), None);
     }
 }

@@ -1,3 +1,5 @@
+//! `mutagrade cache`: shows the cache's size, or clears it.
+
 use super::terminal;
 use crate::cache::{self, Cache};
 use crate::error::{Error, Exit};
@@ -12,19 +14,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let (Some(folder), Some(cache)) = (cache::folder(), Cache::open()) else {
-        return Err(Error::Input(
-            "there is no cache; set MUTAGRADE_CACHE to a folder that you can write".into(),
-        ));
-    };
+    let folder = cache::folder().ok_or_else(no_cache)?;
+    let cache = Cache::open().ok_or_else(no_cache)?;
     if args.clear {
         cache.clear().map_err(|cause| Error::unwritable(&folder, cause))?;
     }
-    let ((entries, bytes), bound) = (cache.size(), cache::bound() / MIB);
-    let used = bytes as f64 / MIB as f64;
+    let size = cache.size();
+    let used_mb = size.bytes as f64 / MIB as f64;
+    let bound_mb = cache::bound() / MIB;
     terminal::print_line(&format!(
-        "{}: {entries} entries, {used:.1} of {bound} MB",
-        folder.display()
+        "{}: {} entries, {used_mb:.1} of {bound_mb} MB",
+        folder.display(),
+        size.entries
     ))?;
     Ok(Exit::Done)
+}
+
+fn no_cache() -> Error {
+    Error::Input("there is no cache; set MUTAGRADE_CACHE to a folder that you can write".into())
 }

@@ -7,9 +7,12 @@ use std::path::Path;
 
 use rustix::fs::{XattrFlags, getxattr, removexattr, setxattr};
 
+/// The extended attribute that holds a file's ACL.
 const ACL: &str = "system.posix_acl_access";
 /// Linux's limit on the size of an extended attribute.
 const MAX_ACL_BYTES: usize = 1 << 16;
+/// The bits of a mode that `chmod` sets. The rest give the file's type.
+const PERMISSION_BITS: u32 = 0o7777;
 const GROUP_BITS: u32 = 0o070;
 const OTHER_BITS: u32 = 0o007;
 const OWNER_BITS: u32 = 0o700;
@@ -20,7 +23,7 @@ const OWNER_BITS: u32 = 0o700;
 /// no right that everyone else lacks.
 pub fn copy_access(original: &Path, copy: &Path) -> io::Result<()> {
     let wanted = fs::metadata(original)?;
-    let mut mode = wanted.mode() & 0o7777;
+    let mut mode = wanted.mode() & PERMISSION_BITS;
     // The copy may have inherited an ACL from its folder. Most have none to remove.
     let _ = removexattr(copy, ACL);
     let _ = chown(copy, None, Some(wanted.gid()));
@@ -45,11 +48,13 @@ pub fn copy_access_nearby(original: &Path, copy: &Path) -> io::Result<()> {
     }
 }
 
+/// Takes from the group each right in `mode` that everyone else lacks.
 fn for_another_group(mode: u32) -> u32 {
     let shared_rights = mode & ((mode & OTHER_BITS) << 3);
     (mode & !GROUP_BITS) | shared_rights
 }
 
+/// Gives `copy` the ACL of `original`, if that has one.
 fn copy_acl(original: &Path, copy: &Path) -> io::Result<()> {
     let mut acl = vec![0; MAX_ACL_BYTES];
     if let Ok(length) = getxattr(original, ACL, &mut acl[..]) {
@@ -58,9 +63,11 @@ fn copy_acl(original: &Path, copy: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// A file system that has one mode for all its files refuses any change, so none is made needlessly.
+/// Sets a file's mode, unless it has that mode already.
+///
+/// A file system that has one mode for all its files refuses even a call that changes nothing.
 fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
-    if fs::metadata(path)?.mode() & 0o7777 == mode {
+    if fs::metadata(path)?.mode() & PERMISSION_BITS == mode {
         return Ok(());
     }
     fs::set_permissions(path, Permissions::from_mode(mode))

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{Access, FallocateFlags};
 use rustix::io::Errno;
 
-use super::Links;
 use super::access::copy_access;
+use super::read::{Links, read};
 use crate::error::Error;
 
 /// Gives `path` this content. No reader sees half of it, unless [`install`] must write in place.
@@ -70,10 +70,12 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(target)
 }
 
+/// Whether the file at `path` has exactly this content.
 fn holds(path: &Path, bytes: &[u8]) -> bool {
-    super::read(path, Links::Follow, bytes.len() as u64).is_ok_and(|there| there == bytes)
+    read(path, Links::Follow, bytes.len() as u64).is_ok_and(|content| content == bytes)
 }
 
+/// Writes `content` to a draft beside the file that `path` leads to, and puts the draft in its place.
 fn replace_from(path: &Path, mut content: impl Read) -> io::Result<()> {
     let target = follow_links(path)?;
     let folder = folder_of(&target);
@@ -86,7 +88,9 @@ fn replace_from(path: &Path, mut content: impl Read) -> io::Result<()> {
     put_in_place(draft.path(), &target)
 }
 
-/// `target` is not a symbolic link.
+/// Gives `target`, which is not a symbolic link, the content of `draft`.
+///
+/// A rename is preferred, since no reader then sees half of the content.
 fn put_in_place(draft: &Path, target: &Path) -> io::Result<()> {
     let Some(old) = metadata_if_present(target)? else {
         return fs::rename(draft, target);
@@ -95,18 +99,22 @@ fn put_in_place(draft: &Path, target: &Path) -> io::Result<()> {
         return Err(io::Error::other("it is not an ordinary file"));
     }
     if old.nlink() > 1 {
+        tracing::debug!(path = ?target, "writing the file in place, since it has a hard link");
         return overwrite(draft, target);
     }
     copy_access(target, draft)?;
     let new = fs::metadata(draft)?;
-    let changes_hands = new.uid() != old.uid() || new.gid() != old.gid();
-    if changes_hands && rustix::fs::access(target, Access::WRITE_OK).is_ok() {
+    let owner_would_change = new.uid() != old.uid() || new.gid() != old.gid();
+    if owner_would_change && rustix::fs::access(target, Access::WRITE_OK).is_ok() {
+        tracing::debug!(path = ?target, "writing the file in place, to keep its owner and group");
         return overwrite(draft, target);
     }
     fs::rename(draft, target)
 }
 
-/// Writes into the existing file. The space is reserved first, so that a full disk spoils nothing.
+/// Copies `draft` into the existing file `target`.
+///
+/// The space is reserved first, so that a full disk spoils nothing.
 fn overwrite(draft: &Path, target: &Path) -> io::Result<()> {
     let mut content = File::open(draft)?;
     let length = content.metadata()?.len();
@@ -133,6 +141,7 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Ok(path)
 }
 
+/// The metadata of what `path` leads to, or `None` if nothing is there.
 fn metadata_if_present(path: &Path) -> io::Result<Option<Metadata>> {
     match fs::metadata(path) {
         Ok(found) => Ok(Some(found)),
@@ -141,6 +150,7 @@ fn metadata_if_present(path: &Path) -> io::Result<Option<Metadata>> {
     }
 }
 
+/// The folder that holds `path`, which is `.` for a bare name.
 fn folder_of(path: &Path) -> &Path {
     match path.parent() {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
@@ -153,6 +163,7 @@ mod tests {
     use std::os::unix::fs::{chown, symlink};
 
     use super::*;
+    use crate::files::read::list;
 
     fn mode(path: &Path) -> u32 {
         fs::metadata(path).unwrap().mode() & 0o7777
@@ -208,14 +219,14 @@ mod tests {
     }
 
     /// Content that notes the mode of each file in a folder while it is being copied.
-    struct Onlooker<'a> {
+    struct ModeRecorder<'a> {
         folder: &'a Path,
         modes: Vec<u32>,
     }
 
-    impl Read for Onlooker<'_> {
+    impl Read for ModeRecorder<'_> {
         fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-            self.modes = crate::files::list(self.folder)?.iter().map(|path| mode(path)).collect();
+            self.modes = list(self.folder)?.iter().map(|path| mode(path)).collect();
             Ok(0)
         }
     }
@@ -226,8 +237,8 @@ mod tests {
         let path = top.path().join("file");
         fs::write(&path, "old").unwrap();
         fs::set_permissions(&path, Permissions::from_mode(0o600)).unwrap();
-        let mut onlooker = Onlooker { folder: top.path(), modes: Vec::new() };
-        replace_from(&path, &mut onlooker).unwrap();
-        assert_eq!(onlooker.modes, [0o600, 0o600]);
+        let mut recorder = ModeRecorder { folder: top.path(), modes: Vec::new() };
+        replace_from(&path, &mut recorder).unwrap();
+        assert_eq!(recorder.modes, [0o600, 0o600]);
     }
 }

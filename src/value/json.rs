@@ -7,7 +7,7 @@ use serde::ser::{Serialize, Serializer};
 
 use super::Value;
 
-/// JSON has no non-finite numbers, so they are written as these strings.
+/// The string that stands for a non-finite float, since JSON has no such number.
 pub(super) fn non_finite_name(x: f64) -> &'static str {
     match x {
         f64::INFINITY => "Infinity",
@@ -16,55 +16,74 @@ pub(super) fn non_finite_name(x: f64) -> &'static str {
     }
 }
 
+/// The float that has this [`non_finite_name`], if any has.
+pub(super) fn parse_non_finite(name: &str) -> Option<f64> {
+    [f64::INFINITY, f64::NEG_INFINITY, f64::NAN].into_iter().find(|&x| non_finite_name(x) == name)
+}
+
 impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Value::Null | Value::Unfit(_) => to.serialize_unit(),
-            Value::Bool(flag) => to.serialize_bool(*flag),
-            Value::Int(n) => to.serialize_i128(*n),
-            Value::Float(x) if x.is_finite() => to.serialize_f64(*x),
-            Value::Float(x) => to.serialize_str(non_finite_name(*x)),
-            Value::Str(text) => to.serialize_str(text),
-            Value::List(items) => to.collect_seq(items),
-            Value::Map(entries) => to.collect_map(entries.iter().map(|(key, value)| (key, value))),
+            Value::Null | Value::Unfit(_) => serializer.serialize_unit(),
+            Value::Bool(flag) => serializer.serialize_bool(*flag),
+            Value::Int(n) => serializer.serialize_i128(*n),
+            Value::Float(x) if x.is_finite() => serializer.serialize_f64(*x),
+            Value::Float(x) => serializer.serialize_str(non_finite_name(*x)),
+            Value::Str(text) => serializer.serialize_str(text),
+            Value::List(items) => serializer.collect_seq(items),
+            Value::Map(entries) => {
+                serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
+            }
         }
     }
 }
 
-/// JSON with a space after each comma, as people write it.
+/// Shows JSON with a space after each comma, as people write it. An unfit part shows its description.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let comma = |i: usize| if i == 0 { "" } else { ", " };
         match self {
-            Value::Unfit(what) => f.write_str(what),
+            Value::Unfit(description) => f.write_str(description),
             Value::List(items) => {
                 f.write_str("[")?;
-                for (i, item) in items.iter().enumerate() {
-                    write!(f, "{}{item}", comma(i))?;
+                for (index, item) in items.iter().enumerate() {
+                    if index > 0 {
+                        f.write_str(", ")?;
+                    }
+                    write!(f, "{item}")?;
                 }
                 f.write_str("]")
             }
             Value::Map(entries) => {
                 f.write_str("{")?;
-                for (i, (key, value)) in entries.iter().enumerate() {
-                    write!(f, "{}{}: {value}", comma(i), Value::Str(key.clone()))?;
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    if index > 0 {
+                        f.write_str(", ")?;
+                    }
+                    write_json(f, key)?;
+                    write!(f, ": {value}")?;
                 }
                 f.write_str("}")
             }
-            plain => f.write_str(&serde_json::to_string(plain).map_err(|_| fmt::Error)?),
+            scalar => write_json(f, scalar),
         }
     }
 }
 
+fn write_json(f: &mut fmt::Formatter<'_>, scalar: &impl Serialize) -> fmt::Result {
+    let json = serde_json::to_string(scalar).map_err(|_| fmt::Error)?;
+    f.write_str(&json)
+}
+
 impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
-        from.deserialize_any(AnyValue)
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(ValueVisitor)
     }
 }
 
-struct AnyValue;
+/// Makes a [`Value`] of whatever a deserializer finds.
+struct ValueVisitor;
 
-impl<'de> Visitor<'de> for AnyValue {
+impl<'de> Visitor<'de> for ValueVisitor {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -96,12 +115,54 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
-        let items = std::iter::from_fn(|| list.next_element().transpose());
-        items.collect::<Result<_, _>>().map(Value::List)
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            items.push(item);
+        }
+        Ok(Value::List(items))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let entries = std::iter::from_fn(|| map.next_entry().transpose());
-        entries.collect::<Result<_, _>>().map(Value::Map)
+        let mut entries = Vec::new();
+        while let Some(entry) = map.next_entry()? {
+            entries.push(entry);
+        }
+        Ok(Value::Map(entries))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::value::arbitrary::{json_value, seeded};
+
+    #[test]
+    fn a_value_is_shown_with_spaces_and_in_its_own_order() {
+        let value: Value = serde_json::from_str(r#"{"b\n":[1,2.0,null],"a":true}"#).unwrap();
+        assert_eq!(value.to_string(), r#"{"b\n": [1, 2.0, null], "a": true}"#);
+    }
+
+    #[test]
+    fn what_json_cannot_hold_has_a_stand_in() {
+        let value = Value::List(vec![
+            Value::Float(f64::NAN),
+            Value::Float(f64::NEG_INFINITY),
+            Value::Unfit("never written".into()),
+        ]);
+        assert_eq!(serde_json::to_string(&value).unwrap(), r#"["NaN","-Infinity",null]"#);
+        assert_eq!(value.to_string(), r#"["NaN", "-Infinity", never written]"#);
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_value_comes_back_from_either_spelling(value in json_value()) {
+            for text in [serde_json::to_string(&value).unwrap(), value.to_string()] {
+                prop_assert_eq!(&serde_json::from_str::<Value>(&text).unwrap(), &value);
+            }
+        }
     }
 }

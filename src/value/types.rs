@@ -1,19 +1,25 @@
 //! The types of arguments and results, and how a contract spells them.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use std::fmt;
 use std::str::FromStr;
 
 use crate::text;
 
+/// How many types a type may lie inside.
 const MAX_NESTING: usize = 16;
-const NAMES: [&str; 8] = ["f64", "i64", "bool", "string", "json", "list", "tuple", "option"];
+/// The most characters of a user's text that an error quotes.
+const MAX_QUOTED: usize = 40;
 
+/// The type of an argument or a result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     F64,
     I64,
     Bool,
     String,
+    /// Any JSON value. The C ABI carries it as text.
     Json,
     List(Box<Type>),
     Tuple(Vec<Type>),
@@ -26,15 +32,17 @@ impl Type {
         match self {
             Type::List(inner) | Type::Option(inner) => std::slice::from_ref(inner),
             Type::Tuple(parts) => parts,
-            _ => &[],
+            Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => &[],
         }
     }
 
-    pub fn contains(&self, leaf: &Type) -> bool {
-        self == leaf || self.parts().iter().any(|part| part.contains(leaf))
+    /// Whether this type is `other`, or has it inside at any depth.
+    pub fn contains(&self, other: &Type) -> bool {
+        self == other || self.parts().iter().any(|part| part.contains(other))
     }
 }
 
+/// Spells a type as a contract does. Hashes cover this spelling, so it must not change.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -53,57 +61,157 @@ impl fmt::Display for Type {
     }
 }
 
+/// Reads a type in any letter case, and with any spacing.
 impl FromStr for Type {
     type Err = String;
 
-    fn from_str(mut rest: &str) -> Result<Type, String> {
-        let parsed = parse(&mut rest, 0)?;
-        match rest.trim() {
-            "" => Ok(parsed),
-            extra => Err(format!("`{}` is left over after `{parsed}`", text::shorten(extra, 40))),
+    fn from_str(spelling: &str) -> Result<Type, String> {
+        let mut parser = TypeParser { rest: spelling };
+        let parsed = parser.parse_type(0)?;
+        let extra = parser.rest.trim();
+        if !extra.is_empty() {
+            let extra = text::shorten(extra, MAX_QUOTED);
+            return Err(format!("`{extra}` is left over after `{parsed}`"));
         }
+        Ok(parsed)
     }
 }
 
-fn parse(rest: &mut &str, depth: usize) -> Result<Type, String> {
-    if depth > MAX_NESTING {
-        return Err(format!("it is over the nesting limit of {MAX_NESTING} levels"));
+/// A cursor over the spelling of a type.
+struct TypeParser<'a> {
+    rest: &'a str,
+}
+
+impl<'a> TypeParser<'a> {
+    /// Takes one type that lies inside `depth` others: a name, and then any types in `<...>`.
+    fn parse_type(&mut self, depth: usize) -> Result<Type, String> {
+        if depth > MAX_NESTING {
+            return Err(format!("it is over the nesting limit of {MAX_NESTING} levels"));
+        }
+        let name = self.take_name();
+        let mut parts = Vec::new();
+        if self.skip('<') {
+            parts.push(self.parse_type(depth + 1)?);
+            while self.skip(',') {
+                parts.push(self.parse_type(depth + 1)?);
+            }
+            if !self.skip('>') {
+                return Err(format!("`{}<` has no closing `>`", name.to_lowercase()));
+            }
+        }
+        type_named(name, parts)
     }
-    *rest = rest.trim_start();
-    let (word, after) = rest.split_at(rest.find(['<', '>', ',']).unwrap_or(rest.len()));
-    *rest = after;
-    let name = word.trim().to_lowercase();
-    let mut parts = Vec::new();
-    if take(rest, '<') {
-        while parts.is_empty() || take(rest, ',') {
-            parts.push(parse(rest, depth + 1)?);
-        }
-        if !take(rest, '>') {
-            return Err(format!("`{name}<` has no closing `>`"));
-        }
+
+    /// Takes all that comes before the next bracket or comma.
+    fn take_name(&mut self) -> &'a str {
+        let end = self.rest.find(['<', '>', ',']).unwrap_or(self.rest.len());
+        let (name, rest) = self.rest.split_at(end);
+        self.rest = rest;
+        name.trim()
     }
-    match (name.as_str(), parts.as_slice()) {
-        ("f64", []) => Ok(Type::F64),
-        ("i64", []) => Ok(Type::I64),
-        ("bool", []) => Ok(Type::Bool),
-        ("string", []) => Ok(Type::String),
-        ("json", []) => Ok(Type::Json),
-        ("list", [item]) => Ok(Type::List(Box::new(item.clone()))),
-        ("option", [Type::Option(_)]) => {
-            Err("an option cannot be directly inside an option; use one".to_owned())
-        }
-        ("option", [value]) => Ok(Type::Option(Box::new(value.clone()))),
-        ("tuple", [_, ..]) => Ok(Type::Tuple(parts)),
-        ("list" | "option", _) => Err(format!("`{name}` takes one type, as in `{name}<f64>`")),
-        ("tuple", _) => Err("`tuple` takes its types, as in `tuple<f64, i64>`".to_owned()),
-        (known, _) if NAMES.contains(&known) => Err(format!("`{name}` takes no `<...>`")),
-        _ => Err(format!(
-            "`{}` is not a type; use f64, i64, bool, string, json, list<T>, tuple<A, B> or option<T>",
-            text::shorten(word.trim(), 40)
-        )),
+
+    /// Skips `symbol` if that comes next, and says whether it did.
+    fn skip(&mut self, symbol: char) -> bool {
+        let Some(rest) = self.rest.trim_start().strip_prefix(symbol) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 }
 
-fn take(rest: &mut &str, symbol: char) -> bool {
-    rest.trim_start().strip_prefix(symbol).map(|after| *rest = after).is_some()
+/// The type that has this name, and these types between its `<` and `>`.
+fn type_named(written_name: &str, parts: Vec<Type>) -> Result<Type, String> {
+    let name = written_name.to_lowercase();
+    let scalar = match name.as_str() {
+        "f64" => Type::F64,
+        "i64" => Type::I64,
+        "bool" => Type::Bool,
+        "string" => Type::String,
+        "json" => Type::Json,
+        "list" => return Ok(Type::List(only_part(&name, parts)?)),
+        "option" => {
+            let inner = only_part(&name, parts)?;
+            if matches!(*inner, Type::Option(_)) {
+                return Err("an option cannot be directly inside an option; use one".to_owned());
+            }
+            return Ok(Type::Option(inner));
+        }
+        "tuple" => {
+            if parts.is_empty() {
+                return Err("`tuple` takes its types, as in `tuple<f64, i64>`".to_owned());
+            }
+            return Ok(Type::Tuple(parts));
+        }
+        _ => {
+            return Err(format!(
+                "`{}` is not a type; use f64, i64, bool, string, json, list<T>, tuple<A, B> or option<T>",
+                text::shorten(written_name, MAX_QUOTED)
+            ));
+        }
+    };
+    if !parts.is_empty() {
+        return Err(format!("`{name}` takes no `<...>`"));
+    }
+    Ok(scalar)
+}
+
+/// The one type that a list or an option takes.
+fn only_part(name: &str, mut parts: Vec<Type>) -> Result<Box<Type>, String> {
+    if parts.len() != 1 {
+        return Err(format!("`{name}` takes one type, as in `{name}<f64>`"));
+    }
+    Ok(Box::new(parts.remove(0)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::value::arbitrary::{any_type, seeded};
+
+    #[test]
+    fn letter_case_and_spacing_do_not_matter() {
+        let ty: Type = " List < Tuple<F64,option< string > > > ".parse().unwrap();
+        assert_eq!(ty.to_string(), "list<tuple<f64, option<string>>>");
+        assert!(ty.contains(&Type::String));
+        assert!(!ty.contains(&Type::Json));
+    }
+
+    #[test]
+    fn each_mistake_has_its_own_message() {
+        for (spelling, error) in [
+            ("List<f64", "`list<` has no closing `>`"),
+            ("list<f64>>", "`>` is left over after `list<f64>`"),
+            ("list", "`list` takes one type, as in `list<f64>`"),
+            ("option<f64, i64>", "`option` takes one type, as in `option<f64>`"),
+            ("option<option<f64>>", "an option cannot be directly inside an option; use one"),
+            ("tuple", "`tuple` takes its types, as in `tuple<f64, i64>`"),
+            ("F64<i64>", "`f64` takes no `<...>`"),
+        ] {
+            assert_eq!(spelling.parse::<Type>(), Err(error.to_owned()));
+        }
+        assert!("list<Float>".parse::<Type>().unwrap_err().starts_with("`Float` is not a type"));
+    }
+
+    fn nested_lists(levels: usize) -> String {
+        format!("{}f64{}", "list<".repeat(levels), ">".repeat(levels))
+    }
+
+    #[test]
+    fn nesting_is_limited() {
+        assert!(nested_lists(16).parse::<Type>().is_ok());
+        let error = nested_lists(17).parse::<Type>().unwrap_err();
+        assert_eq!(error, "it is over the nesting limit of 16 levels");
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_type_is_read_back_from_its_spelling(ty in any_type()) {
+            prop_assert_eq!(ty.to_string().parse(), Ok(ty));
+        }
+    }
 }

@@ -2,11 +2,15 @@
 //!
 //! The binary defines some of the C library's functions, and a solver's calls bind to these first.
 //! Until [`take_over`] is called, which happens only in a worker, they are the C library's own.
+//!
+//! A build for fuzzing leaves those functions out, since its sanitizer defines them too.
+
+#![cfg_attr(fuzzing, allow(dead_code))]
 
 use std::hint::black_box;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use libc::{c_uint, c_void};
+use libc::c_void;
 
 /// The byte that gcc fills unset variables with. It makes -16843010 as an `int`, -5.3e303 as a
 /// `double`, and no valid address.
@@ -16,8 +20,10 @@ const FILL: u8 = 0xfe;
 const FILL_BUDGET: usize = 8 << 20;
 /// How much of each block is filled once the budget is spent.
 const FILL_AT_LEAST: usize = 4096;
+/// How much of the stack is filled before each call.
 const STACK_FILLED: usize = 16 << 10;
 
+/// Whether [`take_over`] has been called.
 static ACTIVE: AtomicBool = AtomicBool::new(false);
 static BUDGET_LEFT: AtomicUsize = AtomicUsize::new(FILL_BUDGET);
 static RANDOM_STATE: AtomicU64 = AtomicU64::new(0);
@@ -27,6 +33,7 @@ unsafe extern "C" {
     fn __libc_realloc(block: *mut c_void, size: usize) -> *mut c_void;
 }
 
+/// From now on, fills new memory and gives a fixed stream of random bytes.
 pub fn take_over() {
     ACTIVE.store(true, Relaxed);
 }
@@ -51,6 +58,8 @@ unsafe fn fill(start: *mut c_void, size: usize) {
     unsafe { start.cast::<u8>().write_bytes(FILL, length) };
 }
 
+/// The C library's `malloc`, but the new block is filled.
+#[cfg(not(fuzzing))]
 #[unsafe(no_mangle)]
 unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
     // SAFETY: all of a new block's usable size is the caller's.
@@ -63,6 +72,8 @@ unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
     }
 }
 
+/// The C library's `realloc`, but what the block gains is filled.
+#[cfg(not(fuzzing))]
 #[unsafe(no_mangle)]
 unsafe extern "C" fn realloc(old: *mut c_void, size: usize) -> *mut c_void {
     // SAFETY: `old` is null or a block of the C library's, and only what was added to it is filled.
@@ -79,9 +90,12 @@ unsafe extern "C" fn realloc(old: *mut c_void, size: usize) -> *mut c_void {
     }
 }
 
+/// The C library's `getrandom`, but every worker gets the same bytes.
+///
 /// Rust's standard library seeds the order of its hash tables through this.
+#[cfg(not(fuzzing))]
 #[unsafe(no_mangle)]
-unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, flags: c_uint) -> isize {
+unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, flags: libc::c_uint) -> isize {
     // SAFETY: the caller gives `length` bytes to write at `buffer`.
     unsafe {
         if !ACTIVE.load(Relaxed) {
