@@ -1,15 +1,19 @@
-use std::path::PathBuf;
+//! `mutagrade check`: grades one file, and shows how it did on each visible fixture.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::options::{Global, Grading};
 use super::{setup, terminal};
 use crate::code::Language;
 use crate::error::{Error, Exit};
+use crate::intake::{self, SelectedCases};
 use crate::judge::Selection;
 use crate::report::check;
 use crate::results::Grader;
-use crate::suite::FixturePolicy;
+use crate::suite::{Case, FixturePolicy};
 use crate::verdict::Verdict;
-use crate::{engine, intake, text};
+use crate::{engine, text};
 
 /// Grade one file, and show each visible fixture
 #[derive(clap::Args)]
@@ -28,56 +32,85 @@ pub struct Args {
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Required)?;
-    let (path, shown) = (&args.file, args.file.display());
-    path.symlink_metadata().map_err(|cause| Error::unreadable(path, cause))?;
-    if intake::language_of(&text::of_name(path)).is_none() || path.is_dir() {
-        let kinds = Language::EXTENSIONS;
-        return Err(Error::Input(format!(
-            "{shown}: check takes one {kinds} file; for a folder, use grade"
-        )));
-    }
-    let whole = std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))?;
-    let named = || intake::case_named_by(&text::of_name(&whole), &suite);
+    let path = locate_file(&args.file)?;
     let cases = suite.select(&args.grading.case)?;
-    let only = intake::SelectedCases { suite: &suite, cases: &cases }.default_case();
-    let case = only.or_else(named).ok_or_else(|| {
-        Error::Input(format!(
-            "{shown}: its path names no case. Name it after one, or pass --case ID"
-        ))
-    })?;
-    let selection = args.variant.map_or(args.grading.selection(), Selection::Variant);
-    if let (Some(variant), None) = (args.variant, selection.visible(case).next()) {
-        let variants: std::collections::BTreeSet<u32> =
-            case.visible.iter().map(|f| f.variant).collect();
-        return Err(Error::Input(format!(
-            "{} has no variant {variant}; it has {variants:?}",
-            case.id
-        )));
-    }
+    let selected = SelectedCases { suite: &suite, cases: &cases };
+    let case = choose_case(&selected, &args, &path)?;
+    let selection = choose_fixtures(case, &args)?;
 
-    let (use_cache, secrets) = (!args.grading.no_cache, vec![whole.clone()]);
-    let engine = setup::engine(&suite, engine::Options { use_cache, secrets, ..global.options() })?;
+    let options = engine::Options {
+        use_cache: !args.grading.no_cache,
+        secrets: vec![path.clone()],
+        ..global.options()
+    };
+    let engine = setup::engine(&suite, options)?;
     let verified = setup::verify(&engine, &[case]);
     // An author finds out why a case is unsound with this very command, so it goes on.
     for fault in verified.iter().flat_map(|verification| verification.faults()) {
         terminal::warn(&format!("the case is unsound, and grade would refuse it: {fault}"));
     }
-    let submission = intake::single(&whole, case);
-    let mut outcome = Ok(Exit::GraderFailed);
-    Grader { engine: &engine, cases: &verified, selection }.grade(
-        [submission].into_iter(),
-        |graded| graded,
-        |graded| {
-            let printed = match args.json {
-                true => terminal::print_json(&check::json(&graded, case, selection)),
-                false => terminal::print(&check::render(&graded, case, selection)),
-            };
-            outcome = printed.map(|()| match graded.record.verdict {
-                Verdict::Pass => Exit::Done,
-                Verdict::Error => Exit::GraderFailed,
-                _ => Exit::Failed,
-            });
-        },
-    );
-    outcome
+
+    let grader = Grader { engine: &engine, cases: &verified, selection };
+    let submissions = [intake::single(&path, case)].into_iter();
+    let mut result = None;
+    grader.grade(submissions, |graded| graded, |graded| result = Some(graded));
+    let Some(graded) = result else {
+        return Ok(Exit::GraderFailed);
+    };
+    if args.json {
+        terminal::print_json(&check::json(&graded, case, selection))?;
+    } else {
+        terminal::print(&check::render(&graded, case, selection))?;
+    }
+    Ok(match graded.record.verdict {
+        Verdict::Pass => Exit::Done,
+        Verdict::Error => Exit::GraderFailed,
+        _ => Exit::Failed,
+    })
+}
+
+/// The absolute path of the file, once it is known to be there and of a kind that can be graded.
+fn locate_file(path: &Path) -> Result<PathBuf, Error> {
+    path.symlink_metadata().map_err(|cause| Error::unreadable(path, cause))?;
+    if intake::language_of(&text::of_name(path)).is_none() || path.is_dir() {
+        return Err(Error::Input(format!(
+            "{}: check takes one {} file; for a folder, use grade",
+            path.display(),
+            Language::EXTENSIONS
+        )));
+    }
+    std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))
+}
+
+/// The one case that is selected, or else the case that the file's absolute path names.
+fn choose_case<'a>(
+    selected: &SelectedCases<'a>,
+    args: &Args,
+    path: &Path,
+) -> Result<&'a Case, Error> {
+    if let Some(case) = selected.default_case() {
+        tracing::debug!(case = case.id, "checking against the only case that is selected");
+        return Ok(case);
+    }
+    if let Some(case) = intake::case_named_by(&text::of_name(path), selected.suite) {
+        tracing::debug!(case = case.id, ?path, "checking against the case that the path names");
+        return Ok(case);
+    }
+    Err(Error::Input(format!(
+        "{}: its path names no case. Name it after one, or pass --case ID",
+        args.file.display()
+    )))
+}
+
+/// The fixtures that the options ask for. It is an error to ask for a variant that the case lacks.
+fn choose_fixtures(case: &Case, args: &Args) -> Result<Selection, Error> {
+    let Some(variant) = args.variant else {
+        return Ok(args.grading.selection());
+    };
+    let variants: BTreeSet<u32> = case.visible.iter().map(|fixture| fixture.variant).collect();
+    if !variants.contains(&variant) {
+        let id = &case.id;
+        return Err(Error::Input(format!("{id} has no variant {variant}; it has {variants:?}")));
+    }
+    Ok(Selection::Variant(variant))
 }

@@ -1,11 +1,12 @@
+//! `mutagrade mutate`: measures each case's fixtures by the mutants that they kill.
+
 use super::options::{self, Global};
 use super::{setup, terminal};
 use crate::code::Language;
 use crate::error::{Error, Exit};
 use crate::mutation;
-use crate::report::mutate::{CaseReport, Report};
+use crate::report::mutate::{MeasuredCase, MutationReport};
 use crate::suite::FixturePolicy;
-use crate::verdict::Verdict;
 
 /// Measure the fixtures with mutants of the known-good reference
 #[derive(clap::Args)]
@@ -29,47 +30,67 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let cases = suite.select(&args.cases)?;
     let engine = setup::engine(&suite, global.options())?;
     let verified = setup::verify(&engine, &cases);
-    let (mut report, mut problems) = (Report::new(), Vec::new());
+
     let progress = terminal::progress("mutating", cases.len());
-    // Each case has stretches of work for one thread alone, so several go on at once.
-    let measured = engine.map(&verified, |verification| {
-        // Against a reference that fails, every mutant would count as killed.
-        let failing = verification.known_good().any(|(_, ran)| ran.verdict() != Verdict::Pass);
-        let measured = match failing {
-            true => Err(Error::Input(verification.faults().join("\n"))),
-            false => mutation::measure(&engine, verification, args.language),
-        };
+    // Each case has stretches of work for one thread alone, so several go on at once. A problem with
+    // one case is kept as that case's result, so that it does not stop the others.
+    let results = engine.map(&verified, |verification| {
+        let measured = mutation::measure(&engine, verification, args.language);
         progress.inc(1);
-        Ok(measured.map(|measured| CaseReport::of(verification.case, measured)))
+        Ok(measured.map(|measurement| MeasuredCase::of(verification.case, measurement)))
     })?;
-    for measured in measured {
-        match measured {
-            Ok(done) => report.cases.push(done),
+    drop(progress);
+    let mut measured = Vec::new();
+    let mut problems = Vec::new();
+    for result in results {
+        match result {
+            Ok(case) => measured.push(case),
             Err(problem) => problems.push(problem),
         }
     }
-    drop(progress);
-    match args.json {
-        true => terminal::print_json(&report)?,
-        false => terminal::print(&report.cases.iter().map(CaseReport::render).collect::<String>())?,
+
+    let report = MutationReport::new(measured);
+    if args.json {
+        terminal::print_json(&report)?;
+    } else {
+        terminal::print(&report.render())?;
     }
     let mut exit = terminal::report_problems(&problems);
-    for low in
-        report.cases.iter().filter(|case| args.min_score.is_some_and(|least| case.score < least))
-    {
-        terminal::error(&format!(
-            "{} scores {:.3}, which is under --min-score",
-            low.case, low.score
-        ));
-        exit = exit.max(Exit::Failed);
+    if let Some(min_score) = args.min_score {
+        exit = exit.max(report_low_scores(&report, min_score));
     }
     Ok(exit)
 }
 
+/// Names each case that scores under `min_score`, and gives the exit code for that.
+fn report_low_scores(report: &MutationReport, min_score: f64) -> Exit {
+    let mut exit = Exit::Done;
+    for MeasuredCase { id, score, .. } in &report.cases {
+        if *score < min_score {
+            terminal::error(&format!("{id} scores {score:.3}, which is under --min-score"));
+            exit = Exit::Failed;
+        }
+    }
+    exit
+}
+
+/// Reads a share from 0 to 1. A number above 1, or one with a `%` after it, is a percentage.
 fn share(text: &str) -> Result<f64, String> {
     match text.trim_end_matches('%').parse::<f64>() {
         Ok(share @ 0.0..=1.0) if !text.ends_with('%') => Ok(share),
         Ok(percent @ 0.0..=100.0) => Ok(percent / 100.0),
         _ => Err("give a share from 0 to 1, or a percentage".to_owned()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_score_is_a_share_or_a_percentage() {
+        let shares = ["0.9", "90", "90%", "1", "1%"].map(|text| share(text).unwrap());
+        assert_eq!(shares, [0.9, 0.9, 0.9, 1.0, 0.01]);
+        assert!(share("101").is_err() && share("-1").is_err() && share("high").is_err());
     }
 }

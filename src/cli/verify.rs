@@ -1,7 +1,9 @@
+//! `mutagrade verify`: runs each case's references, and says whether the case is sound.
+
 use super::options::Global;
 use super::{setup, terminal};
 use crate::error::{Error, Exit};
-use crate::report::verify::Report;
+use crate::report::verify::VerifyReport;
 use crate::suite::FixturePolicy;
 
 /// Show that known-good code passes and known-bad code fails
@@ -18,15 +20,16 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Required)?;
     let cases = suite.select(&args.cases)?;
-    let verified = setup::verify(&setup::engine(&suite, global.options())?, &cases);
-    let report = Report::of(&verified);
-    match args.json {
-        true => terminal::print_json(&report)?,
-        false => terminal::print(&report.render())?,
+    let engine = setup::engine(&suite, global.options())?;
+    let verified = setup::verify(&engine, &cases);
+    let report = VerifyReport::of(&verified);
+    if args.json {
+        terminal::print_json(&report)?;
+    } else {
+        terminal::print(&report.render())?;
     }
-    match verified.iter().find_map(|verification| verification.error()) {
-        Some(cause) => Err(cause.clone().into()),
-        None if report.sound => Ok(Exit::Done),
-        None => Ok(Exit::Failed),
+    if let Some(cause) = verified.iter().find_map(|verification| verification.error()) {
+        return Err(cause.clone().into());
     }
+    Ok(if report.sound { Exit::Done } else { Exit::Failed })
 }

@@ -44,8 +44,8 @@ impl Evaluation {
     pub fn judge_visible(&mut self, case: &Case, fixture: &Fixture, seen: Observation) {
         let mut outcome = Outcome::of(Rule::of(case), fixture, seen);
         if let Some(result) = outcome.wrong_result() {
-            let (values, text_bytes) = result.size();
-            self.shown_bytes += values * size_of::<Value>() + text_bytes;
+            let size = result.measure();
+            self.shown_bytes += size.values * size_of::<Value>() + size.text_bytes;
             if self.shown_bytes > SHOWN_BYTES {
                 outcome.keep_words_only(case, fixture);
             }

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::observation::Observation;
 use super::rule::{Likeness, Rule};
 use crate::suite::{Case, Fixture};
+use crate::text;
 use crate::value::Value;
 use crate::verdict::{Failure, Verdict};
-use crate::{protocol, text};
 
 /// The most characters in the words on how one result differs.
 const DETAIL_LENGTH: usize = 400;
@@ -34,7 +34,7 @@ pub enum Outcome {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shown {
     /// The rounded result.
-    Result(#[serde(with = "protocol::as_text")] Value),
+    Result(#[serde(with = "crate::value::as_base64")] Value),
     /// How the result differs, where it is too large to keep.
     Words(String),
 }

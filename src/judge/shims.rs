@@ -3,19 +3,9 @@
 use super::evaluation::Evaluation;
 use super::observation::Observation;
 use super::outcome::Outcome;
-use super::rule::{Difference, Likeness, Rule};
+use super::rule::{Difference, Rule};
 use crate::suite::{Case, Fixture};
 use crate::value::{Returns, Value};
-
-// SHIM: use Rule::of(case).round
-pub fn round(x: f64) -> f64 {
-    Rule::default().round(x)
-}
-
-// SHIM: use Rule::of(case).compare
-pub fn likeness(actual: &Value, expected: &Value) -> Likeness {
-    Rule::default().compare(actual, expected)
-}
 
 // SHIM: use Rule::of(case).rounded
 pub fn rounded(value: Value) -> Value {

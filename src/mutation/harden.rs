@@ -1,114 +1,84 @@
 //! `harden`: drawing fixtures that are fair, and that kill whatever fair fixtures can.
 
-use std::collections::HashSet;
-
-use super::edges::edges;
-use super::hunt::hunt;
-use super::lab::{Fair, Lab};
-use super::measure::search_seed;
-use super::operators::Mutant;
-use super::space::Taste;
-use super::{Input, key};
+use super::fixture_pool::FixturePool;
+use super::harness::{Harness, can_run, full_settings};
+use super::input::{AnsweredInput, Input};
+use super::kills::KillCounts;
+use super::mutants::Mutant;
+use super::search;
+use super::space::DrawBias;
+use super::thresholds;
+use super::visible::draw_visible;
 use crate::build::Artifact;
-use crate::code::Language;
+use crate::code::{Code, Language};
 use crate::engine::Engine;
 use crate::error::{Error, MachineError};
 use crate::random::Random;
-use crate::suite::{Case, Fixture, Reference};
+use crate::suite::{Case, Fixture, Reference, layout};
 
+/// How many hidden fixtures are drawn. Counterexamples may bring the number above this.
 const HIDDEN: usize = 200;
-const VARIANTS: usize = 5;
-const PER_VARIANT: usize = 8;
 /// A mistake is rarely made exactly as its mutant is, so each gets this many fixtures if it can.
-const KILLS: usize = 2;
+const KILLS_WANTED: usize = 2;
+/// How many inputs are drawn with each corner of an argument, in the hope that one is fair.
+const TRIES_PER_CORNER: usize = 6;
 
+/// What the user asked of `harden`.
+#[derive(Clone, Copy)]
+pub struct HardenOptions {
+    /// The language of the reference to work from.
+    pub language: Option<Language>,
+    pub seed: u64,
+    /// Draw the generated visible fixtures again, even if they are still right.
+    pub redraw_visible: bool,
+}
+
+/// The fixtures that were drawn for a case, and what still passes them.
 pub struct Hardened<'a> {
     /// New visible fixtures, if they had to be drawn.
     pub visible: Option<Vec<Fixture>>,
     pub hidden: Vec<Fixture>,
     pub reference: &'a Reference,
+    /// How many mutants of the reference build.
     pub mutants: usize,
-    /// Each mutant that survives, and whether it differs on inputs that are unfair.
-    pub survivors: Vec<(Mutant, bool)>,
+    pub survivors: Vec<SurvivingMutant>,
+    /// The known-bad files that fail no fixture.
     pub passing_known_bad: Vec<&'a Reference>,
-    pub tried: usize,
+    /// How many inputs were tried on each survivor.
+    pub inputs_tried: usize,
 }
 
+/// A mutant that no fair input was found to kill.
+pub struct SurvivingMutant {
+    pub mutant: Mutant,
+    pub differs_on_unfair_inputs: bool,
+}
+
+struct BuiltReference<'a> {
+    reference: &'a Reference,
+    artifact: Artifact,
+}
+
+/// Draws hidden fixtures for a case, and visible ones if it needs them. Nothing is written.
 pub fn harden<'a>(
     engine: &'a Engine,
     case: &'a Case,
-    language: Option<Language>,
-    seed: u64,
-    redraw_visible: bool,
+    options: HardenOptions,
 ) -> Result<Hardened<'a>, Error> {
-    let lab = Lab::new(engine, case, language)?;
-    let mut random = Random::new(seed, &case.id);
-    let known_bad = case.references.iter().filter(|r| !r.role.is_known_good());
-    let known_bad: Vec<&Reference> =
-        known_bad.filter(|r| engine.toolchains.get(r.code.language).is_ok()).collect();
-    let built = engine.prepare_all(
-        &known_bad.iter().map(|r| &r.code).collect::<Vec<_>>(),
-        lab.terms,
-        lab.route,
-    )?;
-    let (known_bad, bad): (Vec<&Reference>, Vec<&Artifact>) = known_bad
-        .into_iter()
-        .zip(&built)
-        .filter_map(|(reference, built)| Some((reference, built.as_ref()?)))
-        .unzip();
+    let harness = Harness::new(engine, case, options.language)?;
+    let known_bad = build_known_bad(&harness)?;
+    let bad_artifacts: Vec<&Artifact> = known_bad.iter().map(|built| &built.artifact).collect();
 
-    let outdated = check_against_reference(&lab)? || case.stale || case.visible.is_empty();
-    // Visible fixtures are handed out, so they owe nothing to the seed, which may be a secret.
-    let visible = (outdated || redraw_visible).then(|| draw_visible(&lab, &bad)).transpose()?;
-    let kept = case.visible.iter().filter(|fixture| visible.is_none() || !fixture.generated);
-    let kept =
-        kept.chain(visible.iter().flatten()).chain(case.hidden.iter().filter(|f| !f.generated));
-    let mut set = Set::default();
-    set.add(
-        kept.map(|fixture| Fair { args: fixture.args.clone(), expected: fixture.expected.clone() }),
-    );
-    let given = set.fixtures.len();
-
-    set.add(corners(&lab, &mut random)?);
-    set.add(edges(&lab, &mut random)?);
-    set.fill(&lab, given + HIDDEN * 3 / 4, &mut random)?;
-
-    let suspects: Vec<&Artifact> =
-        lab.mutants.iter().map(|(_, artifact)| artifact).chain(bad).collect();
-    let mut kills: Vec<usize> =
-        lab.failures(&suspects, &set.fixtures)?.iter().map(Vec::len).collect();
-    let (mut differed, mut tried) = (vec![false; suspects.len()], 0);
-    for (wanted, mut search) in
-        [(KILLS, Random::new(seed, &format!("hunt {}", case.id))), (1, search_seed(&lab))]
-    {
-        let weak: Vec<usize> = (0..suspects.len()).filter(|&i| kills[i] < wanted).collect();
-        let artifacts: Vec<&Artifact> = weak.iter().map(|&i| suspects[i]).collect();
-        let (catches, count) = hunt(&lab, &artifacts, &mut search)?;
-        tried += count;
-        weak.iter().zip(&catches).for_each(|(&i, catch)| differed[i] |= catch.differed);
-        let mut proofs = Set { keys: set.keys.clone(), fixtures: Vec::new() };
-        proofs.add(catches.into_iter().flat_map(|catch| catch.proofs));
-        let failures = lab.failures(&artifacts, &proofs.fixtures)?;
-        // Take the proof that helps against the most suspects, until none helps against any.
-        let mut left: Vec<usize> = (0..proofs.fixtures.len()).collect();
-        loop {
-            let helped = |proof: usize| {
-                weak.iter().zip(&failures).filter(move |(_, failed)| failed.contains(&proof))
-            };
-            let worth = |proof: &usize| helped(*proof).filter(|(i, _)| kills[**i] < wanted).count();
-            let Some(best) = left.iter().copied().max_by_key(worth).filter(|best| worth(best) > 0)
-            else {
-                break;
-            };
-            helped(best).for_each(|(&i, _)| kills[i] += 1);
-            left.retain(|&proof| proof != best);
-            set.add([proofs.fixtures[best].clone()]);
-        }
+    let mut visible = None;
+    if let Some(reason) = reason_to_draw_visible(&harness, options)? {
+        tracing::debug!(case = case.id, reason, "drawing visible fixtures");
+        visible = Some(draw_visible(&harness, &bad_artifacts)?);
     }
-    set.fill(&lab, given + HIDDEN, &mut random)?;
-    let mut drawn = set.fixtures.split_off(given);
-    random.shuffle(&mut drawn);
-    if drawn.is_empty() && visible.as_ref().map_or(case.visible.len(), Vec::len) == 0 {
+    let mutants = harness.mutants.iter().map(|built| &built.artifact);
+    let mut kills = KillCounts::new(mutants.chain(bad_artifacts).collect());
+    let pool = kept_fixtures(case, visible.as_deref());
+    let hidden = draw_hidden(&harness, pool, &mut kills, options.seed)?;
+    if hidden.is_empty() && visible.as_ref().unwrap_or(&case.visible).is_empty() {
         return Err(Error::Input(format!(
             "{}: the reference gives a fair result on none of the inputs drawn. Narrow the ranges in \
              contract.toml to where it works and is well conditioned",
@@ -116,112 +86,151 @@ pub fn harden<'a>(
         )));
     }
 
-    let mutants = lab.mutants.len();
-    let passing = known_bad.into_iter().zip(&kills[mutants..]).filter(|(_, kills)| **kills == 0);
-    let survivors = lab.mutants.into_iter().enumerate().filter(|(i, _)| kills[*i] == 0);
+    let KillCounts { counts, inputs_tried, .. } = kills;
+    let (of_mutants, of_known_bad) = counts.split_at(harness.mutants.len());
+    let mut survivors = Vec::new();
+    for (built, count) in harness.mutants.into_iter().zip(of_mutants) {
+        if count.kills == 0 {
+            let differs_on_unfair_inputs = count.differed;
+            survivors.push(SurvivingMutant { mutant: built.mutant, differs_on_unfair_inputs });
+        }
+    }
+    let passing = known_bad.iter().zip(of_known_bad).filter(|(_, count)| count.kills == 0);
     Ok(Hardened {
         visible,
-        hidden: drawn.into_iter().map(|fair| generated(1, fair)).collect(),
-        reference: lab.reference,
-        mutants,
-        passing_known_bad: passing.map(|(reference, _)| reference).collect(),
-        survivors: survivors.map(|(i, (mutant, _))| (mutant, differed[i])).collect(),
-        tried,
+        hidden,
+        reference: harness.reference,
+        mutants: of_mutants.len(),
+        survivors,
+        passing_known_bad: passing.map(|(built, _)| built.reference).collect(),
+        inputs_tried,
     })
 }
 
-/// Fixtures, no two with the same arguments.
-#[derive(Default)]
-struct Set {
-    fixtures: Vec<Fair>,
-    keys: HashSet<String>,
-}
-
-impl Set {
-    fn add(&mut self, all: impl IntoIterator<Item = Fair>) {
-        self.fixtures
-            .extend(all.into_iter().filter(|fixture| self.keys.insert(key(&fixture.args))));
-    }
-
-    /// Adds fair draws until there are `size` fixtures, or the domain seems to have no more.
-    fn fill(&mut self, lab: &Lab, size: usize, random: &mut Random) -> Result<(), MachineError> {
-        for round in 1..=8 {
-            let lacking = size.saturating_sub(self.fixtures.len());
-            let drawn = (0..lacking * (round + 1)).map(|_| lab.inputs.draw(random, Taste::USUAL));
-            let fresh = drawn.filter(|input| !self.keys.contains(&key(input))).collect();
-            let fair = lab.fair(fresh)?;
-            self.add(fair.into_iter().take(lacking));
-        }
-        Ok(())
-    }
-}
-
-/// Each argument at each of its corners, while the others are ordinary.
-fn corners(lab: &Lab, random: &mut Random) -> Result<Vec<Fair>, MachineError> {
-    const TRIES: usize = 6;
-    let mut groups: Vec<Vec<Input>> = Vec::new();
-    for (arg, space) in lab.inputs.args.iter().enumerate() {
-        for corner in space.corners(random) {
-            let mut one = |_| {
-                lab.inputs.with(&lab.inputs.draw(random, Taste::PLAIN), arg, corner.clone(), random)
-            };
-            groups.push((0..TRIES).map(&mut one).collect());
+/// The case's known-bad files that build on this machine.
+fn build_known_bad<'a>(harness: &Harness<'a>) -> Result<Vec<BuiltReference<'a>>, MachineError> {
+    let mut references: Vec<&Reference> = harness.case.references.iter().collect();
+    references.retain(|it| !it.role.is_known_good() && can_run(harness.engine, it));
+    let codes: Vec<&Code> = references.iter().map(|reference| &reference.code).collect();
+    let artifacts = harness.engine.prepare_all(&codes, harness.settings, harness.route)?;
+    let mut built = Vec::new();
+    for (reference, artifact) in references.into_iter().zip(artifacts) {
+        if let Some(artifact) = artifact {
+            built.push(BuiltReference { reference, artifact });
         }
     }
-    let fair = lab.fair(groups.concat())?;
-    let first =
-        |group: &Vec<Input>| fair.iter().find(|fixture| group.contains(&fixture.args)).cloned();
-    Ok(groups.iter().filter_map(first).take(HIDDEN / 4).collect())
+    Ok(built)
 }
 
-/// Refuses a reference that fails a written fixture, and says whether it fails a generated visible one.
-fn check_against_reference(lab: &Lab) -> Result<bool, Error> {
-    let case = lab.case;
+/// Why visible fixtures must be drawn, if they must. It is an error if the reference fails a fixture
+/// that a person wrote.
+fn reason_to_draw_visible(
+    harness: &Harness,
+    options: HardenOptions,
+) -> Result<Option<&'static str>, Error> {
+    let reason = if fails_generated_visible(harness)? {
+        "the reference fails some that were generated"
+    } else if harness.case.stale {
+        "some that were generated no longer fit the contract"
+    } else if harness.case.visible.is_empty() {
+        "the case has none"
+    } else if options.redraw_visible {
+        "--visible asks for them"
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(reason))
+}
+
+/// Whether the reference fails a generated visible fixture. It is an error if it fails a written one.
+fn fails_generated_visible(harness: &Harness) -> Result<bool, Error> {
+    let case = harness.case;
     let written_hidden = case.hidden.iter().filter(|fixture| !fixture.generated);
     let fixtures: Vec<&Fixture> = case.visible.iter().chain(written_hidden).collect();
-    let inputs: Vec<Input> = fixtures.iter().map(|fixture| fixture.args.clone()).collect();
-    let terms = crate::run::RunSettings::new(&case.contract.signature, case.contract.limits);
-    let seen =
-        lab.engine().observe(&lab.oracle.known_good[0], terms, &lab.oracle.calls(&inputs))?;
-    let failed: Vec<usize> =
-        (0..seen.len()).filter(|&i| lab.differs(&seen[i], &fixtures[i].expected)).collect();
-    match failed.iter().find(|&&i| !fixtures[i].generated) {
-        Some(&i) => Err(Error::Input(format!(
-            "contracts/{}/{}:{}: the known-good {} fails this fixture, so nothing was drawn from it. Mend one of them",
-            case.id,
-            if i < case.visible.len() { "fixtures.jsonl" } else { "hidden.jsonl" },
-            fixtures[i].line,
-            lab.reference.file
-        ))),
-        None => Ok(!failed.is_empty()),
-    }
+    let inputs: Vec<AnsweredInput> = fixtures.iter().copied().map(AnsweredInput::of).collect();
+    let calls = harness.calls(inputs.iter().map(|input| &input.args));
+    let seen = harness.engine.observe(&harness.oracle.reference, full_settings(case), &calls)?;
+    let failed = harness.failed(&seen, &inputs);
+    let Some(&written) = failed.iter().find(|&&i| !fixtures[i].generated) else {
+        return Ok(!failed.is_empty());
+    };
+    let path = if written < case.visible.len() {
+        layout::visible_fixtures(&case.id)
+    } else {
+        layout::hidden_fixtures(&case.id)
+    };
+    Err(Error::Input(format!(
+        "{path}:{}: the known-good {} fails this fixture, so nothing was drawn from it. Mend one of \
+         them",
+        fixtures[written].line, harness.reference.file
+    )))
 }
 
-/// Variants of mostly ordinary fixtures, each of which catches every known-bad file if it can.
-fn draw_visible(lab: &Lab, known_bad: &[&Artifact]) -> Result<Vec<Fixture>, MachineError> {
-    let mut random = Random::new(0, &format!("visible {}", lab.case.id));
-    let taste = |i: usize| if i % 4 == 3 { Taste::USUAL } else { Taste::PLAIN };
-    let pool = lab.fair((0..600).map(|i| lab.inputs.draw(&mut random, taste(i))).collect())?;
-    let failures = lab.failures(known_bad, &pool)?;
-    let mut unused: Vec<usize> = (0..pool.len()).collect();
-    let mut fixtures = Vec::new();
-    for variant in 1..=VARIANTS as u32 {
-        let mut chosen: Vec<usize> = Vec::new();
-        for failed in &failures {
-            let caught = chosen.iter().any(|i| failed.contains(i));
-            let catcher = unused.iter().position(|i| failed.contains(i)).filter(|_| !caught);
-            chosen.extend(catcher.map(|at| unused.remove(at)));
+/// The fixtures that the case will have besides the hidden ones that are drawn. Those that a person
+/// wrote always stay. `new_visible` takes the place of the generated visible ones.
+fn kept_fixtures(case: &Case, new_visible: Option<&[Fixture]>) -> FixturePool {
+    let mut kept: Vec<&Fixture> = case.visible.iter().collect();
+    if let Some(new_visible) = new_visible {
+        kept.retain(|fixture| !fixture.generated);
+        kept.extend(new_visible);
+    }
+    kept.extend(case.hidden.iter().filter(|fixture| !fixture.generated));
+    let mut pool = FixturePool::default();
+    pool.add(kept.into_iter().map(AnsweredInput::of));
+    pool
+}
+
+/// Draws hidden fixtures that are not in the pool, and counts what they and the pool kill.
+///
+/// Corners, thresholds and random draws make three quarters of them. The rest are counterexamples to
+/// the solvers that those miss, and more random draws.
+fn draw_hidden(
+    harness: &Harness,
+    mut pool: FixturePool,
+    kills: &mut KillCounts,
+    seed: u64,
+) -> Result<Vec<Fixture>, MachineError> {
+    let case = harness.case;
+    let kept = pool.fixtures.len();
+    let mut random = Random::new(seed, &case.id);
+    pool.add(draw_corners(harness, &mut random)?);
+    pool.add(thresholds::find(harness, &mut random)?);
+    pool.fill(kept + HIDDEN * 3 / 4, harness, &mut random)?;
+
+    kills.count(harness, &pool)?;
+    // A generator's purpose is part of its seed, so other words here would give other fixtures.
+    let mut seeded_search = Random::new(seed, &format!("hunt {}", case.id));
+    kills.raise_to(KILLS_WANTED, harness, &mut pool, &mut seeded_search)?;
+    kills.raise_to(1, harness, &mut pool, &mut search::standard_generator(case))?;
+    pool.fill(kept + HIDDEN, harness, &mut random)?;
+
+    let mut drawn = pool.fixtures.split_off(kept);
+    random.shuffle(&mut drawn);
+    Ok(drawn.into_iter().map(|input| input.into_fixture(1)).collect())
+}
+
+/// A fair input for each corner of each argument, in which the other arguments are ordinary.
+fn draw_corners(
+    harness: &Harness,
+    random: &mut Random,
+) -> Result<Vec<AnsweredInput>, MachineError> {
+    let space = &harness.space;
+    let mut tries: Vec<Input> = Vec::new();
+    for (arg, of_arg) in space.args.iter().enumerate() {
+        for corner in of_arg.corners(random) {
+            for _ in 0..TRIES_PER_CORNER {
+                let ordinary = space.draw(random, DrawBias::NONE);
+                tries.push(space.with(&ordinary, arg, corner.clone(), random));
+            }
         }
-        chosen.extend(
-            unused
-                .drain(..PER_VARIANT.saturating_sub(chosen.len()).min(unused.len()))
-                .collect::<Vec<_>>(),
-        );
-        fixtures.extend(chosen.into_iter().map(|i| generated(variant, pool[i].clone())));
     }
-    Ok(fixtures)
-}
-
-fn generated(variant: u32, Fair { args, expected }: Fair) -> Fixture {
-    Fixture { variant, index: 0, line: 0, args, expected, generated: true }
+    let fair = harness.oracle.keep_fair(tries.clone())?;
+    let mut corners = Vec::new();
+    for of_corner in tries.chunks(TRIES_PER_CORNER) {
+        if let Some(found) = fair.iter().find(|input| of_corner.contains(&input.args)) {
+            corners.push(found.clone());
+        }
+    }
+    corners.truncate(HIDDEN / 4);
+    Ok(corners)
 }

@@ -1,126 +1,223 @@
 //! `mutate`: how many mutants a case's fixtures kill, and what lets the rest through.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::iter;
 
-use super::hunt::{hunt, shrink};
-use super::lab::Lab;
-use super::operators::Mutant;
-use super::oracle::{Doubt, Purpose};
-use super::{Input, key};
+use super::fairness::{Fairness, InputSource};
+use super::harness::Harness;
+use super::input::{AnsweredInput, Input, key};
+use super::mutants::Mutant;
+use super::search::{self, search};
+use super::shrink::shrink;
 use crate::build::Artifact;
 use crate::code::Language;
 use crate::engine::{Engine, FixtureSet};
 use crate::error::{Error, MachineError};
-use crate::judge::{Evaluation, Observation, Outcome, Selection, Verification, rounded};
-use crate::random::Random;
-use crate::suite::{Fixture, Reference};
+use crate::judge::{Evaluation, Observation, Selection, Verification};
+use crate::suite::{Case, Reference, layout};
 use crate::value::Value;
 use crate::verdict::Verdict;
 
-pub enum Fate {
-    KilledByVisible,
-    KilledByHidden,
-    /// It survives, and this input proves it wrong. `actual` is null if it fails there.
-    Wrong {
-        args: Input,
-        actual: Value,
-        expected: Value,
-    },
-    /// It survives, and no fair input among those tried tells it apart.
-    NotToldApart {
-        tried: usize,
-        differs_unfairly: bool,
-    },
+/// How well a case's fixtures tell the mutants of its reference from the reference itself.
+pub struct Measurement<'a> {
+    pub reference: &'a Reference,
+    /// Every mutant that builds. There is at least one.
+    pub tested: Vec<TestedMutant<'a>>,
+    /// How many more mutants there were, which do not build.
+    pub unbuilt: usize,
+    pub fixtures: FixtureReview,
 }
 
-pub struct Tested<'a> {
+pub struct TestedMutant<'a> {
     pub mutant: Mutant,
-    pub fate: Fate,
-    /// The known-bad file whose outputs it reproduces.
+    pub status: MutantStatus,
+    /// The known-bad file whose outputs the mutant reproduces.
     pub matches: Option<&'a Reference>,
 }
 
-/// Fixtures are given by their place among the visible ones followed by the hidden ones.
-pub struct Measurement<'a> {
-    pub reference: &'a Reference,
-    pub tested: Vec<Tested<'a>>,
-    pub unbuilt: usize,
-    /// Those that kill no mutant which an earlier one does not.
-    pub idle: Vec<usize>,
-    /// Each with the earlier fixture that has the same arguments.
-    pub duplicates: Vec<(usize, usize)>,
-    pub near_ties: Vec<usize>,
-    pub discontinuous: Vec<usize>,
+/// What the fixtures, and the search after them, made of a mutant.
+pub enum MutantStatus {
+    KilledByVisible,
+    KilledByHidden,
+    /// The mutant survives the fixtures, but is proven wrong.
+    Wrong(Counterexample),
+    /// The mutant survives, and no fair input among those tried tells it from the reference.
+    NotToldApart {
+        inputs_tried: usize,
+        differs_on_unfair_inputs: bool,
+    },
 }
 
-/// The search that `mutate` makes. `harden` ends with the same one, so it leaves it nothing to find.
-pub fn search_seed(lab: &Lab) -> Random {
-    Random::new(0, &format!("search {}", lab.case.id))
+/// A fair input on which a mutant is wrong.
+pub struct Counterexample {
+    pub args: Input,
+    /// The mutant's rounded result, or null if it gives none.
+    pub actual: Value,
+    pub expected: Value,
 }
 
+/// The fixtures that add nothing to a case, or that correct code could fail.
+#[derive(Default)]
+pub struct FixtureReview {
+    /// These kill no mutant that an earlier fixture does not.
+    pub redundant: Vec<FixturePlace>,
+    pub duplicates: Vec<DuplicateFixture>,
+    pub near_ties: Vec<FixturePlace>,
+    pub discontinuous: Vec<FixturePlace>,
+}
+
+/// A fixture with the same arguments as an earlier one.
+pub struct DuplicateFixture {
+    pub place: FixturePlace,
+    pub first: FixturePlace,
+}
+
+/// Where a fixture is written. It is shown as `fixtures.jsonl:3`.
+#[derive(Clone, Copy)]
+pub struct FixturePlace {
+    pub file: &'static str,
+    pub line: usize,
+}
+
+impl FixturePlace {
+    /// The place of a fixture, by its index among the visible ones followed by the hidden ones.
+    fn of(case: &Case, index: usize) -> FixturePlace {
+        if let Some(fixture) = case.visible.get(index) {
+            return FixturePlace { file: layout::VISIBLE_FILE, line: fixture.line };
+        }
+        let fixture = &case.hidden[index - case.visible.len()];
+        FixturePlace { file: layout::HIDDEN_FILE, line: fixture.line }
+    }
+}
+
+impl std::fmt::Display for FixturePlace {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// Runs the mutants of a case's reference on its fixtures. `language` picks the reference.
 pub fn measure<'a>(
     engine: &'a Engine,
     verification: &Verification<'a>,
     language: Option<Language>,
 ) -> Result<Measurement<'a>, Error> {
+    // Against a reference that fails, every mutant would count as killed.
+    if verification.known_good().any(|(_, evaluation)| evaluation.verdict() != Verdict::Pass) {
+        return Err(Error::Input(verification.faults().join("\n")));
+    }
     let case = verification.case;
-    let lab = Lab::new(engine, case, language)?;
-    if lab.mutants.is_empty() {
-        let place = format!("reference/{}/{}", case.id, lab.reference.file);
+    let harness = Harness::new(engine, case, language)?;
+    if harness.mutants.is_empty() {
+        let path = layout::reference(&case.id, &harness.reference.file);
         return Err(Error::Input(format!(
-            "{place}: no mutant of it builds; add a fixed file in Rust, C or Python"
+            "{path}: no mutant of it builds; add a fixed file in Rust, C or Python"
         )));
     }
-    let exam = FixtureSet::new(case, Selection::All);
-    let evaluations =
-        engine.map(&lab.mutants, |(_, artifact)| engine.examine(&exam, artifact, lab.terms))?;
-    let survivors =
-        lab.mutants.iter().zip(&evaluations).filter(|(_, ran)| ran.verdict() == Verdict::Pass);
-    let survivors: Vec<&Artifact> = survivors.map(|((_, artifact), _)| artifact).collect();
-    let mut fates = fates(&lab, &survivors)?.into_iter();
+    let all_fixtures = FixtureSet::new(case, Selection::All);
+    let evaluations = engine.map(&harness.mutants, |built| {
+        engine.examine(&all_fixtures, &built.artifact, harness.settings)
+    })?;
+    let statuses = statuses(&harness, &evaluations)?;
+    let fixtures = review_fixtures(&harness, &evaluations)?;
 
-    let fixtures: Vec<&Fixture> = case.visible.iter().chain(&case.hidden).collect();
-    let inputs: Vec<Input> = fixtures.iter().map(|fixture| fixture.args.clone()).collect();
-    let doubts = lab.oracle.judge(&inputs, Purpose::Reporting)?;
-    let doubted = |doubt| (0..doubts.len()).filter(|&i| doubts[i] == Err(doubt)).collect();
-    let first_kills: Vec<usize> =
-        evaluations.iter().filter_map(|ran| ran.outcomes().position(|o| !o.passed())).collect();
-    let mut first_with: HashMap<String, usize> = HashMap::new();
-    let duplicates =
-        (0..inputs.len()).map(|i| (i, *first_with.entry(key(&inputs[i])).or_insert(i)));
+    let mut tested = Vec::new();
+    for ((built, evaluation), status) in harness.mutants.into_iter().zip(&evaluations).zip(statuses)
+    {
+        let matches = verification.matched(&built.mutant.code, evaluation, Selection::All);
+        tested.push(TestedMutant { mutant: built.mutant, status, matches });
+    }
+    Ok(Measurement { reference: harness.reference, tested, unbuilt: harness.unbuilt, fixtures })
+}
 
-    let test = |((mutant, _), ran): ((Mutant, Artifact), &Evaluation)| {
-        let fate = match ran.verdict() {
-            Verdict::Pass => fates.next().expect("every survivor has a fate"),
-            _ if ran.rejection.is_none() && ran.visible.iter().all(Outcome::passed) => {
-                Fate::KilledByHidden
-            }
-            _ => Fate::KilledByVisible,
-        };
-        Tested { matches: verification.matched(&mutant.code, ran, Selection::All), mutant, fate }
-    };
-    Ok(Measurement {
-        reference: lab.reference,
-        unbuilt: lab.unbuilt,
-        idle: (0..fixtures.len()).filter(|i| !first_kills.contains(i)).collect(),
-        duplicates: duplicates.filter(|(own, first)| own != first).collect(),
-        near_ties: doubted(Doubt::NearTie),
-        discontinuous: doubted(Doubt::Discontinuity),
-        tested: lab.mutants.into_iter().zip(&evaluations).map(test).collect(),
+/// The status of each mutant, given its evaluation on all the fixtures.
+fn statuses(
+    harness: &Harness,
+    evaluations: &[Evaluation],
+) -> Result<Vec<MutantStatus>, MachineError> {
+    let mut survivors = Vec::new();
+    for (built, evaluation) in harness.mutants.iter().zip(evaluations) {
+        if evaluation.verdict() == Verdict::Pass {
+            survivors.push(&built.artifact);
+        }
+    }
+    let mut of_survivors = survivor_statuses(harness, &survivors)?.into_iter();
+    let mut statuses = Vec::new();
+    for evaluation in evaluations {
+        statuses.push(match evaluation.verdict() {
+            Verdict::Pass => of_survivors.next().expect("every survivor has a status"),
+            _ if evaluation.fails_only_hidden() => MutantStatus::KilledByHidden,
+            _ => MutantStatus::KilledByVisible,
+        });
+    }
+    Ok(statuses)
+}
+
+/// Searches for a small counterexample to each mutant that passes every fixture.
+fn survivor_statuses(
+    harness: &Harness,
+    survivors: &[&Artifact],
+) -> Result<Vec<MutantStatus>, MachineError> {
+    let outcome = search(harness, survivors, &mut search::standard_generator(harness.case))?;
+    harness.engine.map(survivors.iter().zip(outcome.findings), |(survivor, finding)| match shrink(
+        harness,
+        survivor,
+        finding.counterexamples,
+    )? {
+        Some(input) => Ok(MutantStatus::Wrong(counterexample(harness, survivor, input)?)),
+        None => Ok(MutantStatus::NotToldApart {
+            inputs_tried: outcome.inputs_tried,
+            differs_on_unfair_inputs: finding.differed,
+        }),
     })
 }
 
-fn fates(lab: &Lab, survivors: &[&Artifact]) -> Result<Vec<Fate>, MachineError> {
-    let (catches, tried) = hunt(lab, survivors, &mut search_seed(lab))?;
-    lab.engine().map(survivors.iter().zip(catches), |(survivor, catch)| {
-        let Some(proof) = shrink(lab, survivor, catch.proofs)? else {
-            return Ok(Fate::NotToldApart { tried, differs_unfairly: catch.differed });
-        };
-        let calls = lab.oracle.calls(std::slice::from_ref(&proof.args));
-        let actual = match lab.engine().observe(survivor, lab.terms, &calls)?.pop() {
-            Some(Observation::Returned(value)) => rounded(value),
-            _ => Value::Null,
-        };
-        Ok(Fate::Wrong { args: proof.args, actual, expected: proof.expected })
-    })
+/// Calls a mutant on an input that it fails, to learn what it gives there.
+fn counterexample(
+    harness: &Harness,
+    mutant: &Artifact,
+    input: AnsweredInput,
+) -> Result<Counterexample, MachineError> {
+    let calls = harness.calls(iter::once(&input.args));
+    let actual = match harness.engine.observe(mutant, harness.settings, &calls)?.pop() {
+        Some(Observation::Returned(value)) => harness.oracle.rule.rounded(value),
+        _ => Value::Null,
+    };
+    Ok(Counterexample { args: input.args, actual, expected: input.expected })
+}
+
+/// Finds the fixtures that are of no use or unfair. `evaluations` are those of the mutants.
+fn review_fixtures(
+    harness: &Harness,
+    evaluations: &[Evaluation],
+) -> Result<FixtureReview, MachineError> {
+    let case = harness.case;
+    let fixtures = case.visible.iter().chain(&case.hidden);
+    let inputs: Vec<Input> = fixtures.map(|fixture| fixture.args.clone()).collect();
+    let assessed = harness.oracle.assess(&inputs, InputSource::Fixture)?;
+    let first_to_kill: HashSet<usize> = evaluations
+        .iter()
+        .filter_map(|evaluation| evaluation.outcomes().position(|outcome| !outcome.passed()))
+        .collect();
+
+    let mut review = FixtureReview::default();
+    let mut first_with_args = HashMap::new();
+    for (index, (input, fairness)) in inputs.iter().zip(assessed).enumerate() {
+        let place = FixturePlace::of(case, index);
+        if !first_to_kill.contains(&index) {
+            review.redundant.push(place);
+        }
+        let first = *first_with_args.entry(key(input)).or_insert(index);
+        if first != index {
+            review
+                .duplicates
+                .push(DuplicateFixture { place, first: FixturePlace::of(case, first) });
+        }
+        match fairness {
+            Fairness::NearTie => review.near_ties.push(place),
+            Fairness::Discontinuity => review.discontinuous.push(place),
+            Fairness::Fair(_) | Fairness::NoAnswer => {}
+        }
+    }
+    Ok(review)
 }

@@ -1,25 +1,26 @@
-//! Making mutants, to find the holes in a case's fixtures, and fixtures, to close them.
+//! Mutation testing: mutants find the holes in a case's fixtures, and drawn fixtures close them.
+//!
+//! `mutants/` makes faulty copies of a reference, and `space/` draws inputs. The `oracle` gives each
+//! input its expected result, if `fairness` finds that every correct solver would give the same. A
+//! `harness` holds all of those for one case. The two commands are [`measure`] and [`harden`].
 
-mod edges;
+mod fairness;
+mod fixture_pool;
+mod floats;
 mod harden;
-mod hunt;
-mod lab;
+mod harness;
+mod input;
+mod kills;
 mod measure;
-mod operators;
+mod mutants;
+mod nudge;
 mod oracle;
+mod search;
+mod shrink;
 mod space;
-mod syntax;
-mod variables;
+mod thresholds;
+mod visible;
 
-pub use harden::{Hardened, harden};
-pub use measure::{Fate, Measurement, Tested, measure};
-
-use crate::value::Value;
-
-/// The arguments of one call.
-type Input = Vec<Value>;
-
-/// The same for two inputs exactly when they are the same.
-fn key(input: &[Value]) -> String {
-    input.iter().map(|value| format!("{value},")).collect()
-}
+pub use harden::{HardenOptions, Hardened, harden};
+pub use measure::{Counterexample, FixturePlace, Measurement, MutantStatus, measure};
+pub use mutants::Mutant;

@@ -3,8 +3,10 @@
 pub mod check;
 pub mod compare;
 pub mod feedback;
+pub mod harden;
 mod html;
 mod junit;
+mod mutant_diff;
 pub mod mutate;
 pub mod ranking;
 mod sheets;

@@ -1,27 +1,30 @@
-//! What `mutate` and `harden` print.
+//! What `mutate` prints, as text or as JSON.
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::check::named;
+use super::mutant_diff::{MutantDiff, not_told_apart};
 use super::style::{BOLD, paint};
-use crate::code::Code;
-use crate::mutation::{Fate, Hardened, Measurement, Tested};
+use crate::judge::named_values;
+use crate::mutation::{Counterexample, FixturePlace, Measurement, MutantStatus};
 use crate::results::FORMAT;
-use crate::suite::{Case, Reference};
+use crate::suite::Case;
 use crate::text;
 use crate::value::Value;
 
+/// The report on every case that could be measured. Its fields are those of `mutate --json`.
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct MutationReport<'a> {
     format: u32,
-    pub cases: Vec<CaseReport<'a>>,
+    pub cases: Vec<MeasuredCase<'a>>,
 }
 
+/// The report on one case.
 #[derive(Serialize)]
-pub struct CaseReport<'a> {
-    pub case: &'a str,
+pub struct MeasuredCase<'a> {
+    #[serde(rename = "case")]
+    pub id: &'a str,
     reference: &'a str,
     mutants: usize,
     unbuilt: usize,
@@ -31,227 +34,186 @@ pub struct CaseReport<'a> {
     pub score: f64,
     /// The known-bad files whose outputs some mutant reproduces.
     rediscovered: BTreeSet<&'a str>,
-    survivors: Vec<Survivor>,
+    /// The survivors that are proven wrong come first.
+    survivors: Vec<SurvivorReport>,
     /// The mutants that only the hidden fixtures kill.
-    killed_by_hidden: Vec<Change>,
-    kill_nothing_new: Vec<String>,
-    duplicates: Vec<(String, String)>,
-    near_ties: Vec<String>,
-    near_discontinuities: Vec<String>,
+    killed_by_hidden: Vec<MutantDiff>,
+    kill_nothing_new: Vec<FixturePlace>,
+    /// Each duplicate, followed by the earlier fixture that has the same arguments.
+    duplicates: Vec<[FixturePlace; 2]>,
+    near_ties: Vec<FixturePlace>,
+    near_discontinuities: Vec<FixturePlace>,
     #[serde(skip)]
-    source: &'a Case,
+    case: &'a Case,
 }
 
 #[derive(Serialize)]
-struct Change {
-    operator: &'static str,
-    line: usize,
-    diff: String,
-}
-
-#[derive(Serialize)]
-struct Survivor {
+struct SurvivorReport {
     #[serde(flatten)]
-    change: Change,
+    diff: MutantDiff,
     #[serde(flatten)]
-    finding: Finding,
+    status: SurvivorStatus,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "snake_case")]
-enum Finding {
+enum SurvivorStatus {
     Wrong { args: Vec<Value>, actual: Value, expected: Value },
     NotToldApart { inputs_tried: usize, differs_on_unfair_inputs: bool },
 }
 
-impl<'a> Report<'a> {
-    pub fn new() -> Report<'a> {
-        Report { format: FORMAT, cases: Vec::new() }
+impl Serialize for FixturePlace {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
     }
 }
 
-impl<'a> CaseReport<'a> {
-    pub fn of(case: &'a Case, measured: Measurement<'a>) -> CaseReport<'a> {
-        let Measurement { reference, tested, .. } = &measured;
-        let change = |Tested { mutant, .. }: &Tested| Change {
-            operator: mutant.operator,
-            line: mutant.line,
-            diff: diff(reference, &mutant.code),
-        };
-        let survivor = |tested: &Tested| {
-            let finding = match &tested.fate {
-                Fate::Wrong { args, actual, expected } => Finding::Wrong {
-                    args: args.clone(),
-                    actual: actual.clone(),
-                    expected: expected.clone(),
-                },
-                &Fate::NotToldApart { tried, differs_unfairly } => Finding::NotToldApart {
-                    inputs_tried: tried,
-                    differs_on_unfair_inputs: differs_unfairly,
-                },
-                _ => return None,
-            };
-            Some(Survivor { change: change(tested), finding })
-        };
-        let place = |&i: &usize| match case.visible.get(i) {
-            Some(fixture) => format!("fixtures.jsonl:{}", fixture.line),
-            None => format!("hidden.jsonl:{}", case.hidden[i - case.visible.len()].line),
-        };
-        let mut survivors: Vec<Survivor> = tested.iter().filter_map(survivor).collect();
-        survivors.sort_by_key(|survivor| !matches!(survivor.finding, Finding::Wrong { .. }));
-        let by_hidden: Vec<Change> =
-            tested.iter().filter(|t| matches!(t.fate, Fate::KilledByHidden)).map(change).collect();
-        let killed = tested.len() - survivors.len();
-        CaseReport {
-            case: &case.id,
-            reference: &reference.file,
-            mutants: tested.len(),
-            unbuilt: measured.unbuilt,
-            killed_by_visible: killed - by_hidden.len(),
-            killed,
-            visible_score: (killed - by_hidden.len()) as f64 / tested.len() as f64,
-            score: killed as f64 / tested.len() as f64,
-            rediscovered: tested
-                .iter()
-                .filter_map(|t| t.matches)
-                .map(|known| known.name.as_str())
-                .collect(),
-            survivors,
-            killed_by_hidden: by_hidden,
-            kill_nothing_new: measured.idle.iter().map(place).collect(),
-            duplicates: measured
-                .duplicates
-                .iter()
-                .map(|(own, first)| (place(own), place(first)))
-                .collect(),
-            near_ties: measured.near_ties.iter().map(place).collect(),
-            near_discontinuities: measured.discontinuous.iter().map(place).collect(),
-            source: case,
-        }
+impl<'a> MutationReport<'a> {
+    pub fn new(cases: Vec<MeasuredCase<'a>>) -> MutationReport<'a> {
+        MutationReport { format: FORMAT, cases }
     }
 
     pub fn render(&self) -> String {
-        let CaseReport { mutants, reference, unbuilt, .. } = self;
-        let score = |label, killed, score: f64| {
-            format!("  {label:<26}{:5.1}%  ({killed} killed)\n", 100.0 * score)
-        };
-        let mut page =
-            format!(": {mutants} mutants of {reference}, and {unbuilt} more that do not build\n");
-        page += &score("score, visible fixtures", self.killed_by_visible, self.visible_score);
-        if !self.source.hidden.is_empty() {
-            page += &score("score, with hidden ones", self.killed, self.score);
-        }
-        for Survivor { change, finding } in &self.survivors {
-            let finding = match finding {
-                Finding::Wrong { args, actual, expected } => {
-                    let gives = if *actual == Value::Null {
-                        "gives no value".to_owned()
-                    } else {
-                        format!("gives {actual}")
-                    };
-                    format!(
-                        "WRONG: on {} it {gives}, not {expected}",
-                        named(&self.source.contract.signature.args, args)
-                    )
+        self.cases.iter().map(MeasuredCase::render).collect()
+    }
+}
+
+impl<'a> MeasuredCase<'a> {
+    pub fn of(case: &'a Case, measurement: Measurement<'a>) -> MeasuredCase<'a> {
+        let Measurement { reference, tested, unbuilt, fixtures } = measurement;
+        let mutants = tested.len();
+        let matched = tested.iter().filter_map(|tested| tested.matches);
+        let rediscovered = matched.map(|known_bad| known_bad.name.as_str()).collect();
+
+        let mut survivors = Vec::new();
+        let mut killed_by_hidden = Vec::new();
+        for tested in tested {
+            let status = match tested.status {
+                MutantStatus::KilledByVisible => continue,
+                MutantStatus::KilledByHidden => {
+                    killed_by_hidden.push(MutantDiff::of(reference, &tested.mutant));
+                    continue;
                 }
-                Finding::NotToldApart { inputs_tried, differs_on_unfair_inputs } => {
-                    untold(*inputs_tried, *differs_on_unfair_inputs)
+                MutantStatus::Wrong(Counterexample { args, actual, expected }) => {
+                    SurvivorStatus::Wrong { args, actual, expected }
+                }
+                MutantStatus::NotToldApart { inputs_tried, differs_on_unfair_inputs } => {
+                    SurvivorStatus::NotToldApart { inputs_tried, differs_on_unfair_inputs }
                 }
             };
-            page += &survivor(change, &finding);
+            let diff = MutantDiff::of(reference, &tested.mutant);
+            survivors.push(SurvivorReport { diff, status });
+        }
+        survivors.sort_by_key(|survivor| !survivor.is_proven_wrong());
+
+        let killed = mutants - survivors.len();
+        let killed_by_visible = killed - killed_by_hidden.len();
+        MeasuredCase {
+            id: &case.id,
+            reference: &reference.file,
+            mutants,
+            unbuilt,
+            killed_by_visible,
+            killed,
+            visible_score: killed_by_visible as f64 / mutants as f64,
+            score: killed as f64 / mutants as f64,
+            rediscovered,
+            survivors,
+            killed_by_hidden,
+            kill_nothing_new: fixtures.redundant,
+            duplicates: fixtures.duplicates.iter().map(|it| [it.place, it.first]).collect(),
+            near_ties: fixtures.near_ties,
+            near_discontinuities: fixtures.discontinuous,
+            case,
+        }
+    }
+
+    fn render(&self) -> String {
+        let MeasuredCase { mutants, reference, unbuilt, .. } = self;
+        let mut page =
+            format!(": {mutants} mutants of {reference}, and {unbuilt} more that do not build\n");
+        page += &score_line("score, visible fixtures", self.visible_score, self.killed_by_visible);
+        if !self.case.hidden.is_empty() {
+            page += &score_line("score, with hidden ones", self.score, self.killed);
+        }
+        for survivor in &self.survivors {
+            page += &survivor.render(self.case);
         }
         page += "\n";
-        let duplicates: Vec<String> = self.duplicates.iter().map(|(own, _)| own.clone()).collect();
-        for (what, places) in [
+        page += &self.fixture_lines();
+        if self.survivors.iter().any(SurvivorReport::is_proven_wrong) {
+            page += &format!("  To close these holes, run `mutagrade harden {}`.\n", self.id);
+        }
+        paint(BOLD, self.id) + &text::inert(&page) + "\n"
+    }
+
+    /// A line for each kind of weakness that some fixtures have.
+    fn fixture_lines(&self) -> String {
+        let duplicates: Vec<FixturePlace> = self.duplicates.iter().map(|[own, _]| *own).collect();
+        let mut lines = String::new();
+        for (weakness, places) in [
             ("kill nothing new", &self.kill_nothing_new),
             ("are duplicates", &duplicates),
             ("are so near a rounding tie that correct code could fail them", &self.near_ties),
             ("lie on a discontinuity, where correct code could differ", &self.near_discontinuities),
         ] {
-            page.extend(
-                (!places.is_empty()).then(|| format!("  Fixtures that {what}: {}\n", runs(places))),
-            );
+            if !places.is_empty() {
+                lines += &format!("  Fixtures that {weakness}: {}\n", list_places(places));
+            }
         }
-        if self.survivors.iter().any(|survivor| matches!(survivor.finding, Finding::Wrong { .. })) {
-            page += &format!("  To close these holes, run `mutagrade harden {}`.\n", self.case);
+        lines
+    }
+}
+
+impl SurvivorReport {
+    fn is_proven_wrong(&self) -> bool {
+        matches!(self.status, SurvivorStatus::Wrong { .. })
+    }
+
+    fn render(&self, case: &Case) -> String {
+        let finding = match &self.status {
+            SurvivorStatus::Wrong { args, actual, expected } => {
+                let args = named_values(&case.contract.signature.args, args);
+                let actual =
+                    if *actual == Value::Null { "no value".to_owned() } else { actual.to_string() };
+                format!("WRONG: on {args} it gives {actual}, not {expected}")
+            }
+            SurvivorStatus::NotToldApart { inputs_tried, differs_on_unfair_inputs } => {
+                not_told_apart(*inputs_tried, *differs_on_unfair_inputs)
+            }
+        };
+        self.diff.render_survivor(&finding)
+    }
+}
+
+fn score_line(label: &str, score: f64, killed: usize) -> String {
+    format!("  {label:<26}{:5.1}%  ({killed} killed)\n", 100.0 * score)
+}
+
+/// Lists places by file, with runs of lines joined: `fixtures.jsonl:1-2, 5; hidden.jsonl:7`.
+fn list_places(places: &[FixturePlace]) -> String {
+    let mut files = Vec::new();
+    for in_file in places.chunk_by(|a, b| a.file == b.file) {
+        let mut runs = Vec::new();
+        for run in in_file.chunk_by(|a, b| a.line + 1 == b.line) {
+            runs.push(match run {
+                [first, .., last] => format!("{}-{}", first.line, last.line),
+                _ => run[0].line.to_string(),
+            });
         }
-        paint(BOLD, self.case) + &text::inert(&page) + "\n"
+        files.push(format!("{}:{}", in_file[0].file, runs.join(", ")));
     }
+    files.join("; ")
 }
 
-pub fn hardened(case: &Case, done: &Hardened) -> String {
-    let visible =
-        done.visible.as_ref().map(|all| format!("{} visible and ", all.len())).unwrap_or_default();
-    let (hidden, file) = (text::count(done.hidden.len(), "hidden fixture"), &done.reference.file);
-    let killed = done.mutants - done.survivors.len();
-    let mut page = format!(
-        ": drew {visible}{hidden}. The case kills {killed} of {} mutants of {file}.\n",
-        done.mutants
-    );
-    let (unfair, silent): (Vec<_>, Vec<_>) =
-        done.survivors.iter().partition(|(_, differs)| *differs);
-    for (mutant, _) in unfair {
-        let change = Change {
-            operator: mutant.operator,
-            line: mutant.line,
-            diff: diff(done.reference, &mutant.code),
-        };
-        page += &survivor(&change, &untold(done.tried, true));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_of_lines_are_joined_within_a_file() {
+        let places = [("a", 1), ("a", 2), ("a", 3), ("a", 5), ("b", 6), ("b", 7)];
+        let places = places.map(|(file, line)| FixturePlace { file, line });
+        assert_eq!(list_places(&places), "a:1-3, 5; b:6-7");
     }
-    if !silent.is_empty() {
-        let count = text::count(
-            silent.len(),
-            if silent.len() < done.survivors.len() { "more survivor" } else { "survivor" },
-        );
-        page += &format!(
-            "  {count}: {}. `mutagrade mutate {}` shows each.\n",
-            untold(done.tried, false),
-            case.id
-        );
-    }
-    paint(BOLD, &case.id) + &text::inert(&page)
-}
-
-fn untold(tried: usize, differs_unfairly: bool) -> String {
-    let unfair =
-        if differs_unfairly { ", except on some that correct code could fail too" } else { "" };
-    format!("not told apart after {tried} inputs{unfair}")
-}
-
-fn survivor(change: &Change, finding: &str) -> String {
-    let lines: String = change
-        .diff
-        .lines()
-        .skip(2)
-        .filter(|line| !line.starts_with("@@"))
-        .map(|line| format!("    {line}\n"))
-        .collect();
-    format!("\n  Survivor at line {} ({}), {finding}\n{lines}", change.line, change.operator)
-}
-
-fn diff(reference: &Reference, mutant: &Code) -> String {
-    let diff = similar::TextDiff::from_lines(reference.code.source(), mutant.source());
-    diff.unified_diff().context_radius(0).header(&reference.file, "mutant").to_string()
-}
-
-/// Places such as `file:1`, `file:2` and `file:5`, as `file:1-2, 5`.
-fn runs(places: &[String]) -> String {
-    let split = |place: &'_ String| {
-        place
-            .split_once(':')
-            .map(|(file, line)| (file.to_owned(), line.parse::<usize>().unwrap_or(0)))
-    };
-    let places: Vec<(String, usize)> = places.iter().filter_map(split).collect();
-    let of_file = |in_file: &[(String, usize)]| {
-        let run = |run: &[(String, usize)]| match run {
-            [first, .., last] => format!("{}-{}", first.1, last.1),
-            _ => run[0].1.to_string(),
-        };
-        format!(
-            "{}:{}",
-            in_file[0].0,
-            in_file.chunk_by(|a, b| a.1 + 1 == b.1).map(run).collect::<Vec<_>>().join(", ")
-        )
-    };
-    places.chunk_by(|a, b| a.0 == b.0).map(of_file).collect::<Vec<_>>().join("; ")
 }

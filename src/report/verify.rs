@@ -1,119 +1,148 @@
-//! What `verify` prints.
+//! What `verify` prints, as text or as JSON.
 
 use anstyle::Style;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::style::{self, BOLD, DIM, paint};
 use crate::judge::{Count, ReferenceRun, Verification};
 use crate::results::FORMAT;
-use crate::suite::Role;
+use crate::suite::{Case, Reference, Role};
 use crate::text;
 use crate::verdict::Verdict;
 
+/// The report on every case that was verified. Its fields are those of `verify --json`.
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct VerifyReport<'a> {
     format: u32,
+    /// Every case is sound.
     pub sound: bool,
-    cases: Vec<CaseReport<'a>>,
+    cases: Vec<VerifiedCase<'a>>,
 }
 
 #[derive(Serialize)]
-struct CaseReport<'a> {
+struct VerifiedCase<'a> {
     case: &'a str,
     sound: bool,
-    references: Vec<ReferenceReport<'a>>,
+    references: Vec<VerifiedReference<'a>>,
     faults: Vec<String>,
     warnings: Vec<String>,
+    /// The grader's own failure.
     error: Option<String>,
 }
 
 #[derive(Serialize)]
-struct ReferenceReport<'a> {
+struct VerifiedReference<'a> {
     file: &'a str,
-    #[serde(rename = "standing", serialize_with = "standing")]
+    #[serde(rename = "standing", serialize_with = "as_good_or_bad")]
     role: Role,
-    /// Null if it was skipped.
+    /// None if the reference was skipped.
     verdict: Option<Verdict>,
     visible: Count,
     hidden: Count,
 }
 
-fn standing<S: serde::Serializer>(role: &Role, to: S) -> Result<S::Ok, S::Error> {
+fn as_good_or_bad<S: Serializer>(role: &Role, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(if role.is_known_good() { "known_good" } else { "known_bad" })
 }
 
-impl<'a> Report<'a> {
-    pub fn of(all: &'a [Verification]) -> Report<'a> {
-        let cases: Vec<CaseReport> = all.iter().map(CaseReport::of).collect();
-        Report { format: FORMAT, sound: cases.iter().all(|case| case.sound), cases }
+impl<'a> VerifyReport<'a> {
+    pub fn of(verifications: &'a [Verification]) -> VerifyReport<'a> {
+        let cases: Vec<VerifiedCase> = verifications.iter().map(VerifiedCase::of).collect();
+        VerifyReport { format: FORMAT, sound: cases.iter().all(|case| case.sound), cases }
     }
 
     pub fn render(&self) -> String {
         let sound = self.cases.iter().filter(|case| case.sound).count();
-        let cases: String = self.cases.iter().map(CaseReport::render).collect();
+        let cases: String = self.cases.iter().map(VerifiedCase::render).collect();
         format!("{cases}{sound} of {} sound\n", text::count(self.cases.len(), "case"))
     }
 }
 
-impl<'a> CaseReport<'a> {
-    fn of(verification: &'a Verification) -> CaseReport<'a> {
+impl<'a> VerifiedCase<'a> {
+    fn of(verification: &'a Verification) -> VerifiedCase<'a> {
         let case = verification.case;
-        let references = verification.references().map(|(reference, trial)| {
-            let (verdict, visible, hidden) = match trial {
-                ReferenceRun::Ran(ran) => (Some(ran.verdict()), &ran.visible[..], &ran.hidden[..]),
-                ReferenceRun::Skipped(_) => (None, &[][..], &[][..]),
-                ReferenceRun::Error(_) => (Some(Verdict::Error), &[][..], &[][..]),
-            };
-            ReferenceReport {
-                file: &reference.file,
-                role: reference.role,
-                verdict,
-                visible: Count::of(visible, case.visible.len()),
-                hidden: Count::of(hidden, case.hidden.len()),
-            }
-        });
-        let (faults, error) =
-            (verification.faults(), verification.error().map(ToString::to_string));
-        CaseReport {
+        let mut references = Vec::new();
+        for (reference, run) in verification.references() {
+            references.push(VerifiedReference::of(case, reference, run));
+        }
+        let faults = verification.faults();
+        let error = verification.error().map(ToString::to_string);
+        VerifiedCase {
             case: &case.id,
             sound: faults.is_empty() && error.is_none(),
-            references: references.collect(),
+            references,
             faults,
             warnings: verification.warnings(),
             error,
         }
     }
 
+    /// A heading, a table of the references, and then whatever is wrong.
     fn render(&self) -> String {
-        let (colour, word) = match (self.sound, &self.error) {
-            (true, _) => (Verdict::Pass, "sound"),
-            (false, None) => (Verdict::Wrong, "unsound"),
-            (false, Some(_)) => (Verdict::Error, "not verified"),
+        let state = if self.sound {
+            paint(style::of(Verdict::Pass), "sound")
+        } else if self.error.is_some() {
+            paint(style::of(Verdict::Error), "not verified")
+        } else {
+            paint(style::of(Verdict::Wrong), "unsound")
         };
-        let row = |reference: &ReferenceReport| {
-            let wanted = if reference.role.is_known_good() { "must pass" } else { "must fail" };
-            let verdict = reference.verdict.map_or("skipped", Verdict::name);
-            let mut row =
-                vec![(Style::new(), format!("  {}", reference.file)), (DIM, wanted.to_owned())];
-            row.push((Style::new(), verdict.to_owned()));
-            let counts = [(reference.visible, "visible"), (reference.hidden, "hidden")];
-            let ran = reference.verdict.is_some_and(Verdict::was_run);
-            let counts = counts.into_iter().filter(|(count, _)| ran && count.total > 0);
-            row.extend(counts.map(|(count, kind)| (DIM, format!("{count} {kind}"))));
-            row
-        };
-        let mut page = format!("{}: {}\n", paint(BOLD, self.case), paint(style::of(colour), word));
-        page += &style::grid(&self.references.iter().map(row).collect::<Vec<_>>());
-        let notes = [
-            ("error", self.error.as_slice()),
-            ("fault", &self.faults),
-            ("warning", &self.warnings),
-        ];
-        for (kind, note) in
-            notes.iter().flat_map(|(kind, all)| all.iter().map(move |note| (kind, note)))
-        {
-            page += &text::indent(&format!("{kind}: {}", text::inert(note)), 2);
+        let mut page = format!("{}: {state}\n", paint(BOLD, self.case));
+        let rows: Vec<_> = self.references.iter().map(VerifiedReference::row).collect();
+        page += &style::grid(&rows);
+        if let Some(error) = &self.error {
+            page += &labelled("error", error);
+        }
+        for fault in &self.faults {
+            page += &labelled("fault", fault);
+        }
+        for warning in &self.warnings {
+            page += &labelled("warning", warning);
         }
         page + "\n"
     }
+}
+
+impl<'a> VerifiedReference<'a> {
+    fn of(case: &Case, reference: &'a Reference, run: &ReferenceRun) -> VerifiedReference<'a> {
+        let mut verified = VerifiedReference {
+            file: &reference.file,
+            role: reference.role,
+            verdict: None,
+            visible: Count { passed: 0, total: case.visible.len() },
+            hidden: Count { passed: 0, total: case.hidden.len() },
+        };
+        match run {
+            ReferenceRun::Ran(evaluation) => {
+                verified.verdict = Some(evaluation.verdict());
+                verified.visible = Count::of(&evaluation.visible, case.visible.len());
+                verified.hidden = Count::of(&evaluation.hidden, case.hidden.len());
+            }
+            ReferenceRun::Skipped(_) => {}
+            ReferenceRun::Error(_) => verified.verdict = Some(Verdict::Error),
+        }
+        verified
+    }
+
+    /// The cells of the reference's row in the table.
+    fn row(&self) -> Vec<(Style, String)> {
+        let wanted = if self.role.is_known_good() { "must pass" } else { "must fail" };
+        let verdict = self.verdict.map_or("skipped", Verdict::name);
+        let mut row = vec![
+            (Style::new(), format!("  {}", self.file)),
+            (DIM, wanted.to_owned()),
+            (Style::new(), verdict.to_owned()),
+        ];
+        let was_run = self.verdict.is_some_and(Verdict::was_run);
+        if was_run && self.visible.total > 0 {
+            row.push((DIM, format!("{} visible", self.visible)));
+        }
+        if was_run && self.hidden.total > 0 {
+            row.push((DIM, format!("{} hidden", self.hidden)));
+        }
+        row
+    }
+}
+
+fn labelled(label: &str, message: &str) -> String {
+    text::indent(&format!("{label}: {}", text::inert(message)), 2)
 }

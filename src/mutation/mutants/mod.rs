@@ -1,0 +1,13 @@
+//! Making mutants: copies of a reference, each with one of the mistakes that people make.
+//!
+//! This works on the source text alone. Nothing here builds or runs any code.
+
+mod confusions;
+mod edit;
+mod generate;
+mod literals;
+mod operators;
+mod syntax;
+mod variables;
+
+pub use generate::{Mutant, Mutations, mutate};

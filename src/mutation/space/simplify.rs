@@ -1,0 +1,79 @@
+//! The values of a space that are one step simpler than a given one, for shrinking a counterexample.
+
+use super::value_space::{ListShape, ValueShape, ValueSpace};
+use crate::mutation::floats::to_digits;
+use crate::value::Value;
+
+/// How many of the first items of a list, or characters of a string, are each tried.
+const PLACES_TRIED: usize = 12;
+
+impl ValueSpace {
+    /// Values of this space that may be a step simpler than `value`. The caller judges which are.
+    pub fn simpler(&self, value: &Value) -> Vec<Value> {
+        match (&self.shape, value) {
+            (ValueShape::Float(interval), &Value::Float(x)) => {
+                let tries = [0.0, 1.0, -1.0, to_digits(x, 1), to_digits(x, 2)];
+                tries.into_iter().filter(|&y| interval.contains(y)).map(Value::Float).collect()
+            }
+            (ValueShape::Int(interval), &Value::Int(n)) => {
+                let tries = [0, 1, n / 2, n - n.signum()];
+                tries.into_iter().filter(|&m| interval.contains(m)).map(Value::Int).collect()
+            }
+            (ValueShape::Text { length, .. }, Value::Str(text))
+                if text.chars().count() > length.low =>
+            {
+                shorter_texts(text)
+            }
+            (ValueShape::List(list), Value::List(items)) => simpler_lists(list, items),
+            (ValueShape::Tuple(parts), Value::List(items)) => {
+                with_one_item_simpler(items, parts.iter())
+            }
+            (ValueShape::Option(inner), _) => [vec![Value::Null], inner.simpler(value)].concat(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// The text without each of its first characters in turn.
+fn shorter_texts(text: &str) -> Vec<Value> {
+    let mut all = Vec::new();
+    for (offset, _) in text.char_indices().take(PLACES_TRIED) {
+        let mut shorter = text.to_owned();
+        shorter.remove(offset);
+        all.push(Value::Str(shorter));
+    }
+    all
+}
+
+/// The list without each of its first items in turn, and then with each of those simpler.
+fn simpler_lists(shape: &ListShape, items: &[Value]) -> Vec<Value> {
+    let mut all = Vec::new();
+    if items.len() > shape.length.low {
+        for index in 0..items.len().min(PLACES_TRIED) {
+            let mut shorter = items.to_vec();
+            shorter.remove(index);
+            all.push(Value::List(shorter));
+        }
+    }
+    // Changing one item alone could break the order, or the equal lengths.
+    if !shape.sorted && !shape.rectangular {
+        all.extend(with_one_item_simpler(items, std::iter::repeat(&*shape.item)));
+    }
+    all
+}
+
+/// Every list that differs from `items` in one simpler item. `spaces` has the space of each item.
+fn with_one_item_simpler<'a>(
+    items: &[Value],
+    spaces: impl Iterator<Item = &'a ValueSpace>,
+) -> Vec<Value> {
+    let mut all = Vec::new();
+    for (index, (item, space)) in items.iter().zip(spaces).take(PLACES_TRIED).enumerate() {
+        for simpler in space.simpler(item) {
+            let mut changed = items.to_vec();
+            changed[index] = simpler;
+            all.push(Value::List(changed));
+        }
+    }
+    all
+}

@@ -1,0 +1,88 @@
+//! The values that one argument, or one part of an argument, may have.
+//!
+//! `infer.rs` makes a space, `draw.rs` draws from it, and `simplify.rs` steps towards its simpler values.
+
+use crate::value::Value;
+
+/// The values of one argument, or of one part of it: the choices, and whatever has the shape.
+pub struct ValueSpace {
+    /// Values that are drawn as they are.
+    pub choices: Vec<Value>,
+    pub shape: ValueShape,
+}
+
+/// The values of a space beyond its choices.
+pub enum ValueShape {
+    /// There are none.
+    OnlyChoices,
+    Float(Interval<f64>),
+    Int(Interval<i128>),
+    Text {
+        /// A character that is here several times is drawn more often.
+        alphabet: Vec<char>,
+        length: Interval<usize>,
+    },
+    List(ListShape),
+    Tuple(Vec<ValueSpace>),
+    Option(Box<ValueSpace>),
+    /// Values like the examples, with other numbers in them.
+    Json {
+        examples: Vec<Value>,
+        numbers: Interval<f64>,
+    },
+}
+
+pub struct ListShape {
+    pub item: Box<ValueSpace>,
+    pub length: Interval<usize>,
+    /// The items are numbers in rising order.
+    pub sorted: bool,
+    /// The items are lists of one length.
+    pub rectangular: bool,
+}
+
+/// The numbers from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval<T> {
+    pub low: T,
+    pub high: T,
+}
+
+impl<T: PartialOrd> Interval<T> {
+    pub fn contains(self, number: T) -> bool {
+        self.low <= number && number <= self.high
+    }
+}
+
+impl ValueSpace {
+    pub fn is_number(&self) -> bool {
+        matches!(self.shape, ValueShape::Float(_) | ValueShape::Int(_))
+    }
+
+    /// Adds the reference's own strings to the choices of free text, each also with a letter after
+    /// it and before it. No random draw would ever spell one.
+    pub fn suggest_strings(&mut self, strings: &[String]) {
+        match &mut self.shape {
+            ValueShape::Text { length, .. } => {
+                for string in strings {
+                    for text in [string.clone(), format!("{string}a"), format!("a{string}")] {
+                        if length.contains(text.chars().count()) {
+                            self.choices.push(Value::Str(text));
+                        }
+                    }
+                }
+            }
+            ValueShape::List(list) => list.item.suggest_strings(strings),
+            ValueShape::Option(inner) => inner.suggest_strings(strings),
+            ValueShape::Tuple(parts) => {
+                for part in parts {
+                    part.suggest_strings(strings);
+                }
+            }
+            ValueShape::OnlyChoices
+            | ValueShape::Float(_)
+            | ValueShape::Int(_)
+            | ValueShape::Json { .. } => {}
+        }
+    }
+}
