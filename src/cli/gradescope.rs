@@ -1,3 +1,5 @@
+//! `mutagrade gradescope`, and the unlisted command that its autograder calls.
+
 use std::path::PathBuf;
 
 use super::options::Global;
@@ -31,14 +33,15 @@ pub struct ResultsArgs {
     records: PathBuf,
 }
 
+/// Writes the autograder's zip, once every case is known to be sound.
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Required)?;
     let cases = suite.select(&args.case)?;
     autograder::check_path(&args.zip)?;
-    let grader = autograder::grader(args.binary.as_deref())?;
+    let grader = autograder::read_grader(args.binary.as_deref())?;
 
-    let verified =
-        setup::verify_first(&setup::engine(&suite, global.options())?, &cases, |_| true)?;
+    let engine = setup::engine(&suite, global.options())?;
+    let verified = setup::verify_first(&engine, &cases, |_| true)?;
     if let Some(cause) = verified.iter().find_map(Verification::error) {
         return Err(cause.clone().into());
     }
@@ -51,13 +54,19 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         args.zip.display(),
         cases.iter().map(|case| case.contract.weight).sum::<f64>()
     ))?;
-    let warnings = autograder::warnings(&suite, &cases).into_iter();
-    warnings.chain(package::public_repairs(&cases)).for_each(|warning| terminal::warn(&warning));
+    for warning in autograder::warnings(&suite, &cases) {
+        terminal::warn(&warning);
+    }
+    if let Some(warning) = package::public_repairs_warning(&cases) {
+        terminal::warn(&warning);
+    }
     Ok(Exit::Done)
 }
 
-pub fn results(global: &Global, ResultsArgs { records: path }: ResultsArgs) -> Result<Exit, Error> {
+/// Prints `results.json`. The autograder's script calls this on the platform.
+pub fn results(global: &Global, args: ResultsArgs) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Required)?;
-    let records: Vec<Record> = read_records(&path)?.collect::<Result<_, _>>()?;
-    terminal::print_json(&results::render(&suite.cases, &records)).map(|()| Exit::Done)
+    let records: Vec<Record> = read_records(&args.records)?.collect::<Result<_, _>>()?;
+    terminal::print_json(&results::render(&suite.cases, &records))?;
+    Ok(Exit::Done)
 }

@@ -1,15 +1,15 @@
+//! `mutagrade handout`: writes the students' kit.
+
 use std::path::PathBuf;
 
 use super::options::{self, Global};
 use super::{setup, terminal};
-use crate::code::{Code, Language};
-use crate::course::handout::{kit as handout, starter};
+use crate::code::Language;
+use crate::course::handout::kit::{self, Kit};
 use crate::course::package;
-use crate::engine::FixtureSet;
 use crate::error::{Error, Exit};
-use crate::judge::Selection;
-use crate::suite::FixturePolicy;
-use crate::{files, text};
+use crate::suite::{FixturePolicy, layout};
+use crate::text;
 
 /// Write the students' kit: statements, starter code and visible fixtures
 #[derive(clap::Args)]
@@ -28,38 +28,32 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Required)?;
     let cases = suite.select(&args.case)?;
-    handout::check_folder(&args.folder, &suite)?;
+    kit::check_folder(&args.folder, &suite)?;
     let mut languages = Language::SOURCE.to_vec();
-    languages.retain(|language| args.language.is_empty() || args.language.contains(language));
-
-    // Not all C is C++. Where this machine cannot tell, the kit is written all the same.
-    let engine = setup::engine(&suite, global.options()).ok();
-    let (mut kit, mut stubs) = (Vec::new(), 0);
-    for &case in &cases {
-        let builds = |code: &Code| {
-            let exam = FixtureSet::new(case, Selection::Visible);
-            let tried = engine.as_ref().and_then(|engine| engine.evaluate(&exam, code).ok());
-            tried.is_none_or(|evaluation| evaluation.rejection.is_none())
-        };
-        let starter = |&language: &Language| {
-            starter::broken(case, language, builds).unwrap_or_else(|| {
-                stubs += 1;
-                crate::build::stub(language, &case.contract.signature)
-            })
-        };
-        kit.push((case, languages.iter().map(starter).collect()));
+    if !args.language.is_empty() {
+        languages.retain(|language| args.language.contains(language));
     }
-    files::write_new(&args.folder, &handout::files(&suite, &kit))?;
 
-    let (count, folder) = (text::count(cases.len(), "case"), args.folder.display());
-    terminal::print_line(&format!("Wrote a kit of {count} to {folder}."))?;
-    if stubs > 0 {
+    // The engine only checks starters, so a machine that cannot grade still writes the kit.
+    let engine = setup::engine(&suite, global.options()).ok();
+    let kit = Kit::new(&suite, &cases, &languages, engine.as_ref());
+    kit.write(&args.folder)?;
+
+    terminal::print_line(&format!(
+        "Wrote a kit of {} to {}.",
+        text::count(cases.len(), "case"),
+        args.folder.display()
+    ))?;
+    if kit.stub_count > 0 {
         terminal::note(&format!(
-            "it has {} where a case has no broken file in a language. Add \
-             reference/<case>/broken.<ext>, or choose with --language",
-            text::count(stubs, "stub")
+            "it has {} where a case has no broken file in a language. Add {}, or choose with \
+             --language",
+            text::count(kit.stub_count, "stub"),
+            layout::reference("<case>", "broken.<ext>")
         ));
     }
-    package::public_repairs(&cases).inspect(|warning| terminal::warn(warning));
+    if let Some(warning) = package::public_repairs_warning(&cases) {
+        terminal::warn(&warning);
+    }
     Ok(Exit::Done)
 }

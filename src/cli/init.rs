@@ -1,3 +1,5 @@
+//! `mutagrade init`: writes the built-in suite.
+
 use std::path::PathBuf;
 
 use super::terminal;

@@ -1,11 +1,11 @@
-use std::path::PathBuf;
+//! `mutagrade new`: writes a small case that works, for its author to edit.
 
 use super::options::{self, Global};
 use super::terminal;
 use crate::code::Language;
 use crate::error::{Error, Exit};
 use crate::files;
-use crate::suite::FixturePolicy;
+use crate::suite::{FixturePolicy, Role, Suite, layout};
 
 /// Start a case from a small one that already works
 #[derive(clap::Args)]
@@ -19,42 +19,51 @@ pub struct Args {
 
 pub fn run(global: &Global, Args { case, language }: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Redrawn)?;
-    if !case.starts_with(char::is_alphanumeric)
-        || !case.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
-    {
-        return Err(Error::Input(format!(
-            "`{case}` cannot name a case; use letters, digits, `-` and `_`"
-        )));
-    }
-    if let Some(taken) = suite.find(&case) {
-        return Err(Error::Input(format!(
-            "`{case}` already names the case {}; choose another id",
-            taken.id
-        )));
-    }
+    check_id(&case, &suite)?;
+
     let fixed = match language {
         Language::Rust => include_str!("templates/fixed.rs"),
         Language::Python => include_str!("templates/fixed.py"),
-        _ => include_str!("templates/fixed.c"),
+        Language::C | Language::Cpp | Language::Prebuilt => include_str!("templates/fixed.c"),
     };
-    let extension = language.extension();
-    let all = [
-        (
-            format!("contracts/{case}/contract.toml"),
-            include_str!("templates/contract.toml").to_owned(),
-        ),
-        (format!("reference/{case}/fixed.{extension}"), fixed.to_owned()),
-        (format!("reference/{case}/broken.{extension}"), fixed.replace(" / 2.0", "")),
-        (
-            format!("contracts/{case}/fixtures.jsonl"),
-            include_str!("templates/fixtures.jsonl").to_owned(),
-        ),
-    ];
-    files::write_new(&suite.root, &all)?;
-    let to_edit: Vec<PathBuf> = all[..3].iter().map(|(name, _)| suite.root.join(name)).collect();
-    let to_edit: String = to_edit.iter().map(|path| format!("  {}\n", path.display())).collect();
-    terminal::print_line(&format!(
-        "Started {case}. Make these your own:\n{to_edit}Then `mutagrade harden {case}` draws its fixtures."
-    ))?;
+    // The example computes g*t*t/2, and its broken file forgets to halve.
+    let broken = fixed.replace(" / 2.0", "");
+    let contract_path = layout::contract(&case);
+    let fixed_path = layout::reference(&case, &Role::Fixed.file_name(language));
+    let broken_path = layout::reference(&case, &Role::Broken.file_name(language));
+    files::write_new(
+        &suite.root,
+        &[
+            (&contract_path, include_str!("templates/contract.toml")),
+            (&fixed_path, fixed),
+            (&broken_path, &broken),
+            (&layout::visible_fixtures(&case), include_str!("templates/fixtures.jsonl")),
+        ],
+    )?;
+
+    let mut message = format!("Started {case}. Make these your own:\n");
+    for path in [contract_path, fixed_path, broken_path] {
+        message += &format!("  {}\n", suite.root.join(path).display());
+    }
+    message += &format!("Then `mutagrade harden {case}` draws its fixtures.");
+    terminal::print_line(&message)?;
     Ok(Exit::Done)
+}
+
+/// Refuses an id that is no plain name for a folder, or that a case of the suite has already.
+fn check_id(id: &str, suite: &Suite) -> Result<(), Error> {
+    let is_plain = id.starts_with(char::is_alphanumeric)
+        && id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    if !is_plain {
+        return Err(Error::Input(format!(
+            "`{id}` cannot name a case; use letters, digits, `-` and `_`"
+        )));
+    }
+    if let Some(owner) = suite.find(id) {
+        return Err(Error::Input(format!(
+            "`{id}` already names the case {}; choose another id",
+            owner.id
+        )));
+    }
+    Ok(())
 }

@@ -1,25 +1,43 @@
-//! Packaging a suite: as a kit for students, or as an autograder.
+//! What the two packages of a suite have in common: the students' kit and the autograder.
 
-use crate::suite::{Case, builtin};
+use crate::suite::{Case, builtin, layout};
 
-/// A file's path in a package, and its bytes.
-pub type File = (String, Vec<u8>);
+/// A file of a package.
+pub struct PackageFile {
+    /// Its path inside the package.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}
 
-/// What to tell whoever packages a built-in case. Its code gives it away under any name.
-pub fn public_repairs(cases: &[&Case]) -> Option<String> {
-    let files = builtin::files();
-    let is_public = |case: &&&Case| {
-        let folder = format!("reference/{}/", case.id);
-        files.iter().any(|(path, bytes)| {
-            path.starts_with(&folder) || case.references.iter().any(|r| r.code.bytes() == *bytes)
-        })
-    };
-    let ids: Vec<&str> = cases.iter().filter(is_public).map(|case| case.id.as_str()).collect();
-    (!ids.is_empty()).then(|| {
-        format!(
-            "anyone can get the repair of a built-in case from `mutagrade init`, and this packages \
-             {}. For marks that count, use cases of your own",
-            ids.join(", ")
-        )
+impl PackageFile {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> PackageFile {
+        PackageFile { path: path.into(), bytes: bytes.into() }
+    }
+}
+
+/// A warning for whoever packages these cases, if any is built in and so has a public repair.
+pub fn public_repairs_warning(cases: &[&Case]) -> Option<String> {
+    let mut ids = Vec::new();
+    for case in cases {
+        if is_built_in(case) {
+            ids.push(case.id.as_str());
+        }
+    }
+    if ids.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "anyone can get the repair of a built-in case from `mutagrade init`, and this packages {}. \
+         For marks that count, use cases of your own",
+        ids.join(", ")
+    ))
+}
+
+/// Whether a case has the id of a built-in one, or its code, which gives it away under any name.
+fn is_built_in(case: &Case) -> bool {
+    let folder = format!("{}/", layout::reference_folder(&case.id));
+    builtin::files().into_iter().any(|(path, bytes)| {
+        path.starts_with(&folder)
+            || case.references.iter().any(|reference| reference.code.bytes() == bytes)
     })
 }

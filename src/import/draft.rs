@@ -1,187 +1,172 @@
-//! The case that a record would become, and the text of its files.
+//! The case that a record would become, whatever its source, and the text of that case's files.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt;
 
-use super::record::{Implementation, Record, Stage};
-use super::script::{Call, Script};
-use super::{domain, infer, reference};
-use crate::digest;
-use crate::value::{Field, Returns, Signature, Type, Value};
+use super::domain;
+use crate::code::Language;
+use crate::suite::writer::{self, ContractWriter, Marking, Provenance, Quoting};
+use crate::suite::{Domain, Fixture, Role, layout};
+use crate::text;
+use crate::value::{Signature, Value};
 
-pub struct Draft {
-    /// The file that the record is in, and its place there.
+/// A case that has been made from a record, and is not in a suite yet.
+pub struct CaseDraft {
+    /// The file that the record is in, and its place there. A source leaves this empty.
     pub origin: String,
-    pub(super) record: Record,
-    pub(super) script: Script,
-    pub(super) signature: Signature,
-    pub(super) references: BTreeMap<Stage, String>,
-    /// Why each other script of the record is no reference.
-    pub(super) unrunnable: BTreeMap<Stage, String>,
+    pub id: RecordId,
+    /// Submitters see the title, so it must not name the fault.
+    pub title: Option<String>,
+    pub group: Option<String>,
+    pub statement: String,
+    pub signature: Signature,
+    /// A signature to take instead, if the references do better under it.
+    pub fallback_signature: Option<Signature>,
+    /// The visible fixtures. Their values need not have the signature's types yet.
+    pub fixtures: Vec<Fixture>,
+    /// The language of the references.
+    pub language: Language,
+    /// The source text of each reference.
+    pub references: BTreeMap<Role, String>,
+    /// Why each other piece of the record's code cannot be a reference.
+    pub unrunnable: BTreeMap<Role, String>,
+    /// How to get a copy of the record whose code runs, such as "download the record as JSON".
+    pub how_to_get_intact_code: &'static str,
+    /// Whether some of the code is not known to be the text that was published.
+    pub code_is_unverified: bool,
+    /// What the record says that each reference gave, where it says so.
+    pub recordings: BTreeMap<Role, Recording>,
+    pub hints: BTreeMap<Role, String>,
+    pub provenance: Provenance,
+    /// A word that is the same for all records that make the same case, and differs otherwise. It
+    /// tells a record's family where the provenance names none.
+    pub fingerprint: String,
+    /// What to tell the user about this record.
     pub warnings: Vec<String>,
 }
 
-impl Draft {
-    pub(super) fn new(origin: &str, mut record: Record) -> Result<Draft, String> {
-        record.fault().map_or(Ok(()), Err)?;
-        record.implementations.sort_by_key(|found| (!found.matches_its_hash(), found.stage));
-        let mut warnings: Vec<_> = record.implementations.iter().filter_map(hash_warning).collect();
-        let script = script(&record, &mut warnings).map_err(|why| {
-            format!("{}: {why}. Download it again, or write the case by hand", record.id)
-        })?;
-        let (mut references, mut unrunnable) = (BTreeMap::new(), BTreeMap::new());
-        for Implementation { stage, source, .. } in &record.implementations {
-            match reference::cut(source) {
-                Ok(code) => references.insert(*stage, code),
-                Err(why) => unrunnable.insert(*stage, why),
-            };
+/// A record's id, which is safe to show and to name a folder after.
+pub struct RecordId(String);
+
+/// What a reference gave when its source ran it.
+pub struct Recording {
+    /// The variant whose fixtures were run.
+    pub variant: u32,
+    /// One for each of those fixtures, in order.
+    pub outputs: Vec<RecordedOutput>,
+}
+
+/// What a record says about one run of a reference on one fixture.
+#[derive(Debug, PartialEq)]
+pub struct RecordedOutput {
+    pub actual: Value,
+    pub expected: Option<Value>,
+    pub passed: Option<bool>,
+}
+
+impl RecordId {
+    /// Checks an id. An error says why it cannot name a case.
+    pub fn new(id: &str) -> Result<RecordId, String> {
+        let is_fit = id.len() <= 64
+            && id.starts_with(char::is_alphanumeric)
+            && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+        if !is_fit {
+            let id = text::inert_line(&text::shorten(id, 64));
+            return Err(format!(
+                "the id `{id}` cannot name a case; use up to 64 ASCII letters, digits and `-`"
+            ));
         }
-        let (origin, signature) = (origin.to_owned(), infer::signature(&script, &record.contract));
-        Ok(Draft { origin, record, script, signature, references, unrunnable, warnings })
+        Ok(RecordId(id.to_owned()))
     }
 
-    pub fn id(&self) -> &str {
-        &self.record.id
+    pub fn as_str(&self) -> &str {
+        &self.0
     }
+}
 
-    /// The best record to found its family's case comes first.
+impl fmt::Display for RecordId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl CaseDraft {
+    /// A key that sorts the most complete drafts first, since a family's first draft makes its case.
     pub fn rank(&self) -> impl Ord + use<> {
-        let altered = !self.record.implementations.iter().all(Implementation::matches_its_hash);
-        let lacking = Stage::ALL.len() - self.references.len();
-        (lacking, altered, self.record.family.is_none(), self.record.id.clone())
+        (
+            Reverse(self.references.len()),
+            self.code_is_unverified,
+            self.provenance.family.is_none(),
+            self.id.to_string(),
+        )
     }
 
-    /// The same for the numbered records of a family, even on pages, which name no family.
-    pub(super) fn model(&self) -> String {
-        let contract = self.record.contract.split_whitespace().collect::<Vec<_>>().join(" ");
-        let parts = [self.record.stem(), &contract, &lines(&self.script.calls)];
-        digest::sha256_of_parts(parts)[..16].to_owned()
+    /// Whether the record has code for this role, even if that code cannot run.
+    pub(super) fn has_code_for(&self, role: Role) -> bool {
+        self.references.contains_key(&role) || self.unrunnable.contains_key(&role)
     }
 
-    /// Each file of the case, by its path in the suite. The contract is last.
-    pub(super) fn files(&self, case: &str) -> Vec<(String, String)> {
-        let code = |(stage, code): (&Stage, &String)| {
-            (format!("reference/{case}/{}", stage.file()), code.clone())
-        };
-        let mut files: Vec<_> = self.references.iter().map(code).collect();
-        files.push((format!("contracts/{case}/fixtures.jsonl"), self.fixtures()));
-        files.push((format!("contracts/{case}/contract.toml"), self.contract()));
+    /// The path in the suite, and the text, of each file of the case. The contract is last.
+    pub(super) fn files(&self, case_id: &str) -> Vec<(String, String)> {
+        let mut files = Vec::new();
+        for (&role, code) in &self.references {
+            files.push((self.reference_path(case_id, role), code.clone()));
+        }
+        files.push((layout::visible_fixtures(case_id), self.fixtures_text()));
+        files.push((layout::contract(case_id), self.contract_text()));
         files
     }
 
-    pub(super) fn fixtures(&self) -> String {
-        lines(&self.script.calls)
+    /// The path in the suite of the reference with this role.
+    pub(super) fn reference_path(&self, case_id: &str, role: Role) -> String {
+        layout::reference(case_id, &role.file_name(self.language))
     }
 
-    fn contract(&self) -> String {
-        let record = &self.record;
-        // The record's own title tends to name the fault, so it is kept out of submitters' sight.
-        let title = record.category.as_ref().map(|category| format!("{category} ({})", record.id));
-        let mut toml = format!("format = 1\n{}", aliases_line([record.id.as_str()]));
-        toml += &entries([
-            ("title", title.as_deref()),
-            ("group", record.group.as_deref()),
-            ("statement", Some(&record.contract)),
-        ]);
-        toml += "args = [\n";
-        for (at, field) in self.signature.args.iter().enumerate() {
-            let values = infer::argument(&self.script.calls, at).into_iter();
-            let values: Vec<_> = values.filter_map(|v| field.ty.read("", v.value()).ok()).collect();
-            let domain = domain::propose(&field.ty, &values.iter().collect::<Vec<_>>());
-            toml += &field_line(field, &domain);
-        }
-        toml += &match &self.signature.returns {
-            Returns::Single(ty) => format!("]\nreturns = \"{ty}\"\n"),
-            Returns::Named(fields) => {
-                let lines: String = fields.iter().map(|field| field_line(field, &[])).collect();
-                format!("]\nreturns = [\n{lines}]\n")
-            }
-        };
-        let broken = [&record.root_cause, &record.repair].into_iter().flatten().cloned();
-        let broken = broken.reduce(|cause, repair| format!("{cause} {repair}"));
-        toml += "\n[hints]\n";
-        toml += &entries([
-            ("broken", broken.as_deref()),
-            ("attempt", record.failed_approach.as_deref()),
-        ]);
-        toml += "\n[provenance]\n";
-        toml + &entries([
-            ("source", Some("Failure Map")),
-            ("id", Some(&record.id)),
-            ("family", record.family.as_deref()),
-            ("license", record.license.as_deref()),
-            ("sha256", record.sha256.as_deref()),
-            ("note", record.title.as_deref()),
-        ])
+    pub(super) fn fixtures_text(&self) -> String {
+        writer::fixture_lines(&self.fixtures, Marking::Plain)
     }
 
-    /// The signature with `json` for each argument whose lists became tuples, if any did.
-    pub(super) fn keeping_lists(&self) -> Option<Signature> {
-        let mut signature = self.signature.clone();
-        for (at, Field { ty, .. }) in signature.args.iter_mut().enumerate() {
-            if self.script.calls.iter().any(|call| infer::changes_a_list(ty, &call.args[at])) {
-                *ty = Type::Json;
-            }
+    fn contract_text(&self) -> String {
+        let mut contract = ContractWriter::new(Quoting::OneLine);
+        contract.set_aliases([self.id.as_str()]);
+        if let Some(title) = &self.title {
+            contract.set_title(title);
         }
-        (signature != self.signature).then_some(signature)
+        if let Some(group) = &self.group {
+            contract.set_group(group);
+        }
+        contract.set_statement(&self.statement);
+        contract.set_signature(&self.signature, &self.domains());
+        contract.set_hints(&self.hints);
+        contract.set_provenance(&self.provenance);
+        contract.finish()
+    }
+
+    /// A domain for each argument, going by the values that the fixtures give it.
+    fn domains(&self) -> Vec<Domain> {
+        let mut domains = Vec::new();
+        for (index, field) in self.signature.args.iter().enumerate() {
+            let values: Vec<Value> = self
+                .fixtures
+                .iter()
+                .filter_map(|fixture| field.ty.read("", fixture.args.get(index)?.clone()).ok())
+                .collect();
+            domains.push(domain::propose(&field.ty, values.iter().collect()));
+        }
+        domains
     }
 }
 
-fn hash_warning(found: &Implementation) -> Option<String> {
-    let why = match &found.sha256 {
-        _ if found.matches_its_hash() => return None,
-        Some(_) => "does not match its SHA-256, so it is not the published text",
-        None => "has no SHA-256 to be checked against",
-    };
-    Some(format!("the {} source {why}. Download the record as JSON", found.stage.name()))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Each script holds the fixtures. The first that can be read is believed.
-fn script(record: &Record, warnings: &mut Vec<String>) -> Result<Script, String> {
-    let read = |found: &Implementation| (found.stage.name(), Script::read(&found.source));
-    let mut scripts: Vec<_> = record.implementations.iter().map(read).collect();
-    let (believed, script) = scripts.remove(scripts.iter().position(|s| s.1.is_ok()).unwrap_or(0));
-    let script = script?;
-    let has_json_keys = |call: &Call| {
-        call.args.iter().chain([&call.expected]).all(|value| value.has_only_string_keys())
-    };
-    if !script.calls.iter().all(has_json_keys) {
-        return Err("a fixture has a dict with keys that are not strings, as JSON's are".into());
-    }
-    let fixtures = lines(&script.calls);
-    for (stage, other) in scripts {
-        if !other.is_ok_and(|other| lines(&other.calls) == fixtures) {
-            warnings.push(format!(
-                "the {stage} source has other fixtures than the {believed} source, whose fixtures \
-                 were taken. Check them, or download the record again"
-            ));
+    #[test]
+    fn an_id_cannot_leave_its_folder() {
+        assert!(RecordId::new("FA-1.b_2").is_ok());
+        for id in ["", "..", "-a", "a/b", "é", &"a".repeat(65)] {
+            assert!(RecordId::new(id).is_err(), "{id}");
         }
     }
-    Ok(script)
-}
-
-fn lines(calls: &[Call]) -> String {
-    let line = |Call { variant, args, expected }: &Call| {
-        let (args, expected) =
-            (Value::List(args.iter().map(|a| a.value()).collect()), expected.value());
-        format!("{{\"variant\": {variant}, \"args\": {args}, \"expected\": {expected}}}\n")
-    };
-    calls.iter().map(line).collect()
-}
-
-/// A TOML string on one line. TOML has JSON's escapes, but allows no bare DEL.
-pub(super) fn quoted(text: &str) -> String {
-    Value::Str(text.to_owned()).to_string().replace('\x7f', "\\u007f")
-}
-
-pub(super) fn aliases_line<'a>(ids: impl IntoIterator<Item = &'a str>) -> String {
-    format!("aliases = [{}]\n", ids.into_iter().map(quoted).collect::<Vec<_>>().join(", "))
-}
-
-fn entries<const N: usize>(all: [(&str, Option<&str>); N]) -> String {
-    all.iter().filter_map(|&(key, text)| Some(format!("{key} = {}\n", quoted(text?)))).collect()
-}
-
-fn field_line(Field { name, ty }: &Field, domain: &[String]) -> String {
-    let domain: String = domain.iter().map(|entry| format!(", {entry}")).collect();
-    format!("  {{ name = \"{name}\", type = \"{ty}\"{domain} }},\n")
 }

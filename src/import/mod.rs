@@ -1,20 +1,18 @@
-//! Failure Map records become cases. A record's code is parsed here, and run only by the engine.
+//! Making cases out of the records of other collections.
+//!
+//! A source (see `source.rs`) turns a file's text into drafts of cases, and the [`Importer`] tries
+//! each draft and adds it to the suite. A record's code is parsed here, and run only by the engine.
 
 mod domain;
 mod draft;
-mod infer;
+mod failure_map;
+mod importer;
 mod input;
-mod json;
-mod literal;
-mod naming;
-mod page;
-mod record;
-mod reference;
+pub mod python;
 mod replay;
-mod script;
-mod shelf;
-mod syntax;
+mod seal;
+mod source;
 
-pub use draft::Draft;
+pub use draft::CaseDraft;
+pub use importer::{Importer, Placement};
 pub use input::read;
-pub use shelf::{Placed, Shelf};

@@ -1,165 +1,232 @@
 //! Trying a draft in a scratch suite: it must load, and its code should do what was recorded.
 
-use super::Draft;
-use super::record::{Implementation, Row, Stage};
+use std::collections::BTreeMap;
+
+use super::draft::{CaseDraft, RecordedOutput, Recording};
 use crate::engine::Engine;
 use crate::error::{Doing, Error, MachineError};
-use crate::judge::{Evaluation, Outcome, ReferenceRun, Verification, differences, rounded};
+use crate::judge::{Evaluation, Outcome, ReferenceRun, Rule, Verification};
 use crate::limits::Limits;
-use crate::suite::{Case, Fixture, FixturePolicy, Suite};
+use crate::suite::{Case, Fixture, FixturePolicy, Role, Suite, layout};
 use crate::value::Value;
 use crate::{files, text};
 
+/// Runs the references of drafts.
+pub struct Replayer<'a> {
+    /// The engine, or why there is none. Without one, a draft is loaded but not run.
+    pub engine: Result<&'a Engine, &'a Error>,
+    /// The limits of the suite that the drafts are for.
+    pub limits: Limits,
+}
+
+/// What one replay of a draft showed.
 #[derive(Default)]
-struct Findings {
+struct ReplayFindings {
+    /// Each way in which a reference did not do what the record says.
     disagreements: Vec<String>,
-    unsound: Vec<String>,
-    unrunnable: Vec<(Stage, String)>,
+    /// Each reason why `verify` would refuse the case.
+    soundness_faults: Vec<String>,
+    /// Why each reference that does not load does not.
+    unrunnable: BTreeMap<Role, String>,
+    /// Why this machine could not run a reference, if it could not.
     skipped: Option<String>,
 }
 
-impl Findings {
-    fn troubles(&self) -> usize {
-        self.disagreements.len() + self.unsound.len()
+impl ReplayFindings {
+    fn problem_count(&self) -> usize {
+        self.disagreements.len() + self.soundness_faults.len()
     }
 }
 
-impl Draft {
-    /// Adds a warning for each disagreement, and drops the references that do not load.
-    pub(super) fn replay(
-        &mut self,
-        case: &str,
-        limits: Limits,
-        engine: &Result<Engine, Error>,
-    ) -> Result<(), Error> {
-        let mut findings = self.findings(case, limits, engine)?;
-        // Code that changes or joins its lists fails on tuples, and only running it shows that.
-        if let Some(wider) = self.keeping_lists().filter(|_| findings.troubles() > 0) {
-            let narrow = std::mem::replace(&mut self.signature, wider);
-            match self.findings(case, limits, engine)? {
-                better if better.troubles() < findings.troubles() => findings = better,
-                _ => self.signature = narrow,
+impl Replayer<'_> {
+    /// Runs the draft as the case `case_id`, and updates the draft by what that shows.
+    ///
+    /// The draft gains a warning for each problem, loses the references that do not load, and takes
+    /// its fallback signature if that has fewer problems.
+    pub fn replay(&self, draft: &mut CaseDraft, case_id: &str) -> Result<(), Error> {
+        let mut findings = self.run(draft, case_id)?;
+        if findings.problem_count() > 0
+            && let Some(fallback) = draft.fallback_signature.take()
+        {
+            let preferred = std::mem::replace(&mut draft.signature, fallback);
+            let with_fallback = self.run(draft, case_id)?;
+            if with_fallback.problem_count() < findings.problem_count() {
+                tracing::debug!(
+                    case = case_id,
+                    "took wider types, under which the code does better"
+                );
+                findings = with_fallback;
+            } else {
+                draft.signature = preferred;
             }
         }
-        for (stage, why) in findings.unrunnable {
-            self.references.remove(&stage);
-            self.unrunnable.insert(stage, why);
+
+        for (role, why) in findings.unrunnable {
+            draft.references.remove(&role);
+            draft.unrunnable.insert(role, why);
         }
-        let skipped = |why| format!("the replay of its recorded outputs was skipped: {why}");
-        let unsound = |why| format!("the case is unsound, and grade would refuse it: {why}");
-        self.warnings.extend(findings.skipped.map(skipped));
-        self.warnings.extend(findings.disagreements);
-        self.warnings.extend(findings.unsound.into_iter().map(unsound));
+        if let Some(why) = findings.skipped {
+            draft.warnings.push(format!("the replay of its recorded outputs was skipped: {why}"));
+        }
+        draft.warnings.extend(findings.disagreements);
+        for why in findings.soundness_faults {
+            draft.warnings.push(format!("the case is unsound, and grade would refuse it: {why}"));
+        }
         Ok(())
     }
 
-    fn findings(
-        &self,
-        id: &str,
-        limits: Limits,
-        engine: &Result<Engine, Error>,
-    ) -> Result<Findings, Error> {
-        let mut case = self.load(id)?;
-        case.contract.limits = limits;
-        let mut findings = Findings::default();
-        let runs = match engine {
-            Ok(engine) => engine.verify(&[&case], || ()).into_iter().flat_map(|v| v.runs).collect(),
-            Err(why) => {
-                let skipped = |_| ReferenceRun::Skipped(MachineError(why.to_string()));
-                case.references.iter().map(skipped).collect()
-            }
-        };
-        let mut verification = Verification { case: &case, runs };
-        for (reference, trial) in case.references.iter().zip(&mut verification.runs) {
-            let mut all = self.record.implementations.iter();
-            let Some(found) = all.find(|found| found.stage.name() == reference.name) else {
-                continue;
-            };
-            match trial {
+    /// Runs every reference of the draft once.
+    fn run(&self, draft: &CaseDraft, case_id: &str) -> Result<ReplayFindings, Error> {
+        let mut case = load(draft, case_id)?;
+        case.contract.limits = self.limits;
+        let mut runs = self.run_references(&case);
+        let mut findings = ReplayFindings::default();
+        for (reference, run) in case.references.iter().zip(&mut runs) {
+            match run {
                 ReferenceRun::Skipped(why) | ReferenceRun::Error(why) => {
-                    findings.skipped = Some(why.to_string())
+                    findings.skipped = Some(why.to_string());
                 }
-                ReferenceRun::Ran(Evaluation { rejection: Some(why), .. }) => {
-                    let why = format!("it does not load: {}", last_line(&why.message));
-                    findings.unrunnable.push((found.stage, why.clone()));
-                    // It will not be written, so it cannot make the case unsound.
-                    *trial = ReferenceRun::Skipped(MachineError(why));
+                ReferenceRun::Ran(Evaluation { rejection: Some(rejection), .. }) => {
+                    let why = format!("it does not load: {}", last_line(&rejection.message));
+                    findings.unrunnable.insert(reference.role, why.clone());
+                    // This reference will not be written, so it cannot make the case unsound.
+                    *run = ReferenceRun::Skipped(MachineError(why));
                 }
-                ReferenceRun::Ran(ran) => {
-                    findings.disagreements.extend(self.compare(&case, found, ran))
+                ReferenceRun::Ran(evaluation) => {
+                    if let Some(recording) = draft.recordings.get(&reference.role) {
+                        let found = disagreements(&case, &reference.name, evaluation, recording);
+                        findings.disagreements.extend(found);
+                    }
                 }
             }
         }
-        findings.unsound = verification.faults();
+        findings.soundness_faults = Verification { case: &case, runs }.faults();
         Ok(findings)
     }
 
-    /// Reads the case as any command would, so that no record can leave a suite unreadable.
-    fn load(&self, id: &str) -> Result<Case, Error> {
-        let scratch = tempfile::tempdir().doing("make a scratch folder")?;
-        let mut all = self.files(id);
-        all.push(("grader.toml".to_owned(), String::new()));
-        files::write_new(scratch.path(), &all)?;
-        let refuse = |why: Error| {
-            let why = why.to_string().replace(&format!("{}/", scratch.path().display()), "");
-            let (origin, id) = (&self.origin, self.id());
-            Error::Input(format!("{origin}: not imported: {id} makes no valid case: {why}"))
-        };
-        Ok(Suite::load(scratch.path(), FixturePolicy::Required).map_err(refuse)?.cases.remove(0))
-    }
-
-    fn compare(&self, case: &Case, found: &Implementation, ran: &Evaluation) -> Vec<String> {
-        let (stage, variant) = (found.stage.name(), self.script.variant);
-        let own = case.visible.iter().zip(&ran.visible).filter(|(f, _)| f.variant == variant);
-        let (rows, fixtures) = (found.rows.len(), own.clone().count());
-        let disagreement = |((fixture, outcome), row): ((&Fixture, _), _)| {
-            Some(format!(
-                "the replay of {stage} disagrees with the record on fixture {} of variant \
-                 {variant}: {}",
-                fixture.index,
-                difference(case, fixture, outcome, row)?
-            ))
-        };
-        let mut all: Vec<String> = own.zip(&found.rows).filter_map(disagreement).collect();
-        if rows != fixtures {
-            all.push(format!(
-                "the record has {} of {stage} to replay, but variant {variant} has {}",
-                text::count(rows, "output"),
-                text::count(fixtures, "fixture")
-            ));
+    /// One run for each of the case's references, in their order.
+    fn run_references(&self, case: &Case) -> Vec<ReferenceRun> {
+        match self.engine {
+            Ok(engine) => {
+                let verifications = engine.verify(&[case], || ());
+                verifications.into_iter().flat_map(|verification| verification.runs).collect()
+            }
+            Err(why) => case
+                .references
+                .iter()
+                .map(|_| ReferenceRun::Skipped(MachineError(why.to_string())))
+                .collect(),
         }
-        all
     }
 }
 
-fn difference(case: &Case, fixture: &Fixture, outcome: &Outcome, row: &Row) -> Option<String> {
-    let signature = &case.contract.signature;
-    let same = |ours: &Value, recorded: &Value| {
-        let typed = signature.result_type().read("", recorded.clone());
-        let (ours, recorded) = (rounded(ours.clone()), rounded(typed.unwrap_or(recorded.clone())));
-        // NaN equals nothing, but one that was recorded is reproduced by another.
-        differences(&signature.returns, &ours, &recorded)
-            .iter()
-            .all(|d| d.actual == "\"NaN\"" && d.expected == d.actual)
-    };
-    let brief = |value: &Value| text::shorten(&value.to_string(), 120).into_owned();
-    let (actual, recorded) = (outcome.actual(fixture), brief(&row.actual));
-    let other_expected = row.expected.as_ref().filter(|theirs| !same(&fixture.expected, theirs));
-    if matches!(outcome, Outcome::Failed(_) | Outcome::Unrun) {
-        Some(format!(
-            "it fails ({}), but {recorded} was recorded",
-            last_line(&outcome.detail(case, fixture))
-        ))
-    } else if !same(&actual, &row.actual) {
-        Some(format!("it gives {}, but {recorded} was recorded", brief(&actual)))
-    } else if let Some(theirs) = other_expected {
-        let (ours, theirs) = (brief(&fixture.expected), brief(theirs));
-        Some(format!("the fixture expects {ours}, but {theirs} was recorded as expected"))
-    } else {
-        let words = |passed| if passed { "passes" } else { "fails" };
-        let theirs = row.passed.filter(|&passed| passed != outcome.passed())?;
-        Some(format!("it {}, but the record says that it {}", words(!theirs), words(theirs)))
+/// Reads the draft's files as any command would, so that no record can leave a suite unreadable.
+fn load(draft: &CaseDraft, case_id: &str) -> Result<Case, Error> {
+    let scratch = tempfile::tempdir().doing("make a scratch folder")?;
+    let mut suite_files = draft.files(case_id);
+    suite_files.push((layout::CONFIG.to_owned(), String::new()));
+    files::write_new(scratch.path(), &suite_files)?;
+    match Suite::load(scratch.path(), FixturePolicy::Required) {
+        Ok(mut suite) => Ok(suite.cases.remove(0)),
+        Err(faults) => {
+            let why = faults.to_string().replace(&format!("{}/", scratch.path().display()), "");
+            Err(Error::Input(format!(
+                "{}: not imported: {} makes no valid case: {why}",
+                draft.origin, draft.id
+            )))
+        }
     }
+}
+
+/// Each way in which the run of the reference `name` differs from its recording.
+fn disagreements(
+    case: &Case,
+    name: &str,
+    evaluation: &Evaluation,
+    recording: &Recording,
+) -> Vec<String> {
+    let variant = recording.variant;
+    let replayed: Vec<(&Fixture, &Outcome)> = case
+        .visible
+        .iter()
+        .zip(&evaluation.visible)
+        .filter(|(fixture, _)| fixture.variant == variant)
+        .collect();
+    let mut messages = Vec::new();
+    for (&(fixture, outcome), recorded) in replayed.iter().zip(&recording.outputs) {
+        if let Some(how) = disagreement(case, fixture, outcome, recorded) {
+            messages.push(format!(
+                "the replay of {name} disagrees with the record on fixture {} of variant \
+                 {variant}: {how}",
+                fixture.index
+            ));
+        }
+    }
+    if recording.outputs.len() != replayed.len() {
+        messages.push(format!(
+            "the record has {} of {name} to replay, but variant {variant} has {}",
+            text::count(recording.outputs.len(), "output"),
+            text::count(replayed.len(), "fixture")
+        ));
+    }
+    messages
+}
+
+/// How the outcome on one fixture differs from what was recorded, if it does.
+fn disagreement(
+    case: &Case,
+    fixture: &Fixture,
+    outcome: &Outcome,
+    recorded: &RecordedOutput,
+) -> Option<String> {
+    let recorded_actual = brief(&recorded.actual);
+    if matches!(outcome, Outcome::Failed(_) | Outcome::Unrun) {
+        let detail = outcome.detail(case, fixture);
+        return Some(format!(
+            "it fails ({}), but {recorded_actual} was recorded",
+            last_line(&detail)
+        ));
+    }
+    let actual = outcome.result(case, fixture);
+    if !reproduces(case, &actual, &recorded.actual) {
+        return Some(format!("it gives {}, but {recorded_actual} was recorded", brief(&actual)));
+    }
+    if let Some(recorded_expected) = &recorded.expected
+        && !reproduces(case, &fixture.expected, recorded_expected)
+    {
+        return Some(format!(
+            "the fixture expects {}, but {} was recorded as expected",
+            brief(&fixture.expected),
+            brief(recorded_expected)
+        ));
+    }
+    match recorded.passed {
+        Some(true) if !outcome.passed() => {
+            Some("it fails, but the record says that it passes".into())
+        }
+        Some(false) if outcome.passed() => {
+            Some("it passes, but the record says that it fails".into())
+        }
+        _ => None,
+    }
+}
+
+/// Whether a result equals a recorded one, once both are rounded.
+fn reproduces(case: &Case, result: &Value, recorded: &Value) -> bool {
+    let signature = &case.contract.signature;
+    let rule = Rule::of(case);
+    let recorded = signature.result_type().read("", recorded.clone()).unwrap_or(recorded.clone());
+    // NaN equals nothing, but one that was recorded is reproduced by another.
+    rule.differences(&signature.returns, &rule.rounded(result.clone()), &rule.rounded(recorded))
+        .iter()
+        .all(|difference| {
+            difference.actual == "\"NaN\"" && difference.expected == difference.actual
+        })
+}
+
+/// A value as a warning quotes it.
+fn brief(value: &Value) -> String {
+    text::shorten(&value.to_string(), 120).into_owned()
 }
 
 fn last_line(message: &str) -> &str {

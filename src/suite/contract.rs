@@ -1,12 +1,14 @@
-//! `contract.toml`.
+//! Reading `contract.toml`, which says what a case's `solve` must do.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use super::config::{self, Config};
 use super::domain::Domain;
 use super::fault::Faults;
+use super::names;
+use super::references::{Reference, Role};
 use super::toml_file::{self, Item};
-use super::{Config, Reference, names};
 use crate::limits::Limits;
 use crate::value::{Field, Returns, Signature, Type};
 
@@ -23,103 +25,214 @@ const KEYS: [&str; 11] = [
     "provenance",
     "weight",
 ];
-const PROVENANCE: [&str; 6] = ["source", "id", "family", "license", "sha256", "note"];
+const PROVENANCE_KEYS: [&str; 6] = ["source", "id", "family", "license", "sha256", "note"];
 
+/// What a `contract.toml` says, with what it inherits from `grader.toml`.
 #[derive(Clone, Debug)]
 pub struct Contract {
     pub title: Option<String>,
+    /// What `solve` must do, as plain text for submitters.
     pub statement: String,
-    /// Each alias, with the line that it is on.
-    pub aliases: Vec<(String, usize)>,
+    pub aliases: Vec<Alias>,
     pub group: Option<String>,
     pub signature: Signature,
-    /// Where each argument may be drawn from.
+    /// The domain of each argument, in the signature's order.
     pub domains: Vec<Domain>,
-    /// By the name of a known-bad file, without its extension.
+    /// What to tell a submitter who fails as a known-bad file does, by that file's name without its
+    /// extension.
     pub hints: BTreeMap<String, String>,
     pub limits: Limits,
     /// The points that the case is worth.
     pub weight: f64,
     pub partial_credit: bool,
+    /// Where the case came from: the entries of `[provenance]`.
     pub provenance: BTreeMap<String, String>,
 }
 
+/// Another name for a case, beside its id.
+#[derive(Clone, Debug)]
+pub struct Alias {
+    pub name: String,
+    /// The contract's line that gives it, from 1.
+    pub line: usize,
+}
+
+/// The entries of `args` or of `returns`.
+struct FieldList {
+    fields: Vec<Field>,
+    /// One for each field.
+    domains: Vec<Domain>,
+}
+
 impl Contract {
-    /// Gives a contract whenever its signature can be read, so that its fixtures are checked too.
+    /// Reads the file, and notes its faults.
+    ///
+    /// A faulty file still gives a contract if its signature can be read, so that the case's
+    /// fixtures are checked too.
     pub(super) fn read(
         path: &Path,
         config: &Config,
         references: &[Reference],
         faults: &Faults,
     ) -> Option<Contract> {
-        toml_file::read(path, faults, |top| {
-            top.table(&KEYS)?;
-            let text = |key| top.get(key).and_then(Item::text);
-            let (title, group) = (text("title"), text("group"));
-            let statement = top.require("statement", "\"what solve must do\"").and_then(Item::text);
-            let alias = |item: Item| Some((item.text()?, item.line()));
-            let aliases = top.get("aliases").and_then(|list| list.each(alias));
-            let mut hinted = vec!["broken", "attempt"];
-            hinted.extend(references.iter().map(|reference| reference.name.as_str()));
-            let hints = texts(top.get("hints"), &hinted);
-            let provenance = texts(top.get("provenance"), &PROVENANCE);
-            let limits = config.limits.overridden_in(top);
-            let weight = top.get("weight").and_then(Item::amount).unwrap_or(1.0);
+        toml_file::read(path, faults, |top| Contract::from_table(top, config, references))
+    }
 
-            let args = top.require("args", r#"[{ name = "x", type = "f64" }]"#);
-            let args = args.and_then(|list| fields(list, &Domain::KEYS));
-            let returns = top.require("returns", "\"f64\"").and_then(returns);
-            let (args, domains) = args?.into_iter().unzip();
-            Some(Contract {
-                title,
-                statement: statement.unwrap_or_default(),
-                aliases: aliases.unwrap_or_default(),
-                group,
-                signature: Signature { args, returns: returns? },
-                domains,
-                hints,
-                limits,
-                provenance,
-                weight,
-                partial_credit: config.partial_credit,
-            })
+    fn from_table(top: Item, config: &Config, references: &[Reference]) -> Option<Contract> {
+        top.table(&KEYS)?;
+        let title = top.get("title").and_then(Item::text);
+        let group = top.get("group").and_then(Item::text);
+        let statement = top.require("statement", "\"what solve must do\"").and_then(Item::text);
+        let aliases = top.get("aliases").and_then(|list| list.each(read_alias));
+        let hints = read_texts(top, "hints", &hint_keys(references));
+        let provenance = read_texts(top, "provenance", &PROVENANCE_KEYS);
+        let limits = config::read_limits(top, config.limits);
+        let weight = top.get("weight").and_then(Item::amount).unwrap_or(1.0);
+        let args = top
+            .require("args", r#"[{ name = "x", type = "f64" }]"#)
+            .and_then(|list| read_fields(list, &Domain::KEYS));
+        let returns = top.require("returns", "\"f64\"").and_then(read_returns);
+
+        // Every key has been checked by now, so giving up hides no fault.
+        let args = args?;
+        Some(Contract {
+            title,
+            statement: statement.unwrap_or_default(),
+            aliases: aliases.unwrap_or_default(),
+            group,
+            signature: Signature { args: args.fields, returns: returns? },
+            domains: args.domains,
+            hints,
+            limits,
+            provenance,
+            weight,
+            partial_credit: config.partial_credit,
         })
     }
 }
 
-fn texts(table: Option<Item>, keys: &[&str]) -> BTreeMap<String, String> {
-    let entries = table.and_then(|item| item.table(keys)).into_iter().flat_map(Item::entries);
-    entries.filter_map(|item| Some((item.key.to_owned(), item.text()?))).collect()
+fn read_alias(item: Item) -> Option<Alias> {
+    Some(Alias { name: item.text()?, line: item.line() })
 }
 
-fn returns(item: Item) -> Option<Returns> {
-    if item.is_text() {
-        return type_of(item).map(Returns::Single);
+/// The names that may have a hint. `broken` and `attempt` may even where the case lacks the file.
+fn hint_keys(references: &[Reference]) -> Vec<&str> {
+    let mut keys = vec![Role::Broken.default_name(), Role::Attempt.default_name()];
+    for reference in references {
+        keys.push(&reference.name);
     }
-    match fields(item, &[])? {
-        none if none.is_empty() => item.fault("`returns` is empty; name at least one result"),
-        named => Some(Returns::Named(named.into_iter().map(|(field, _)| field).collect())),
-    }
+    keys
 }
 
-fn fields(list: Item, domain_keys: &[&str]) -> Option<Vec<(Field, Domain)>> {
-    let keys = [&["name", "type"], domain_keys].concat();
-    let mut taken = HashSet::new();
-    list.each(|item| {
-        item.table(&keys)?;
-        let ty = item.require("type", "\"f64\"").and_then(type_of);
-        let name = item.require("name", "\"x\"").and_then(Item::text)?;
-        if let Some(why) = names::unfit_for_a_field(&name) {
-            item.fault::<()>(why);
-        } else if !taken.insert(name.clone()) {
-            item.fault::<()>(format!("`{name}` is in `{}` twice; rename one", list.key));
+/// Reads the table under `key`, whose values are all text.
+fn read_texts(top: Item, key: &str, valid_keys: &[&str]) -> BTreeMap<String, String> {
+    let mut texts = BTreeMap::new();
+    if let Some(table) = top.subtable(key, valid_keys) {
+        for entry in table.entries() {
+            if let Some(text) = entry.text() {
+                texts.insert(entry.key.to_owned(), text);
+            }
         }
-        let ty = ty?;
-        let domain = Domain::read(item, &ty);
-        Some((Field { name, ty }, domain))
-    })
+    }
+    texts
 }
 
-fn type_of(item: Item) -> Option<Type> {
-    item.text()?.parse().map_or_else(|why| item.fault(format!("bad type: {why}")), Some)
+/// Reads `returns`, which is one type or a list of named results.
+fn read_returns(item: Item) -> Option<Returns> {
+    if item.is_text() {
+        return Some(Returns::Single(read_type(item)?));
+    }
+    let results = read_fields(item, &[])?.fields;
+    if results.is_empty() {
+        return item.fault("`returns` is empty; name at least one result");
+    }
+    Some(Returns::Named(results))
+}
+
+/// Reads an array of tables that each have a `name` and a `type`, and may have `domain_keys`.
+fn read_fields(list: Item, domain_keys: &[&str]) -> Option<FieldList> {
+    let valid_keys = [&["name", "type"], domain_keys].concat();
+    let mut taken_names = HashSet::new();
+    let entries = list.each(|item| {
+        let field = read_field(item.table(&valid_keys)?, &mut taken_names)?;
+        let domain = Domain::read(item, &field.ty);
+        Some((field, domain))
+    })?;
+    let (fields, domains) = entries.into_iter().unzip();
+    Some(FieldList { fields, domains })
+}
+
+/// Reads one table of `args` or `returns`. Its name joins `taken_names`, which must not have it yet.
+fn read_field(table: Item, taken_names: &mut HashSet<String>) -> Option<Field> {
+    let ty = table.require("type", "\"f64\"").and_then(read_type);
+    let name = table.require("name", "\"x\"")?.text()?;
+    if let Some(why) = names::unfit_for_a_field(&name) {
+        table.note_fault(why);
+    } else if !taken_names.insert(name.clone()) {
+        table.note_fault(format!("`{name}` is in `{}` twice; rename one", table.key));
+    }
+    Some(Field { name, ty: ty? })
+}
+
+fn read_type(item: Item) -> Option<Type> {
+    match item.text()?.parse() {
+        Ok(ty) => Some(ty),
+        Err(why) => item.fault(format!("bad type: {why}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SMALLEST: &str =
+        "statement = 's'\nargs = [{ name = 'x', type = 'i64' }]\nreturns = 'f64'\n";
+
+    fn contract(text: &str) -> Result<Contract, String> {
+        let config =
+            Config { limits: Limits { load_ms: 7, ..Limits::default() }, ..Config::default() };
+        toml_file::parse_for_test(text, |top| Contract::from_table(top, &config, &[]))
+    }
+
+    #[test]
+    fn the_smallest_contract_is_worth_one_point() {
+        let contract = contract(SMALLEST).unwrap();
+        assert_eq!(contract.signature.args, [Field { name: "x".into(), ty: Type::I64 }]);
+        assert_eq!(contract.signature.returns, Returns::Single(Type::F64));
+        assert_eq!(contract.domains, [Domain::default()]);
+        assert_eq!(contract.weight, 1.0);
+    }
+
+    #[test]
+    fn a_contract_inherits_the_limits_that_it_does_not_set() {
+        let limits = contract(&format!("{SMALLEST}[limits]\ncpu_ms = 9")).unwrap().limits;
+        assert_eq!(limits, Limits { cpu_ms: 9, load_ms: 7, ..Limits::default() });
+    }
+
+    #[test]
+    fn all_faults_are_reported_at_once() {
+        let text = "titel = 't'\n\
+                    args = [\n\
+                    { name = 'x', type = 'tuple' },\n\
+                    { name = 'x', type = 'i64' },\n\
+                    ]\n\
+                    returns = []\n";
+        assert_eq!(
+            contract(text).unwrap_err(),
+            "the suite has 5 faults:\n\
+             f:1: unknown key `titel`; the nearest valid key is `title`\n\
+             f:1: `statement` is missing; add `statement = \"what solve must do\"`\n\
+             f:3: bad type: `tuple` takes its types, as in `tuple<f64, i64>`\n\
+             f:4: `x` is in `args` twice; rename one\n\
+             f:6: `returns` is empty; name at least one result"
+        );
+    }
+
+    #[test]
+    fn a_hint_is_for_broken_attempt_or_a_file_that_is_there() {
+        let hints = contract(&format!("{SMALLEST}[hints]\nattempt = 'no'")).unwrap().hints;
+        assert_eq!(hints["attempt"], "no");
+        let report = contract(&format!("{SMALLEST}[hints]\nslow = 'no'")).unwrap_err();
+        assert!(report.contains("unknown key `slow`"), "{report}");
+    }
 }

@@ -9,29 +9,35 @@ use std::path::{Path, PathBuf};
 use crate::error::Error;
 use crate::text;
 
-/// A wrong type in a contract faults every fixture; this many lines per file show the pattern.
+/// The most faults shown for one file. A wrong type in a contract faults every fixture, and this
+/// many lines show the pattern.
 const SHOWN_PER_FILE: usize = 50;
 /// Once the report has shown this many faults, the remaining files are only counted.
 const SHOWN_IN_ALL: usize = 100;
 /// The most characters in the message of one fault.
 const LONGEST_MESSAGE: usize = 300;
 
+/// The faults found so far, by file. Every reader adds to it through a shared reference.
 #[derive(Default)]
 pub struct Faults(RefCell<BTreeMap<PathBuf, FileFaults>>);
 
+/// The faults of one file.
 #[derive(Default)]
 struct FileFaults {
-    /// Those that will be shown, in the order of their lines.
+    /// The faults that will be shown, in the order of their lines.
     first: Vec<Fault>,
+    /// How many faults the file has, shown or not.
     count: usize,
 }
 
 struct Fault {
+    /// From 1. A fault of the whole file has none.
     line: Option<usize>,
     message: String,
 }
 
 impl Faults {
+    /// Notes a fault. `what` gives the cause and the remedy.
     pub fn add(&self, file: &Path, line: Option<usize>, what: impl Into<String>) {
         self.add_with(file, line, || what.into());
     }
@@ -49,6 +55,7 @@ impl Faults {
         }
     }
 
+    /// An error that lists the faults, if there are any.
     pub fn into_result(self) -> Result<(), Error> {
         let mut files = self.0.into_inner();
         if files.is_empty() {
@@ -59,14 +66,7 @@ impl Faults {
         while shown < SHOWN_IN_ALL
             && let Some((path, faults)) = files.pop_first()
         {
-            let file = path.display();
-            for Fault { line, message } in &faults.first {
-                let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-                report += &format!("\n{file}{line}: {message}");
-            }
-            if faults.count > faults.first.len() {
-                report += &format!("\n{file}: and {} more", faults.count - faults.first.len());
-            }
+            report += &faults.lines(&path);
             shown += faults.first.len();
         }
         if !files.is_empty() {
@@ -74,6 +74,24 @@ impl Faults {
             report += &format!("\nand {} more in {others}", total(&files));
         }
         Err(Error::Input(report))
+    }
+}
+
+impl FileFaults {
+    /// The file's lines of the report, each after a line break.
+    fn lines(&self, path: &Path) -> String {
+        let file = path.display();
+        let mut lines = String::new();
+        for Fault { line, message } in &self.first {
+            lines += &match line {
+                Some(line) => format!("\n{file}:{line}: {message}"),
+                None => format!("\n{file}: {message}"),
+            };
+        }
+        if self.count > self.first.len() {
+            lines += &format!("\n{file}: and {} more", self.count - self.first.len());
+        }
+        lines
     }
 }
 

@@ -4,7 +4,7 @@
 //! is spelled out here and must never change, whatever becomes of the types that it describes. A new
 //! contract key may add a part to a hash, but only for a case that uses the key.
 
-use super::Case;
+use super::case::Case;
 use crate::digest::{self, quoted};
 use crate::limits::Limits;
 use crate::value::{Field, Returns, Signature, Type};
@@ -22,6 +22,7 @@ pub fn of_suite(cases: &[&Case], visible_only: bool, partial_credit: bool) -> St
     digest::sha256_of_parts(parts)
 }
 
+/// What one case adds to the suite's hash.
 fn case_text(case: &Case) -> String {
     let starters: Vec<String> = case.starters().map(|code| quoted(&code.sha256)).collect();
     format!(
@@ -64,7 +65,8 @@ fn signature_text(signature: &Signature) -> String {
 fn fields_text(fields: &[Field]) -> String {
     let mut texts = Vec::new();
     for field in fields {
-        let (name, ty) = (quoted(&field.name), type_text(&field.ty));
+        let name = quoted(&field.name);
+        let ty = type_text(&field.ty);
         texts.push(format!("Field {{ name: {name}, ty: {ty} }}"));
     }
     format!("[{}]", texts.join(", "))

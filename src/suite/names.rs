@@ -19,20 +19,64 @@ pub fn normal(name: &str) -> String {
     name.trim().to_lowercase().replace(['_', ' '], "-")
 }
 
+/// The normal form with nothing but its letters and digits: `Backward_Euler` is `backwardeuler`.
+pub(super) fn run_together(name: &str) -> String {
+    normal(name).replace(|c: char| !c.is_alphanumeric(), "")
+}
+
 /// Why `name` cannot be a struct's field in every language, if it cannot.
 pub fn unfit_for_a_field(name: &str) -> Option<String> {
-    let letter = |c: char| c.is_ascii_alphabetic() || c == '_';
-    let mut chars = name.chars();
-    if !chars.next().is_some_and(letter) || !chars.all(|c| letter(c) || c.is_ascii_digit()) {
+    if !is_identifier(name) {
         return Some(format!(
             "`{name}` cannot name a field; use ASCII letters, digits and `_`, and no digit first"
         ));
     }
-    let for_the_compiler = name
+    if is_reserved(name) {
+        let other = format!("{}_", name.trim_start_matches('_'));
+        return Some(format!(
+            "`{name}` is a keyword or reserved in C, C++ or Rust; rename it, say to `{other}`"
+        ));
+    }
+    None
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+fn is_reserved(name: &str) -> bool {
+    // C keeps names such as `__x` and `_X` for the compiler.
+    let is_the_compilers = name
         .strip_prefix('_')
         .is_some_and(|rest| rest.starts_with(|c: char| c == '_' || c.is_ascii_uppercase()));
-    (for_the_compiler || RESERVED.split_whitespace().any(|word| word == name)).then(|| {
-        let other = format!("{}_", name.trim_start_matches('_'));
-        format!("`{name}` is a keyword or reserved in C, C++ or Rust; rename it, say to `{other}`")
-    })
+    is_the_compilers || RESERVED.split_whitespace().any(|word| word == name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_names_are_compared_without_letter_case_or_separators() {
+        assert_eq!(normal(" Backward_Euler step "), "backward-euler-step");
+        assert_eq!(run_together("FA-86.921"), "fa86921");
+    }
+
+    #[test]
+    fn a_field_is_an_ascii_identifier() {
+        for name in ["x", "_x", "x_1", "Type", "type_"] {
+            assert_eq!(unfit_for_a_field(name), None, "{name}");
+        }
+        for name in ["", "1x", "a-b", "é"] {
+            assert!(unfit_for_a_field(name).unwrap().contains("cannot name a field"), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_reserved_name_gets_a_suggestion() {
+        for (name, suggested) in [("type", "`type_`"), ("__x", "`x_`"), ("_Big", "`Big_`")] {
+            assert!(unfit_for_a_field(name).unwrap().ends_with(suggested), "{name}");
+        }
+    }
 }

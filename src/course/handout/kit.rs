@@ -3,111 +3,128 @@
 //! No file of the suite is copied but the starters. The rest is written afresh from what a student
 //! needs, so no comment, note or key of the author's can slip through.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use toml::Value as Toml;
-
-use super::statement;
-use crate::build;
-use crate::code::{Code, Language};
-use crate::course::package::File;
+use super::pages;
+use super::starter::{self, Starter};
+use crate::code::Language;
+use crate::course::package::PackageFile;
+use crate::engine::Engine;
 use crate::error::Error;
+use crate::files;
 use crate::limits::Limits;
-use crate::suite::{Case, Fixture, Suite};
-use crate::value::{Field, Returns, Value};
+use crate::suite::writer::{self, ContractWriter, Marking, Quoting};
+use crate::suite::{Case, Contract, Suite, layout};
+
+/// The files of a kit, before they are written.
+pub struct Kit {
+    files: Vec<PackageFile>,
+    /// How many of the starters are stubs.
+    pub stub_count: usize,
+}
+
+impl Kit {
+    /// The kit for these cases, with a starter in each of the languages.
+    ///
+    /// The engine, if there is one, checks the starters that one language borrows from another.
+    pub fn new(
+        suite: &Suite,
+        cases: &[&Case],
+        languages: &[Language],
+        engine: Option<&Engine>,
+    ) -> Kit {
+        let mut kit = Kit { files: Vec::new(), stub_count: 0 };
+        kit.add("README.md", pages::front_page(cases, languages));
+        kit.add(layout::CONFIG, writer::config(suite.config.limits));
+        for case in cases {
+            let id = &case.id;
+            kit.add(layout::contract(id), public_contract(&case.contract, suite.config.limits));
+            kit.add(
+                layout::visible_fixtures(id),
+                writer::fixture_lines(&case.visible, Marking::Plain),
+            );
+            kit.add(format!("{id}/README.md"), pages::case_page(case, languages));
+            kit.add_headers(case, languages);
+            for &language in languages {
+                kit.add_starter(case, &Starter::new(case, language, engine));
+            }
+        }
+        kit
+    }
+
+    /// Writes the kit, unless that would replace a file that has other content.
+    pub fn write(&self, folder: &Path) -> Result<(), Error> {
+        let contents: Vec<_> = self.files.iter().map(|file| (&file.path, &file.bytes)).collect();
+        files::write_new(folder, &contents)
+    }
+
+    fn add(&mut self, path: impl Into<String>, text: String) {
+        self.files.push(PackageFile::new(path, text));
+    }
+
+    /// Adds each header that a starter needs beside it.
+    fn add_headers(&mut self, case: &Case, languages: &[Language]) {
+        if languages.iter().any(|language| matches!(language, Language::C | Language::Cpp)) {
+            self.add(
+                format!("{}/solve.h", case.id),
+                crate::build::c_header(&case.contract.signature),
+            );
+        }
+    }
+
+    fn add_starter(&mut self, case: &Case, starter: &Starter) {
+        self.add(starter::path(case, starter.code.language), starter.code.source().to_owned());
+        if starter.is_stub {
+            self.stub_count += 1;
+        }
+    }
+}
+
+/// The part of a contract that a student may see.
+///
+/// Domains are left out, since they tell where the hidden fixtures were drawn from.
+fn public_contract(contract: &Contract, suite_limits: Limits) -> String {
+    let mut public = ContractWriter::new(Quoting::Readable);
+    if let Some(title) = &contract.title {
+        public.set_title(title);
+    }
+    if !contract.aliases.is_empty() {
+        public.set_aliases(contract.aliases.iter().map(|alias| alias.name.as_str()));
+    }
+    public.set_statement(&contract.statement);
+    public.set_signature(&contract.signature, &[]);
+    if contract.limits != suite_limits {
+        public.set_limits(contract.limits);
+    }
+    public.finish()
+}
 
 /// Refuses a folder where the kit would hold the suite, or become part of it.
 pub fn check_folder(folder: &Path, suite: &Suite) -> Result<(), Error> {
-    // It may not exist yet.
-    let real = |path: &Path| {
-        let path = Path::new(".").join(path);
-        let mut above = path.ancestors();
-        above.find_map(|a| Some(a.canonicalize().ok()?.join(path.strip_prefix(a).ok()?)))
-    };
-    let (Some(kit), Some(root)) = (real(folder), real(&suite.root)) else { return Ok(()) };
-    let mut parts = ["contracts", "reference", "submissions"].into_iter();
+    let Some(kit) = resolve(folder) else { return Ok(()) };
+    let Some(root) = resolve(&suite.root) else { return Ok(()) };
+    let suite_folders = [layout::CONTRACTS, layout::REFERENCE, layout::SUBMISSIONS];
     let why = if kit == root {
         "is the suite itself, which holds the answers".to_owned()
     } else if root.starts_with(&kit) {
         "holds the suite, and so the answers".to_owned()
-    } else if let Some(part) = parts.find(|part| kit.starts_with(root.join(part))) {
-        format!("is in the suite's {part}/")
+    } else if let Some(name) = suite_folders.iter().find(|name| kit.starts_with(root.join(name))) {
+        format!("is in the suite's {name}/")
     } else {
         return Ok(());
     };
     Err(Error::Input(format!("{}: {why}. Name a new folder for the kit", folder.display())))
 }
 
-/// `cases` has each case with its starters, and is not empty.
-pub fn files(suite: &Suite, cases: &[(&Case, Vec<Code>)]) -> Vec<File> {
-    let config = format!("format = 1\n{}", limits(suite.config.limits));
-    let mut files = vec![("README.md".to_owned(), readme(cases)), ("grader.toml".into(), config)];
-    for (case, starters) in cases {
-        let id = &case.id;
-        let languages: Vec<Language> = starters.iter().map(|code| code.language).collect();
-        files.push((format!("contracts/{id}/contract.toml"), contract(case, suite.config.limits)));
-        let fixtures = case.visible.iter().map(fixture).collect();
-        files.push((format!("contracts/{id}/fixtures.jsonl"), fixtures));
-        files.push((format!("{id}/README.md"), statement::page(case, &languages)));
-        if languages.iter().any(|language| matches!(language, Language::C | Language::Cpp)) {
-            files.push((format!("{id}/solve.h"), build::c_header(&case.contract.signature)));
+/// The absolute form of a path that may not exist yet, with links followed as far as it does.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    let path = Path::new(".").join(path);
+    for ancestor in path.ancestors() {
+        if let Ok(existing) = ancestor.canonicalize()
+            && let Ok(rest) = path.strip_prefix(ancestor)
+        {
+            return Some(existing.join(rest));
         }
-        files.extend(starters.iter().map(|code| (starter_path(case, code), code.source().into())));
     }
-    files.into_iter().map(|(path, text)| (path, text.into_bytes())).collect()
-}
-
-fn starter_path(case: &Case, code: &Code) -> String {
-    format!("{0}/{0}.{1}", case.id, code.language.extension())
-}
-
-fn readme(cases: &[(&Case, Vec<Code>)]) -> String {
-    let item = |(case, _): &(&Case, _)| {
-        let title = case.contract.title.as_ref().map(|title| format!(": {title}"));
-        format!("- [{0}](<{0}/README.md>){1}", case.id, title.unwrap_or_default())
-    };
-    let example = cases.iter().find_map(|(case, all)| Some(starter_path(case, all.first()?)));
-    let example = example.unwrap_or_default();
-    let quote = if example.contains(' ') { "'" } else { "" };
-    include_str!("templates/handout.md")
-        .replace("{example}", &format!("{quote}{example}{quote}"))
-        .replace("{cases}", &cases.iter().map(item).collect::<Vec<_>>().join("\n"))
-}
-
-/// Domains are left out, since they tell where the hidden fixtures were drawn from.
-fn contract(case: &Case, usual: Limits) -> String {
-    let contract = &case.contract;
-    let fields = |fields: &[Field]| {
-        let line = |f: &Field| format!("  {{ name = \"{}\", type = \"{}\" }},\n", f.name, f.ty);
-        format!("[\n{}]", fields.iter().map(line).collect::<String>())
-    };
-    let aliases: Vec<&str> = contract.aliases.iter().map(|(alias, _)| alias.as_str()).collect();
-    let entries = [
-        ("title", contract.title.as_deref().map(Toml::from)),
-        ("aliases", (!aliases.is_empty()).then(|| aliases.into())),
-        ("statement", Some(contract.statement.as_str().into())),
-    ];
-    let entries = entries.into_iter().filter_map(|(key, it)| Some(format!("{key} = {}\n", it?)));
-    let returns = match &contract.signature.returns {
-        Returns::Single(ty) => format!("\"{ty}\""),
-        Returns::Named(named) => fields(named),
-    };
-    format!(
-        "format = 1\n{}args = {}\nreturns = {returns}\n{}",
-        entries.collect::<String>(),
-        fields(&contract.signature.args),
-        if contract.limits == usual { String::new() } else { limits(contract.limits) }
-    )
-}
-
-fn limits(Limits { cpu_ms, memory_mb, load_ms, compile_ms }: Limits) -> String {
-    format!(
-        "\n[limits]\ncpu_ms = {cpu_ms}\nmemory_mb = {memory_mb}\nload_ms = {load_ms}\n\
-         compile_ms = {compile_ms}\n"
-    )
-}
-
-fn fixture(Fixture { variant, args, expected, .. }: &Fixture) -> String {
-    let args = Value::List(args.clone());
-    format!("{{\"variant\": {variant}, \"args\": {args}, \"expected\": {expected}}}\n")
+    None
 }

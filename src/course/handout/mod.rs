@@ -1,5 +1,6 @@
-//! The students' kit.
+//! The students' kit, which `mutagrade handout` writes.
 
 pub mod kit;
+mod markdown;
+mod pages;
 pub mod starter;
-mod statement;

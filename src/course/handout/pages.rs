@@ -1,0 +1,113 @@
+//! The kit's pages for students, in Markdown. Their words are in `templates/`.
+
+use askama::Template;
+
+use super::{markdown, starter};
+use crate::code::Language;
+use crate::limits::Limits;
+use crate::suite::{Case, Contract, Fixture, layout};
+use crate::text;
+use crate::value::{Returns, Value};
+
+/// How many fixtures a case's page shows.
+const EXAMPLES: usize = 3;
+
+#[derive(Template)]
+#[template(path = "handout.md", escape = "none", config = "src/course/handout/askama.toml")]
+struct FrontPage<'a> {
+    cases: &'a [&'a Case],
+    /// The path of one starter, as a shell takes it.
+    example: String,
+}
+
+#[derive(Template)]
+#[template(path = "case.md", escape = "none", config = "src/course/handout/askama.toml")]
+struct CasePage<'a> {
+    title: &'a str,
+    statement: String,
+    declarations: Vec<ShownDeclaration>,
+    /// Empty unless the results are named.
+    result_names: Vec<&'a str>,
+    examples: String,
+    fixtures_path: String,
+    fixture_count: String,
+    limits: Limits,
+    credits: Vec<String>,
+}
+
+/// How `solve` is declared in one language.
+struct ShownDeclaration {
+    language: Language,
+    file_name: String,
+    code_block: String,
+}
+
+/// The kit's own `README.md`, which lists the cases and says how to work on them.
+pub fn front_page(cases: &[&Case], languages: &[Language]) -> String {
+    let mut example = String::new();
+    if let Some(case) = cases.first()
+        && let Some(&language) = languages.first()
+    {
+        example = starter::path(case, language);
+    }
+    if example.contains(' ') {
+        example = format!("'{example}'");
+    }
+    render(&FrontPage { cases, example })
+}
+
+/// A case's `README.md`, with its statement, its signature in each language, and examples.
+pub fn case_page(case: &Case, languages: &[Language]) -> String {
+    let contract = &case.contract;
+    let result_names = match &contract.signature.returns {
+        Returns::Single(_) => Vec::new(),
+        Returns::Named(fields) => fields.iter().map(|field| field.name.as_str()).collect(),
+    };
+    let examples: Vec<String> = case.visible.iter().take(EXAMPLES).map(example_call).collect();
+    render(&CasePage {
+        title: contract.title.as_deref().unwrap_or(&case.id),
+        statement: markdown::plain_text(&contract.statement),
+        declarations: languages.iter().map(|&language| declaration(case, language)).collect(),
+        result_names,
+        examples: markdown::code_block("text", &examples.join("\n")),
+        fixtures_path: layout::visible_fixtures(&case.id),
+        fixture_count: text::count(case.visible.len(), "fixture"),
+        limits: contract.limits,
+        credits: credits(contract),
+    })
+}
+
+/// The page's text, with the last line break that askama takes off every template.
+fn render(page: &impl Template) -> String {
+    format!("{page}\n")
+}
+
+fn declaration(case: &Case, language: Language) -> ShownDeclaration {
+    let code = crate::build::declaration(language, &case.contract.signature);
+    ShownDeclaration {
+        language,
+        file_name: starter::file_name(case, language),
+        code_block: markdown::code_block(language.key(), &code),
+    }
+}
+
+/// A fixture as `solve(1, 2) -> 3`.
+fn example_call(fixture: &Fixture) -> String {
+    let args: Vec<String> = fixture.args.iter().map(Value::to_string).collect();
+    format!(
+        "solve({}) -> {}",
+        text::shorten(&args.join(", "), markdown::WIDTH),
+        text::shorten(&fixture.expected.to_string(), markdown::WIDTH)
+    )
+}
+
+/// A sentence each for the case's source and licence. The rest of the provenance may name the fault.
+fn credits(contract: &Contract) -> Vec<String> {
+    let mut credits = Vec::new();
+    for (key, label) in [("source", "Source"), ("license", "Licence")] {
+        if let Some(value) = contract.provenance.get(key) {
+            credits.push(format!("{label}: {value}."));
+        }
+    }
+    credits
+}

@@ -1,0 +1,8 @@
+//! Reading Python without running it, for any source whose records are Python.
+
+pub mod infer;
+pub mod json;
+pub mod literal;
+mod naming;
+pub mod scopes;
+pub mod syntax;

@@ -1,0 +1,54 @@
+//! One task of a suite.
+
+use super::contract::Contract;
+use super::fixture::Fixture;
+use super::references::{Reference, Role};
+use crate::code::{Code, Language};
+
+/// A task: what `solve` must do, the fixtures that test it, and code known to pass or fail them.
+pub struct Case {
+    /// The name of the case's folder.
+    pub id: String,
+    pub contract: Contract,
+    /// The fixtures that submitters may see.
+    pub visible: Vec<Fixture>,
+    pub hidden: Vec<Fixture>,
+    /// The known-good and known-bad files, in the order of their roles.
+    pub references: Vec<Reference>,
+    /// A hash of the signature and of every fixture.
+    pub sha256: String,
+    /// Whether generated visible fixtures were left out because they no longer fit the contract.
+    /// Only `FixturePolicy::Redrawn` allows that.
+    pub stale: bool,
+}
+
+impl Case {
+    /// The code that is handed out for repair, in each language that has it.
+    pub fn starters(&self) -> impl Iterator<Item = &Code> {
+        self.references
+            .iter()
+            .filter(|reference| reference.role == Role::Broken)
+            .map(|reference| &reference.code)
+    }
+
+    /// The reference with this role in this language, or else in the one that it borrows from.
+    pub fn reference_for(&self, role: Role, language: Language) -> Option<&Reference> {
+        if let Some(own) = self.reference_written_in(role, language) {
+            return Some(own);
+        }
+        self.reference_written_in(role, language.borrows_from()?)
+    }
+
+    fn reference_written_in(&self, role: Role, language: Language) -> Option<&Reference> {
+        self.references
+            .iter()
+            .find(|reference| reference.role == role && reference.code.language == language)
+    }
+
+    /// The name of the case's group, which is its id unless the contract gives one.
+    ///
+    /// Cases of one group are never separated in statistics or splits.
+    pub fn group(&self) -> &str {
+        self.contract.group.as_deref().unwrap_or(&self.id)
+    }
+}
