@@ -1,7 +1,7 @@
 //! Drawing values from a space.
 
 use super::draw_number::{even_float, special_float, special_integer};
-use super::value_space::{Interval, ListShape, ValueShape, ValueSpace};
+use super::value_space::{ClosedRange, ListShape, ValueShape, ValueSpace};
 use crate::mutation::floats::to_digits;
 use crate::random::Random;
 use crate::value::Value;
@@ -38,13 +38,11 @@ impl ValueSpace {
         let is_special = random.one_in(bias.special_one_in);
         match &self.shape {
             ValueShape::OnlyChoices => Value::Null,
-            ValueShape::Float(interval) => {
-                draw_float(*interval, is_special, bias.constants, random)
+            ValueShape::Float(range) => draw_float(*range, is_special, bias.constants, random),
+            ValueShape::Int(range) if is_special => {
+                Value::Int(special_integer(*range, bias.constants, random))
             }
-            ValueShape::Int(interval) if is_special => {
-                Value::Int(special_integer(*interval, bias.constants, random))
-            }
-            ValueShape::Int(interval) => Value::Int(random.between(interval.low, interval.high)),
+            ValueShape::Int(range) => Value::Int(random.between(range.low, range.high)),
             ValueShape::Text { alphabet, length } => {
                 let length = draw_length(*length, is_special, random);
                 Value::Str((0..length).map(|_| *random.pick(alphabet)).collect())
@@ -78,10 +76,10 @@ impl ValueSpace {
     /// The values that every set of fixtures should have: the ends, zero, and the first few choices.
     pub fn corners(&self, random: &mut Random) -> Vec<Value> {
         let mut corners: Vec<Value> = match &self.shape {
-            &ValueShape::Float(Interval { low, high }) => {
+            &ValueShape::Float(ClosedRange { low, high }) => {
                 [low, high, 0_f64.clamp(low, high)].map(Value::Float).into()
             }
-            &ValueShape::Int(Interval { low, high }) => {
+            &ValueShape::Int(ClosedRange { low, high }) => {
                 [low, high, 0.clamp(low, high), 1.clamp(low, high)].map(Value::Int).into()
             }
             ValueShape::List(list) => vec![
@@ -129,20 +127,20 @@ impl ListShape {
 }
 
 fn draw_float(
-    interval: Interval<f64>,
+    range: ClosedRange<f64>,
     is_special: bool,
     constants: &[f64],
     random: &mut Random,
 ) -> Value {
     if is_special {
-        return Value::Float(special_float(interval, constants, random));
+        return Value::Float(special_float(range, constants, random));
     }
-    Value::Float(even_float(interval, random))
+    Value::Float(even_float(range, random))
 }
 
 /// The special lengths are the shortest, the longest, and one more than the shortest.
-fn draw_length(interval: Interval<usize>, is_special: bool, random: &mut Random) -> usize {
-    let Interval { low, high } = interval;
+fn draw_length(range: ClosedRange<usize>, is_special: bool, random: &mut Random) -> usize {
+    let ClosedRange { low, high } = range;
     if is_special {
         return *random.pick(&[low, high, high.min(low + 1)]);
     }
@@ -150,7 +148,7 @@ fn draw_length(interval: Interval<usize>, is_special: bool, random: &mut Random)
 }
 
 /// A small `json` value of any kind, for an argument that has no examples.
-fn draw_any_json(numbers: Interval<f64>, is_special: bool, random: &mut Random) -> Value {
+fn draw_any_json(numbers: ClosedRange<f64>, is_special: bool, random: &mut Random) -> Value {
     let length = random.below(4);
     let items = (0..length).map(|_| draw_float(numbers, is_special, &[], random));
     let list = Value::List(items.collect());
@@ -162,7 +160,7 @@ fn draw_any_json(numbers: Interval<f64>, is_special: bool, random: &mut Random) 
 /// A `json` value like the example, with other numbers in it.
 ///
 /// Nothing is known of the value's meaning, so its shape and the signs of its numbers stay.
-fn draw_json_like(example: &Value, numbers: Interval<f64>, random: &mut Random) -> Value {
+fn draw_json_like(example: &Value, numbers: ClosedRange<f64>, random: &mut Random) -> Value {
     match example {
         Value::Float(x) => Value::Float(to_digits(draw_near(*x, numbers, random), 4)),
         // A larger integer would lose digits as a float.
@@ -183,7 +181,7 @@ fn draw_json_like(example: &Value, numbers: Interval<f64>, random: &mut Random) 
     }
 }
 
-/// A number from half of `x` to one and a half times it, and no further outside the interval than `x`.
-fn draw_near(x: f64, interval: Interval<f64>, random: &mut Random) -> f64 {
-    (x * (0.5 + random.unit())).clamp(interval.low.min(x), interval.high.max(x))
+/// A number from half of `x` to one and a half times it, and no further outside the range than `x`.
+fn draw_near(x: f64, range: ClosedRange<f64>, random: &mut Random) -> f64 {
+    (x * (0.5 + random.unit())).clamp(range.low.min(x), range.high.max(x))
 }

@@ -1,17 +1,17 @@
-//! Drawing one number from an interval.
+//! Drawing one number from a range.
 //!
 //! Every float is made from decimal text, so that it is short to read and the same on every machine.
 
-use super::value_space::Interval;
+use super::value_space::ClosedRange;
 use crate::mutation::floats::to_digits;
 use crate::random::Random;
 
-/// How many special floats are tried for one that is in the interval, before an even draw is made.
+/// How many special floats are tried for one that is in the range, before an even draw is made.
 const SPECIAL_TRIES: usize = 8;
 
-/// An end of the interval, a small integer, or one at or beside one of `constants`.
-pub fn special_integer(interval: Interval<i128>, constants: &[f64], random: &mut Random) -> i128 {
-    let Interval { low, high } = interval;
+/// An end of the range, a small integer, or one at or beside one of `constants`.
+pub fn special_integer(range: ClosedRange<i128>, constants: &[f64], random: &mut Random) -> i128 {
+    let ClosedRange { low, high } = range;
     let mut candidates = vec![low, low, high, high, low + 1, 0, 0, 1, -1, 2];
     for &constant in constants {
         let whole = i128::from(constant as i64);
@@ -20,41 +20,41 @@ pub fn special_integer(interval: Interval<i128>, constants: &[f64], random: &mut
     (*random.pick(&candidates)).clamp(low, high)
 }
 
-/// A float from anywhere in the interval, on a decimal grid of some thousands of steps.
-pub fn even_float(interval: Interval<f64>, random: &mut Random) -> f64 {
-    let Interval { low, high } = interval;
+/// A float from anywhere in the range, on a decimal grid of some thousands of steps.
+pub fn even_float(range: ClosedRange<f64>, random: &mut Random) -> f64 {
+    let ClosedRange { low, high } = range;
     let share = random.unit();
     let x = low * (1.0 - share) + high * share;
     // Halving first keeps the width finite.
     let half_width = high / 2.0 - low / 2.0;
-    let step_exponent = exponent_of(half_width).min(largest_exponent(interval)) - 3;
+    let step_exponent = exponent_of(half_width).min(largest_exponent(range)) - 3;
     let steps = (x / decimal(1, step_exponent)).round() as i128;
     // Adding zero turns -0.0 into 0.0.
     decimal(steps, step_exponent).clamp(low, high) + 0.0
 }
 
-/// An end of the interval, zero, a round number, a float of any magnitude, or one at or beside one
+/// An end of the range, zero, a round number, a float of any magnitude, or one at or beside one
 /// of `constants`.
-pub fn special_float(interval: Interval<f64>, constants: &[f64], random: &mut Random) -> f64 {
+pub fn special_float(range: ClosedRange<f64>, constants: &[f64], random: &mut Random) -> f64 {
     for _ in 0..SPECIAL_TRIES {
-        let x = special_candidate(interval, constants, random);
-        if interval.contains(x) {
+        let x = special_candidate(range, constants, random);
+        if range.contains(x) {
             return x;
         }
     }
-    even_float(interval, random)
+    even_float(range, random)
 }
 
-/// A special float, which may lie outside the interval.
-fn special_candidate(interval: Interval<f64>, constants: &[f64], random: &mut Random) -> f64 {
-    let sign = if interval.low < 0.0 && random.one_in(2) { -1.0 } else { 1.0 };
+/// A special float, which may lie outside the range.
+fn special_candidate(range: ClosedRange<f64>, constants: &[f64], random: &mut Random) -> f64 {
+    let sign = if range.low < 0.0 && random.one_in(2) { -1.0 } else { 1.0 };
     let kinds = if constants.is_empty() { 10 } else { 13 };
     match random.below(kinds) {
-        0 => interval.low,
-        1 => interval.high,
+        0 => range.low,
+        1 => range.high,
         2..=4 => 0.0,
         5 => sign * random.pick(&[0.5, 1.0, 1.0, 2.0]),
-        6..=9 => sign * any_magnitude(interval, random),
+        6..=9 => sign * any_magnitude(range, random),
         _ => {
             let constant = sign * random.pick(constants);
             let factor = random.pick(&[0.9, 0.99, 1.0, 1.01, 1.1]);
@@ -64,9 +64,9 @@ fn special_candidate(interval: Interval<f64>, constants: &[f64], random: &mut Ra
 }
 
 /// A positive float of three digits, whose order of magnitude is drawn evenly.
-fn any_magnitude(interval: Interval<f64>, random: &mut Random) -> f64 {
-    let largest = largest_exponent(interval);
-    let smallest = if interval.low > 0.0 { exponent_of(interval.low) } else { largest.min(0) - 6 };
+fn any_magnitude(range: ClosedRange<f64>, random: &mut Random) -> f64 {
+    let largest = largest_exponent(range);
+    let smallest = if range.low > 0.0 { exponent_of(range.low) } else { largest.min(0) - 6 };
     let digits = random.between(100, 999);
     let exponent = random.between(smallest, largest.max(smallest + 1) - 1);
     decimal(digits, exponent - 2)
@@ -85,6 +85,6 @@ fn exponent_of(x: f64) -> i128 {
 }
 
 /// The exponent of the end that is further from zero.
-fn largest_exponent(interval: Interval<f64>) -> i128 {
-    exponent_of(interval.low.abs().max(interval.high.abs()))
+fn largest_exponent(range: ClosedRange<f64>) -> i128 {
+    exponent_of(range.low.abs().max(range.high.abs()))
 }

@@ -3,14 +3,14 @@
 //! Where the contract gives no domain, the examples stand in for it: a wider guess could break a
 //! precondition that only the statement mentions.
 
-use super::value_space::{Interval, ListShape, ValueShape, ValueSpace};
+use super::value_space::{ClosedRange, ListShape, ValueShape, ValueSpace};
 use crate::suite::Domain;
 use crate::value::{Type, Value};
 
 // What is drawn from where there is neither a domain nor an example.
-const DEFAULT_FLOATS: Interval<f64> = Interval { low: -10.0, high: 10.0 };
-const DEFAULT_INTEGERS: Interval<f64> = Interval { low: 0.0, high: 20.0 };
-const DEFAULT_LENGTH: Interval<usize> = Interval { low: 0, high: 8 };
+const DEFAULT_FLOATS: ClosedRange<f64> = ClosedRange { low: -10.0, high: 10.0 };
+const DEFAULT_INTEGERS: ClosedRange<f64> = ClosedRange { low: 0.0, high: 20.0 };
+const DEFAULT_LENGTH: ClosedRange<usize> = ClosedRange { low: 0, high: 8 };
 const DEFAULT_ALPHABET: &str = "aabcdeXYZ  019,.-é";
 
 /// How many pairs of neighbouring items must bear a pattern out, for it not to be chance.
@@ -27,13 +27,13 @@ impl ValueSpace {
             return ValueSpace { choices, shape: ValueShape::OnlyChoices };
         }
         let shape = match ty {
-            Type::F64 => ValueShape::Float(number_interval(domain, examples, DEFAULT_FLOATS)),
-            Type::I64 => ValueShape::Int(integer_interval(domain, examples)),
+            Type::F64 => ValueShape::Float(number_range(domain, examples, DEFAULT_FLOATS)),
+            Type::I64 => ValueShape::Int(integer_range(domain, examples)),
             Type::Bool => return booleans(),
             Type::String => return text_space(domain, examples),
             Type::Json => ValueShape::Json {
                 examples: examples.iter().copied().cloned().collect(),
-                numbers: number_interval(domain, examples, DEFAULT_FLOATS),
+                numbers: number_range(domain, examples, DEFAULT_FLOATS),
             },
             Type::Option(inner) => return option_space(inner, domain, examples),
             Type::Tuple(parts) => tuple_shape(parts, domain, examples),
@@ -50,7 +50,11 @@ fn allows_more_than_choices(ty: &Type, domain: &Domain) -> bool {
 }
 
 /// The domain's range, or else from the least to the greatest number in the examples.
-fn number_interval(domain: &Domain, examples: &[&Value], default: Interval<f64>) -> Interval<f64> {
+fn number_range(
+    domain: &Domain,
+    examples: &[&Value],
+    default: ClosedRange<f64>,
+) -> ClosedRange<f64> {
     let ends = match &domain.range {
         Some((low, high)) => low.as_f64().zip(high.as_f64()),
         None => {
@@ -60,26 +64,26 @@ fn number_interval(domain: &Domain, examples: &[&Value], default: Interval<f64>)
         }
     };
     match ends {
-        Some((low, high)) => Interval { low, high },
+        Some((low, high)) => ClosedRange { low, high },
         None => default,
     }
 }
 
-fn integer_interval(domain: &Domain, examples: &[&Value]) -> Interval<i128> {
+fn integer_range(domain: &Domain, examples: &[&Value]) -> ClosedRange<i128> {
     if let Some((Value::Int(low), Value::Int(high))) = domain.range {
-        return Interval { low, high };
+        return ClosedRange { low, high };
     }
-    let Interval { low, high } = number_interval(domain, examples, DEFAULT_INTEGERS);
-    Interval { low: i128::from(low.ceil() as i64), high: i128::from(high as i64) }
+    let ClosedRange { low, high } = number_range(domain, examples, DEFAULT_INTEGERS);
+    ClosedRange { low: i128::from(low.ceil() as i64), high: i128::from(high as i64) }
 }
 
 /// The domain's length, or else from the least to the greatest of the examples' lengths.
-fn length_interval(domain: &Domain, lengths: &[usize]) -> Interval<usize> {
+fn length_range(domain: &Domain, lengths: &[usize]) -> ClosedRange<usize> {
     if let Some((low, high)) = domain.length {
-        return Interval { low, high };
+        return ClosedRange { low, high };
     }
     match (lengths.iter().min(), lengths.iter().max()) {
-        (Some(&low), Some(&high)) => Interval { low, high },
+        (Some(&low), Some(&high)) => ClosedRange { low, high },
         _ => DEFAULT_LENGTH,
     }
 }
@@ -106,7 +110,7 @@ fn text_space(domain: &Domain, examples: &[&Value]) -> ValueSpace {
     words.sort_unstable();
     words.dedup();
     let lengths: Vec<usize> = words.iter().map(|word| word.chars().count()).collect();
-    let length = length_interval(domain, &lengths);
+    let length = length_range(domain, &lengths);
     let fitting = words.iter().filter(|word| length.contains(word.chars().count()));
     let choices = fitting.map(|&word| Value::Str(word.to_owned())).collect();
 
@@ -146,7 +150,7 @@ fn list_shape(item: &Type, domain: &Domain, examples: &[&Value]) -> ListShape {
     let lengths: Vec<usize> = examples.iter().map(|list| list.items().len()).collect();
     ListShape {
         item: Box::new(ValueSpace::of(item, &domain_of_part(domain, 0), &items)),
-        length: length_interval(domain, &lengths),
+        length: length_range(domain, &lengths),
         sorted: neighbours_always(examples, are_in_order),
         rectangular: matches!(item, Type::List(_)) && neighbours_always(examples, have_one_length),
     }

@@ -11,13 +11,13 @@ impl ValueSpace {
     /// Values of this space that may be a step simpler than `value`. The caller judges which are.
     pub fn simpler(&self, value: &Value) -> Vec<Value> {
         match (&self.shape, value) {
-            (ValueShape::Float(interval), &Value::Float(x)) => {
+            (ValueShape::Float(range), &Value::Float(x)) => {
                 let tries = [0.0, 1.0, -1.0, to_digits(x, 1), to_digits(x, 2)];
-                tries.into_iter().filter(|&y| interval.contains(y)).map(Value::Float).collect()
+                tries.into_iter().filter(|&y| range.contains(y)).map(Value::Float).collect()
             }
-            (ValueShape::Int(interval), &Value::Int(n)) => {
+            (ValueShape::Int(range), &Value::Int(n)) => {
                 let tries = [0, 1, n / 2, n - n.signum()];
-                tries.into_iter().filter(|&m| interval.contains(m)).map(Value::Int).collect()
+                tries.into_iter().filter(|&m| range.contains(m)).map(Value::Int).collect()
             }
             (ValueShape::Text { length, .. }, Value::Str(text))
                 if text.chars().count() > length.low =>

@@ -15,12 +15,12 @@ pub struct ValueSpace {
 pub enum ValueShape {
     /// There are none.
     OnlyChoices,
-    Float(Interval<f64>),
-    Int(Interval<i128>),
+    Float(ClosedRange<f64>),
+    Int(ClosedRange<i128>),
     Text {
         /// A character that is here several times is drawn more often.
         alphabet: Vec<char>,
-        length: Interval<usize>,
+        length: ClosedRange<usize>,
     },
     List(ListShape),
     Tuple(Vec<ValueSpace>),
@@ -28,13 +28,13 @@ pub enum ValueShape {
     /// Values like the examples, with other numbers in them.
     Json {
         examples: Vec<Value>,
-        numbers: Interval<f64>,
+        numbers: ClosedRange<f64>,
     },
 }
 
 pub struct ListShape {
     pub item: Box<ValueSpace>,
-    pub length: Interval<usize>,
+    pub length: ClosedRange<usize>,
     /// The items are numbers in rising order.
     pub sorted: bool,
     /// The items are lists of one length.
@@ -43,12 +43,12 @@ pub struct ListShape {
 
 /// The numbers from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Interval<T> {
+pub struct ClosedRange<T> {
     pub low: T,
     pub high: T,
 }
 
-impl<T: PartialOrd> Interval<T> {
+impl<T: PartialOrd> ClosedRange<T> {
     pub fn contains(self, number: T) -> bool {
         self.low <= number && number <= self.high
     }
