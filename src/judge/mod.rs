@@ -27,5 +27,4 @@ pub use observation::Observation;
 pub use outcome::Outcome;
 pub use rule::{Likeness, Rule};
 pub use selection::Selection;
-pub use shims::{differences, rounded};
 pub use verification::{ReferenceRun, Verification};

@@ -213,6 +213,7 @@ fn choose_known_good<'a>(
     Ok(known_good)
 }
 
+// SHIM: use language::of(language).mutation_cost()
 fn mutation_cost(language: Language) -> Option<usize> {
     [Language::Rust, Language::Python, Language::C, Language::Cpp, Language::Prebuilt]
         .iter()

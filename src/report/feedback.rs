@@ -2,12 +2,10 @@
 //!
 //! [`Feedback`] decides what a student may be told. This file only lays that out.
 
-use std::collections::HashSet;
 use std::io;
 
-use crate::digest;
 use crate::judge::{Audience, Explanation, Feedback};
-use crate::results::folder::{Draft, FEEDBACK};
+use crate::results::folder::{Draft, FEEDBACK, FeedbackNames};
 use crate::results::{Detail, Record, RunResults};
 use crate::text::{self, number};
 
@@ -21,7 +19,7 @@ pub fn write(run: &RunResults, draft: &Draft) -> io::Result<()> {
         return Ok(());
     }
     let most = number(run.plan.max_points());
-    let mut taken = HashSet::new();
+    let mut file_names = FeedbackNames::default();
     for (row, sections) in rows.iter().zip(sections_by_submitter(run)?) {
         if row.is_model {
             continue;
@@ -32,7 +30,7 @@ pub fn write(run: &RunResults, draft: &Draft) -> io::Result<()> {
         };
         let name = text::inert_line(&row.label());
         let page = format!("Feedback for {name}\nTotal: {total}\n{sections}");
-        let file = file_name(&row.submitter, &mut taken);
+        let file = file_names.assign(&row.submitter);
         draft.write_in(FEEDBACK, &file, text::inert(&page).as_bytes())?;
     }
     Ok(())
@@ -98,17 +96,5 @@ fn explanation_lines(feedback: &Feedback, failures: &[String]) -> Vec<String> {
             lines.push(format!("The first fixtures that failed:\n{failures}"));
             lines
         }
-    }
-}
-
-/// The submitter's id where that is safe as a name on any system; else as near to it, with a hash.
-pub fn file_name(submitter: &str, taken: &mut HashSet<String>) -> String {
-    let safe = |c: char| if c.is_alphanumeric() || "-_.@".contains(c) { c } else { '_' };
-    let stem: String = submitter.chars().take(50).map(safe).collect();
-    let stem = stem.trim_start_matches(['.', '-']);
-    if stem == submitter && taken.insert(stem.to_lowercase()) {
-        format!("{stem}.txt")
-    } else {
-        format!("{stem}+{:08x}.txt", digest::short(submitter.as_bytes()) >> 32)
     }
 }

@@ -35,6 +35,7 @@ pub struct Mutations {
 /// Makes the mutants of a reference. One that has no source, as a library has not, gets none.
 pub fn mutate(reference: &Code) -> Mutations {
     let source = reference.source();
+    // SHIM: use language::of(reference.language).dialect()
     let Some(dialect) = Dialect::of(reference.language) else {
         return Mutations::default();
     };
