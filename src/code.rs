@@ -9,6 +9,10 @@ use serde::{Deserialize, Serialize};
 use crate::files::{self, Links, MIB, ReadError};
 use crate::{digest, text};
 
+pub const MAX_SOURCE_FILE: u64 = 2 * MIB;
+pub const MAX_LIBRARY: u64 = 64 * MIB;
+
+/// The language of a solver. `language::of` gives all that the grader does with one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
@@ -16,83 +20,111 @@ pub enum Language {
     C,
     Cpp,
     Python,
+    /// A shared library that its submitter has built.
     #[serde(rename = "so")]
     Prebuilt,
 }
 
+/// What a language is called.
+struct Names {
+    /// The name in records and on the command line.
+    key: &'static str,
+    /// The name in sentences.
+    title: &'static str,
+    /// The extensions of its files, with the usual one first.
+    extensions: &'static [&'static str],
+    /// Other names that users and models give it.
+    aliases: &'static [&'static str],
+}
+
 impl Language {
+    /// The languages that are handed in as source code.
     pub const SOURCE: [Language; 4] =
         [Language::Rust, Language::C, Language::Cpp, Language::Python];
+    /// Every language's usual extension, as a phrase.
     pub const EXTENSIONS: &str = ".rs, .c, .cpp, .py or .so";
 
-    pub fn of_extension(extension: &str) -> Option<Language> {
-        match extension.to_lowercase().as_str() {
-            "rs" => Some(Language::Rust),
-            "c" => Some(Language::C),
-            "cpp" | "cc" | "cxx" => Some(Language::Cpp),
-            "py" => Some(Language::Python),
-            "so" => Some(Language::Prebuilt),
-            _ => None,
+    fn names(self) -> Names {
+        match self {
+            Language::Rust => {
+                Names { key: "rust", title: "Rust", extensions: &["rs"], aliases: &[] }
+            }
+            Language::C => Names { key: "c", title: "C", extensions: &["c"], aliases: &[] },
+            Language::Cpp => Names {
+                key: "cpp",
+                title: "C++",
+                extensions: &["cpp", "cc", "cxx"],
+                aliases: &["c++"],
+            },
+            Language::Python => {
+                Names { key: "python", title: "Python", extensions: &["py"], aliases: &["python3"] }
+            }
+            Language::Prebuilt => {
+                Names { key: "so", title: "prebuilt", extensions: &["so"], aliases: &[] }
+            }
         }
     }
 
-    /// By its name or its extension, in any letter case.
+    pub fn all() -> impl Iterator<Item = Language> {
+        Language::SOURCE.into_iter().chain([Language::Prebuilt])
+    }
+
+    /// The language of files with this extension, in any letter case.
+    pub fn of_extension(extension: &str) -> Option<Language> {
+        let extension = extension.to_lowercase();
+        Language::all().find(|language| language.names().extensions.contains(&extension.as_str()))
+    }
+
+    /// The language with this key, alias or extension, in any letter case.
     pub fn named(name: &str) -> Option<Language> {
-        match name.to_lowercase().as_str() {
-            "rust" => Some(Language::Rust),
-            "python" | "python3" => Some(Language::Python),
-            "c++" => Some(Language::Cpp),
-            other => Language::of_extension(other),
+        let name = name.to_lowercase();
+        for language in Language::all() {
+            let names = language.names();
+            if names.key == name || names.aliases.contains(&name.as_str()) {
+                return Some(language);
+            }
         }
+        Language::of_extension(&name)
     }
 
     pub fn of_path(path: &Path) -> Option<Language> {
         Language::of_extension(path.extension()?.to_str()?)
     }
 
+    /// The usual extension of its files.
     pub fn extension(self) -> &'static str {
-        match self {
-            Language::Rust => "rs",
-            Language::C => "c",
-            Language::Cpp => "cpp",
-            Language::Python => "py",
-            Language::Prebuilt => "so",
-        }
+        self.names().extensions[0]
     }
 
     /// The name in records and on the command line.
     pub fn key(self) -> &'static str {
-        match self {
-            Language::Rust => "rust",
-            Language::Python => "python",
-            other => other.extension(),
-        }
+        self.names().key
     }
 
-    /// Every source is compiled under this name, so that its own can change nothing.
+    /// Whether its solvers are text, rather than libraries.
+    pub fn is_source(self) -> bool {
+        self != Language::Prebuilt
+    }
+
+    /// The file name that every solver is compiled under, so that its own name can change nothing.
     pub fn working_name(self) -> String {
         format!("your-submission.{}", self.extension())
     }
 
     /// The language whose starter code serves for this one where a case has none of its own.
     pub fn borrows_from(self) -> Option<Language> {
-        (self == Language::Cpp).then_some(Language::C)
+        if self == Language::Cpp { Some(Language::C) } else { None }
     }
 
+    /// The most bytes that one of its files may have.
     pub fn size_limit(self) -> u64 {
-        if self == Language::Prebuilt { 64 * MIB } else { 2 * MIB }
+        if self.is_source() { MAX_SOURCE_FILE } else { MAX_LIBRARY }
     }
 }
 
 impl fmt::Display for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Language::Rust => "Rust",
-            Language::C => "C",
-            Language::Cpp => "C++",
-            Language::Python => "Python",
-            Language::Prebuilt => "prebuilt",
-        })
+        f.pad(self.names().title)
     }
 }
 
@@ -103,14 +135,15 @@ pub struct Code {
     bytes: Arc<[u8]>,
     /// The submitter's other files that it needs.
     pub helpers: Arc<[Helper]>,
-    /// Where it sat among those: a folder with its closing `/`, or nothing.
+    /// The folder that it was in among those files, with its closing `/`. It may be empty.
     pub home: String,
     pub sha256: String,
 }
 
+/// Another of the submitter's files, which a solver imports, includes or is linked with.
 #[derive(Clone, Debug)]
 pub struct Helper {
-    /// Relative, and with no `..` in it.
+    /// A relative path with no `..` in it.
     pub path: String,
     pub text: String,
     /// A C or C++ file that is compiled by itself, rather than included.
@@ -120,9 +153,10 @@ pub struct Helper {
 impl Code {
     /// Source is decoded to UTF-8 with LF line ends; a library is kept as it is.
     pub fn new(language: Language, bytes: &[u8]) -> Code {
-        let bytes: Arc<[u8]> = match language {
-            Language::Prebuilt => bytes.into(),
-            _ => text::decode(bytes).into_bytes().into(),
+        let bytes: Arc<[u8]> = if language.is_source() {
+            text::decode(bytes).into_bytes().into()
+        } else {
+            bytes.into()
         };
         Code {
             language,
@@ -133,6 +167,7 @@ impl Code {
         }
     }
 
+    /// This code with its helpers, which its hash then covers too.
     pub fn with_helpers(self, home: &str, mut helpers: Vec<Helper>) -> Code {
         // An archive can hold one path twice, or as both a file and a folder.
         helpers.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
@@ -157,5 +192,34 @@ impl Code {
     /// The source text; empty for a library.
     pub fn source(&self) -> &str {
         str::from_utf8(&self.bytes).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_language_is_known_by_any_of_its_names_in_any_case() {
+        for name in ["cpp", "C++", "cc", "CXX"] {
+            assert_eq!(Language::named(name), Some(Language::Cpp));
+        }
+        assert_eq!(Language::of_extension("c++"), None);
+        assert_eq!(Language::named("go"), None);
+    }
+
+    #[test]
+    fn every_language_has_one_key_and_a_listed_extension() {
+        for language in Language::all() {
+            assert_eq!(serde_json::to_value(language).unwrap(), language.key());
+            assert!(Language::EXTENSIONS.contains(&format!(".{}", language.extension())));
+        }
+    }
+
+    #[test]
+    fn source_hashes_alike_however_it_was_saved_and_a_library_does_not() {
+        let hash = |language, bytes: &[u8]| Code::new(language, bytes).sha256;
+        assert_eq!(hash(Language::C, b"\xef\xbb\xbfx\r\n"), hash(Language::C, b"x\n"));
+        assert_ne!(hash(Language::Prebuilt, b"x\r\n"), hash(Language::Prebuilt, b"x\n"));
     }
 }

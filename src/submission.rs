@@ -19,6 +19,7 @@ pub enum Answer {
     Unreadable(String),
 }
 
+/// One answer to one case, and whose it is. Each submission gets one record.
 #[derive(Clone, Debug)]
 pub struct Submission {
     pub submitter: String,
@@ -27,6 +28,7 @@ pub struct Submission {
     pub late: bool,
     /// The case's id.
     pub case: String,
+    /// Its number among the submitter's answers to the case, from 0.
     pub sample: usize,
     /// The path that the submitter knows the answer by.
     pub file: Option<String>,
@@ -49,8 +51,8 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
-    /// Whether a compiler's or a runtime's message may come of its absence.
-    fn is_missed_in(&self, message: &str) -> bool {
+    /// Whether a compiler's or a runtime's message could be caused by this file's absence.
+    fn could_explain(&self, message: &str) -> bool {
         let is_named = message.match_indices(&self.name).any(|(at, name)| {
             !message[..at].ends_with(char::is_alphanumeric)
                 && !message[at + name.len()..].starts_with(char::is_alphanumeric)
@@ -73,12 +75,11 @@ pub struct ReplyInfo {
 
 impl Submission {
     pub fn new(submitter: &str, case: &str, answer: Answer) -> Submission {
-        let (submitter, case) = (submitter.to_owned(), case.to_owned());
         Submission {
-            submitter,
+            submitter: submitter.to_owned(),
             name: None,
             late: false,
-            case,
+            case: case.to_owned(),
             sample: 0,
             file: None,
             reply: None,
@@ -96,17 +97,18 @@ impl Submission {
 
     /// Puts a message from a compiler or a runtime in terms of the files that were handed in.
     ///
-    /// The answer gets its own name. If the message misses a file that a limit kept out, the limit
-    /// is added, since the submitter did hand that file in.
+    /// The answer gets its own name. If the message complains of a file that a limit kept out,
+    /// that limit is added, since the submitter did hand that file in.
     pub fn with_own_file_name(&self, message: &str) -> String {
         let Answer::Code(code) = &self.answer else { return message.to_owned() };
         let unnamed = format!("solve.{}", code.language.extension());
         let own = self.file.as_deref().and_then(|path| path.rsplit('/').next());
         let renamed = message.replace(&code.language.working_name(), own.unwrap_or(&unnamed));
-        let Some(missed) = self.left_out.iter().find(|file| file.is_missed_in(message)) else {
+        let Some(missed) = self.left_out.iter().find(|file| file.could_explain(message)) else {
             return renamed;
         };
-        let (path, why) = (text::shorten(&missed.path, 120), &missed.why);
+        let path = text::shorten(&missed.path, 120);
+        let why = &missed.why;
         let line_end = if renamed.ends_with('\n') { "\n" } else { "" };
         format!("{}\n{} was left out: {why}{line_end}", renamed.trim_end(), text::inert_line(&path))
     }

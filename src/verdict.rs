@@ -1,8 +1,11 @@
-//! The words in which an outcome is told.
+//! Verdicts, and the failures that submitted code is to blame for.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+
+use crate::error::MachineError;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,9 +38,12 @@ impl Verdict {
         }
     }
 
-    /// Whether the code was built and run, rather than turned away.
+    /// Whether code with this verdict was built and run.
     pub fn was_run(self) -> bool {
-        self < Verdict::CompileError
+        !matches!(
+            self,
+            Verdict::CompileError | Verdict::Invalid | Verdict::Missing | Verdict::Error
+        )
     }
 }
 
@@ -47,25 +53,79 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// Something that the submitted code is to blame for.
+/// Something that submitted code did wrong: its verdict, and the message for its submitter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub verdict: Verdict,
     pub message: String,
+    /// It matters only until the verdict is final, so it is not cached.
+    #[serde(skip)]
+    pub cause: Cause,
+}
+
+/// What seems to have brought a failure about. It decides what the grader does next.
+///
+/// Code can fake every sign of a cause, so a cause never excuses code. It is only a reason to check the
+/// machine, or to skip a second build.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Cause {
+    /// Nothing points to anything but the code.
+    #[default]
+    Code,
+    /// A Rust panic, which optimising the code would not change.
+    Panic,
+    /// A compiler or the loader failed as it also does on a machine that is in trouble.
+    MachineTrouble,
+    /// A thread or a process could not be started.
+    NoThread,
 }
 
 impl Failure {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Failure {
-        Failure { verdict, message: message.into() }
+        Failure { verdict, message: message.into(), cause: Cause::Code }
     }
 
-    /// `why` may be empty. `wanted` is the signature, in the submission's language.
-    pub fn no_solve(why: &str, wanted: &str) -> Failure {
+    /// The failure of code that has no `solve` to call.
+    ///
+    /// `why` may be empty. `declaration` is what the case wants, in the code's language.
+    pub fn no_solve(why: &str, declaration: &str) -> Failure {
         let why = if why.is_empty() { "there is no function named solve" } else { why };
-        Failure::new(Verdict::Invalid, format!("{why}. {}", wants(wanted)))
+        Failure::new(Verdict::Invalid, format!("{why}. {}", case_wants(declaration)))
     }
 }
 
-pub fn wants(signature: &str) -> String {
-    format!("The case wants:\n{}", crate::text::indent(signature, 4).trim_end())
+/// The sentence that shows a submitter how `solve` must be declared.
+pub fn case_wants(declaration: &str) -> String {
+    format!("The case wants:\n{}", text::indent(declaration, 4).trim_end())
+}
+
+/// Why a solver could not be built, loaded or called.
+#[derive(Debug)]
+pub enum SolverError {
+    /// The code is to blame, and this is its verdict.
+    Code(Failure),
+    /// The grader or its machine is to blame, so there is no verdict.
+    Machine(MachineError),
+}
+
+impl From<Failure> for SolverError {
+    fn from(failure: Failure) -> SolverError {
+        SolverError::Code(failure)
+    }
+}
+
+impl From<MachineError> for SolverError {
+    fn from(cause: MachineError) -> SolverError {
+        SolverError::Machine(cause)
+    }
+}
+
+impl SolverError {
+    /// Gives the code's failure, and passes the machine's on as an error.
+    pub fn into_failure(self) -> Result<Failure, MachineError> {
+        match self {
+            SolverError::Code(failure) => Ok(failure),
+            SolverError::Machine(cause) => Err(cause),
+        }
+    }
 }

@@ -1,104 +1,105 @@
-//! Precompiled standard headers, which are most of the time that a small C or C++ solver takes.
+//! The precompiled headers of one run, and when another set is worth making.
 //!
-//! A solver gets only headers that it includes itself. With any more, code that lacks an `#include`
-//! would build, and calls such as `abs` could mean something else.
+//! Reading the standard headers is most of the time that a small solver takes to compile. A solver gets
+//! only headers that it includes itself. With any more, code that lacks an `#include` would build, and
+//! calls such as `abs` could mean something else.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use tempfile::TempDir;
 
-use super::workshop::Workshop;
-use crate::code::Language;
-
-/// The most sets of headers that are precompiled for a language. One for C++ takes up to 150 MB.
+/// The most sets that are precompiled for one dialect. A set takes up to 150 MB of scratch space.
 const MOST_KEPT: usize = 16;
-pub const FILE: &str = "standard.h";
 
-type Headers = BTreeSet<String>;
+/// Some headers, as one dialect of a compiler reads them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct HeaderSet {
+    pub dialect: &'static str,
+    pub headers: BTreeSet<String>,
+}
 
-/// The sets of headers that this run has met.
+/// A set of headers that has been precompiled.
+pub struct PrecompiledHeaders {
+    pub folder: TempDir,
+    /// The precompiled file's size, which is a fair measure of the time that it saves.
+    pub size: u64,
+}
+
+/// Every set of headers that a solver of this run has opened with.
 #[derive(Default)]
 pub struct Precompiled {
-    sets: Mutex<HashMap<(Language, Headers), State>>,
+    sets: Mutex<HashMap<HeaderSet, Demand>>,
 }
 
+/// How much one set is wanted, and what has been done about it.
 #[derive(Default)]
-struct State {
-    /// How many solvers have opened with this set.
+struct Demand {
     uses: usize,
+    /// A thread has set about precompiling it.
     begun: bool,
-    built: Option<Arc<PrecompiledHeader>>,
-}
-
-/// One set of headers, precompiled.
-pub struct PrecompiledHeader {
-    folder: TempDir,
-    /// The file's size, which is a fair measure of the time that it saves.
-    size: u64,
-}
-
-impl PrecompiledHeader {
-    pub fn folder(&self) -> &Path {
-        self.folder.path()
-    }
+    precompiled: Option<Arc<PrecompiledHeaders>>,
 }
 
 impl Precompiled {
-    /// The largest precompiled set among these headers. They are precompiled first if that will pay.
-    pub fn for_headers(
+    /// The largest precompiled set that is part of `wanted`, if there is one.
+    ///
+    /// Precompiling takes as long as `cost` plain compiles. So once `wanted` has come up that often,
+    /// `precompile` is called to make it.
+    pub fn best_for(
         &self,
-        shop: &Workshop,
-        language: Language,
-        flags: &[&str],
-        headers: &Headers,
-    ) -> Option<Arc<PrecompiledHeader>> {
-        if !shop.toolchain.is_gcc() || headers.is_empty() {
-            return None;
+        wanted: &HeaderSet,
+        cost: usize,
+        precompile: impl FnOnce() -> Option<PrecompiledHeaders>,
+    ) -> Option<Arc<PrecompiledHeaders>> {
+        if self.count_use(wanted, cost) {
+            let precompiled = precompile().map(Arc::new);
+            self.sets.lock().ok()?.entry(wanted.clone()).or_default().precompiled = precompiled;
         }
-        if self.count_use(language, headers) {
-            let built = precompile(shop, language, flags, headers).map(Arc::new);
-            self.sets.lock().ok()?.entry((language, headers.clone())).or_default().built = built;
+        let mut usable = Vec::new();
+        for (set, demand) in self.sets.lock().ok()?.iter() {
+            if set.dialect == wanted.dialect && set.headers.is_subset(&wanted.headers) {
+                usable.extend(demand.precompiled.clone());
+            }
         }
-        let sets = self.sets.lock().ok()?;
-        let usable = sets.iter().filter(|((of, set), _)| *of == language && set.is_subset(headers));
-        usable.filter_map(|(_, state)| state.built.clone()).max_by_key(|header| header.size)
+        usable.into_iter().max_by_key(|headers| headers.size)
     }
 
-    /// Counts one use of a set. True if the caller is now to precompile it.
-    fn count_use(&self, language: Language, headers: &Headers) -> bool {
-        // Precompiling costs about this many plain compiles, so a set has to come up as often.
-        let cost = if language == Language::C { 5 } else { 3 };
+    /// Counts one use of a set, and says whether the caller is now to precompile it.
+    fn count_use(&self, wanted: &HeaderSet, cost: usize) -> bool {
         let Ok(mut sets) = self.sets.lock() else { return false };
-        let begun = sets.iter().filter(|((of, _), state)| *of == language && state.begun).count();
-        let state = sets.entry((language, headers.clone())).or_default();
-        state.uses += 1;
-        if state.begun || state.uses < cost || begun >= MOST_KEPT {
+        let of_dialect = sets.iter().filter(|(set, _)| set.dialect == wanted.dialect);
+        let begun = of_dialect.filter(|(_, demand)| demand.begun).count();
+        let demand = sets.entry(wanted.clone()).or_default();
+        demand.uses += 1;
+        if demand.begun || demand.uses < cost || begun >= MOST_KEPT {
             return false;
         }
-        state.begun = true;
+        demand.begun = true;
         true
     }
 }
 
-/// No submitted code is in this compile, so every submitter may use what it makes.
-fn precompile(
-    shop: &Workshop,
-    language: Language,
-    flags: &[&str],
-    headers: &Headers,
-) -> Option<PrecompiledHeader> {
-    let shop = shop.annex().ok()?;
-    let includes: String = headers.iter().map(|name| format!("#include <{name}>\n")).collect();
-    shop.write(FILE, &includes).ok()?;
-    let kind = if language == Language::C { "-xc-header" } else { "-xc++-header" };
-    let mut command = shop.command(&shop.toolchain.program);
-    command.args(flags).args([kind, FILE]);
-    if !shop.run(command).ok()?.succeeded {
-        return None;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Asks for these headers at a cost of two, and gives the size of the set that is offered.
+    fn offered(all: &Precompiled, dialect: &'static str, headers: &[&str]) -> Option<u64> {
+        let wanted =
+            HeaderSet { dialect, headers: headers.iter().map(|h| h.to_string()).collect() };
+        let size = headers.len() as u64;
+        let made = || Some(PrecompiledHeaders { folder: tempfile::tempdir().unwrap(), size });
+        all.best_for(&wanted, 2, made).map(|headers| headers.size)
     }
-    let folder = shop.into_folder();
-    let size = folder.path().join(format!("{FILE}.gch")).metadata().ok()?.len();
-    Some(PrecompiledHeader { folder, size })
+
+    #[test]
+    fn a_set_is_made_once_it_pays_and_serves_only_those_who_include_all_of_it() {
+        let all = Precompiled::default();
+        assert_eq!(offered(&all, "one", &["a", "b"]), None);
+        assert_eq!(offered(&all, "one", &["a", "b"]), Some(2));
+        assert_eq!(offered(&all, "one", &["a", "b", "c"]), Some(2));
+        assert_eq!(offered(&all, "one", &["a"]), None);
+        assert_eq!(offered(&all, "other", &["a", "b"]), None);
+    }
 }

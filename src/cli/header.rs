@@ -1,8 +1,10 @@
+//! `mutagrade header`.
+
 use super::options::{self, Global};
 use super::terminal;
-use crate::build;
 use crate::code::Language;
 use crate::error::{Error, Exit};
+use crate::language;
 use crate::suite::FixturePolicy;
 
 /// Print a case's solve.h, or the same declarations in Rust
@@ -18,10 +20,6 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Optional)?;
     let signature = &suite.case(&args.case)?.contract.signature;
-    terminal::print(&match args.language {
-        Language::Rust => build::rust_header(signature),
-        Language::Python => format!("{}\n", build::declaration(args.language, signature)),
-        _ => build::c_header(signature),
-    })?;
+    terminal::print(&language::of(args.language).header(signature))?;
     Ok(Exit::Done)
 }

@@ -1,101 +1,132 @@
-//! Building code once and calling it on inputs of the caller's choosing, as `mutation` does.
+//! Building code once, and then calling it on inputs of the caller's choosing, as `mutation` does.
 
-use super::batches::Units;
-use super::{Engine, FixtureSet};
-use crate::build::{self, Artifact, Batched, Route};
+use super::evaluator::Engine;
+use super::fixture_set::FixtureSet;
+use super::ladder::Job;
+use super::scheduler::{Arrival, BatchKey, Scheduler};
+use crate::build::{Artifact, Built, Route};
 use crate::code::Code;
 use crate::error::MachineError;
 use crate::judge::{Evaluation, Observation};
+use crate::language::Diagnostics;
 use crate::pool;
 use crate::run::{Calls, RunSettings, Solver};
-use crate::verdict::Failure;
+use crate::verdict::SolverError;
 
 impl Engine {
-    /// Does `work` on every item, on all of the engine's threads.
+    /// Does `work` on every item, on all of the engine's threads, and gives the results in order.
     pub fn map<I: Send, R: Send>(
         &self,
         items: impl IntoIterator<Item = I, IntoIter: Send>,
         work: impl Fn(I) -> Result<R, MachineError> + Sync,
     ) -> Result<Vec<R>, MachineError> {
         let mut results = Vec::new();
-        let work = |(place, item), hand_over: &mut dyn FnMut(_)| hand_over((place, work(item)));
         pool::each(
             self.jobs,
             items.into_iter().enumerate(),
-            work,
+            |(place, item), hand_over| hand_over((place, work(item))),
             pool::in_order(|result| results.push(result)),
         );
         results.into_iter().collect()
     }
 
-    /// Builds code alone, and checks that it loads.
+    /// Builds code alone, by the quickest route from `quickest` on, and checks that it loads.
+    pub fn build(
+        &self,
+        code: &Code,
+        settings: RunSettings,
+        quickest: Route,
+    ) -> Result<Artifact, SolverError> {
+        self.load_only(Job { code, settings, quickest }, Built::TryNextRoute)
+    }
+
+    // SHIM: use build
     pub fn prepare(
         &self,
         code: &Code,
-        terms: RunSettings,
-        route: Route,
-    ) -> Result<Result<Artifact, Failure>, MachineError> {
-        Ok(self.with_solver(code, terms, route, |_| Ok(()))?.map(|((), artifact)| artifact))
+        settings: RunSettings,
+        quickest: Route,
+    ) -> Result<Result<Artifact, crate::verdict::Failure>, MachineError> {
+        match self.build(code, settings, quickest) {
+            Ok(artifact) => Ok(Ok(artifact)),
+            Err(error) => Ok(Err(error.into_failure()?)),
+        }
     }
 
-    /// Builds one author's solvers, together where it can. Those that do not build or load are `None`.
+    /// Builds one author's solvers, together where it can. One that does not build or load has no artifact.
     pub fn prepare_all(
         &self,
         all: &[&Code],
-        terms: RunSettings,
-        route: Route,
+        settings: RunSettings,
+        quickest: Route,
     ) -> Result<Vec<Option<Artifact>>, MachineError> {
-        let feed = all.iter().copied().enumerate().map(Some);
-        let key = |(_, code): &(usize, &Code)| {
-            (route != Route::Full && build::can_share(code)).then(String::new)
-        };
-        let built = self.map(Units::new(feed, all.len(), self.jobs, key), |unit| {
-            let members: Vec<_> = unit.iter().map(|&(_, code)| (code, terms.signature)).collect();
-            let batch = if unit.len() > 1 {
-                self.build_batch(&members, terms.limits)?
-            } else {
-                vec![Batched::Unknown]
-            };
-            let finish = |((place, code), batched)| match batched {
-                Batched::Built(artifact) => Ok((place, Some(*artifact))),
-                Batched::Refused(_) => Ok((place, None)),
-                Batched::Unknown => Ok((place, self.prepare(code, terms, route)?.ok())),
-            };
-            unit.into_iter().zip(batch).map(finish).collect::<Result<Vec<_>, MachineError>>()
+        let places = (0..all.len()).map(Arrival::Item);
+        let units = Scheduler::new(places, all.len(), self.jobs, |&place| {
+            if quickest == Route::Full { None } else { BatchKey::of("", all[place]) }
+        });
+        let built_units = self.map(units, |places| {
+            let jobs: Vec<Job> =
+                places.iter().map(|&place| Job { code: all[place], settings, quickest }).collect();
+            Ok((places, self.build_unit(&jobs)?))
         })?;
-        let mut built: Vec<_> = built.into_iter().flatten().collect();
-        built.sort_by_key(|(place, _)| *place);
-        Ok(built.into_iter().map(|(_, artifact)| artifact).collect())
+        let mut artifacts = vec![None; all.len()];
+        for (places, built) in built_units {
+            for (place, artifact) in places.into_iter().zip(built) {
+                artifacts[place] = artifact;
+            }
+        }
+        Ok(artifacts)
     }
 
+    /// Builds one unit of the scheduler's.
+    fn build_unit(&self, jobs: &[Job]) -> Result<Vec<Option<Artifact>>, MachineError> {
+        let mut artifacts = Vec::new();
+        for (&job, from_batch) in
+            jobs.iter().zip(self.ladder.build_batch(jobs, Diagnostics::Unread))
+        {
+            artifacts.push(match self.load_only(job, from_batch) {
+                Ok(artifact) => Some(artifact),
+                Err(SolverError::Code(_)) => None,
+                Err(SolverError::Machine(cause)) => return Err(cause),
+            });
+        }
+        Ok(artifacts)
+    }
+
+    /// Climbs the ladder with no work to do, and so gives the first artifact that loads.
+    fn load_only(&self, job: Job, from_batch: Built) -> Result<Artifact, SolverError> {
+        Ok(self.health.climb(&self.ladder, job, from_batch, &|_| Ok(()))?.artifact)
+    }
+
+    /// Runs an artifact on fixtures, under these settings and past the cache.
     pub fn examine(
         &self,
-        exam: &FixtureSet,
+        fixtures: &FixtureSet,
         artifact: &Artifact,
-        terms: RunSettings,
+        settings: RunSettings,
     ) -> Result<Evaluation, MachineError> {
-        match Solver::load(&self.machinery()?.0, artifact, exam.opening(terms))? {
-            Ok(mut solver) => exam.sit(&mut solver),
-            Err(failure) => Ok(Evaluation::rejected(failure)),
+        let settings = RunSettings { first_calls: Some(&fixtures.visible), ..settings };
+        match Solver::load(self.ladder.servers()?, artifact, settings) {
+            Ok(mut solver) => fixtures.run(&mut solver),
+            Err(error) => Ok(Evaluation::rejected(error.into_failure()?)),
         }
     }
 
-    /// What each call gives, unrounded.
+    /// What an artifact does on each call. Its results are not rounded.
     pub fn observe(
         &self,
         artifact: &Artifact,
-        terms: RunSettings,
+        settings: RunSettings,
         calls: &Calls,
     ) -> Result<Vec<Observation>, MachineError> {
-        let mut seen = Vec::new();
-        match Solver::load(
-            &self.machinery()?.0,
-            artifact,
-            RunSettings { opening: Some(calls), ..terms },
-        )? {
-            Ok(mut solver) => solver.call(calls, |observation| seen.push(observation))?,
-            Err(failure) => seen.resize(calls.len(), Observation::Failed(failure)),
+        let settings = RunSettings { first_calls: Some(calls), ..settings };
+        let mut observations = Vec::new();
+        match Solver::load(self.ladder.servers()?, artifact, settings) {
+            Ok(mut solver) => solver.call(calls, |observation| observations.push(observation))?,
+            Err(error) => {
+                observations.resize(calls.len(), Observation::Failed(error.into_failure()?))
+            }
         }
-        Ok(seen)
+        Ok(observations)
     }
 }

@@ -6,10 +6,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::ptr;
 
 use super::naming::{base, folder, module_name, stem, without_copy_mark};
-use super::source::{Source, words};
+use super::source::Source;
 use super::tree::Obstacle;
-use crate::build::tokens;
 use crate::code::{Code, Helper, Language};
+use crate::language::{self, HelperSearch, LanguageSupport, SourceFile};
 
 const MAX_HELPERS: usize = 500;
 /// Helpers are written to disk for the compiler, so their paths must be ones that a disk takes.
@@ -25,75 +25,199 @@ pub struct Assembly<'a> {
     pub refused: Vec<Refused<'a>>,
 }
 
+/// A file that an answer needs, and the limit that keeps it out.
 pub struct Refused<'a> {
     pub source: &'a Source<'a>,
     pub limit: Obstacle,
 }
 
-/// The code that starts from `answer`.
+/// Gathers the files that `answer` needs from among `all` of its submitter's, and makes them one `Code`.
 pub fn assemble<'a>(
     answer: &'a Source<'a>,
     language: Language,
     all: &'a [Source<'a>],
 ) -> Assembly<'a> {
-    let (main, text) = if language == Language::Rust {
-        crate_root(answer, all)
-    } else {
-        (answer, answer.text().to_owned())
+    let support = language::of(language);
+    let files: Vec<SourceFile> = all.iter().map(source_file).collect();
+    let (main, text) = match support.project_root(source_file(answer), &files) {
+        Some(root) => (&all[root.index], root.text),
+        None => (answer, answer.text().to_owned()),
     };
-    let home = folder(&main.entry.name);
-    // C can reach a header through `..`, so there paths start from the submitter's top folder.
-    let top = if matches!(language, Language::Rust | Language::Python) { home } else { "" };
-    let mut unused: Vec<&Source> =
-        all.iter().filter(|other| other.text.is_ok() && !ptr::eq(*other, main)).collect();
-    let mut used = vec![main];
-    let mut refused = Vec::new();
-    let mut linked = BTreeSet::new();
+    let mut search = Search {
+        language,
+        home: folder(&main.entry.name),
+        used: vec![main],
+        unused: all.iter().filter(|other| other.text.is_ok() && !ptr::eq(*other, main)).collect(),
+        linked: HashSet::new(),
+        refused: Vec::new(),
+    };
+    // Each file that is taken may refer to more.
     let mut next = 0;
-    while next < used.len() && !unused.is_empty() {
-        let from = used[next];
+    while next < search.used.len() && !search.unused.is_empty() {
+        search.take_helpers_of(search.used[next]);
         next += 1;
-        let mut found = match language {
-            Language::Rust | Language::Python => modules(from, language, home, &unused),
-            _ => included(from, &unused),
-        };
-        remove(&mut unused, &found);
-        if matches!(language, Language::C | Language::Cpp) {
-            let called = called(from, &[&used[..], &found].concat(), home, &unused);
-            remove(&mut unused, &called);
-            linked.extend(called.iter().map(|source| &source.entry.name));
-            found.extend(called);
-        }
-        for source in found {
-            match limit_on(&source.entry.name[top.len()..], used.len()) {
-                Some(limit) => refused.push(Refused { source, limit }),
-                None => used.push(source),
-            }
-        }
     }
-    let helper = |source: &&Source| Helper {
-        path: match base(&source.entry.name) {
-            as_it_is if used.iter().any(|other| other.text().contains(as_it_is)) => {
-                source.entry.name[top.len()..].to_owned()
-            }
-            _ => bare(&source.entry.name[top.len()..]),
-        },
-        text: source.text().to_owned(),
-        linked: linked.contains(&source.entry.name),
-    };
-    let code = Code::new(language, text.as_bytes()).with_helpers(
-        if language == Language::Rust { "" } else { home },
-        used[1..].iter().map(helper).collect(),
-    );
-    Assembly { code, used, refused }
+    let helpers = search.used[1..].iter().map(|source| search.helper(source)).collect();
+    let home = if support.helper_rules().knows_its_folder { search.home } else { "" };
+    let code = Code::new(language, text.as_bytes()).with_helpers(home, helpers);
+    Assembly { code, used: search.used, refused: search.refused }
 }
 
-fn remove(sources: &mut Vec<&Source>, taken: &[&Source]) {
-    if taken.is_empty() {
-        return;
+fn source_file<'a>(source: &'a Source) -> SourceFile<'a> {
+    SourceFile { path: &source.entry.name, text: source.text() }
+}
+
+/// The search for one answer's helpers.
+struct Search<'a> {
+    language: Language,
+    /// The folder of the answer's main file.
+    home: &'a str,
+    used: Vec<&'a Source<'a>>,
+    unused: Vec<&'a Source<'a>>,
+    /// The paths of the helpers that are compiled by themselves, rather than included.
+    linked: HashSet<&'a str>,
+    refused: Vec<Refused<'a>>,
+}
+
+impl<'a> Search<'a> {
+    fn support(&self) -> &'static dyn LanguageSupport {
+        language::of(self.language)
     }
-    let taken: HashSet<_> = taken.iter().map(|source| ptr::from_ref(source.entry)).collect();
-    sources.retain(|source| !taken.contains(&ptr::from_ref(source.entry)));
+
+    /// Takes every unused file that `from` refers to, as far as the limits allow.
+    fn take_helpers_of(&mut self, from: &Source) {
+        let mut found;
+        match self.support().helper_rules().search {
+            HelperSearch::ByModuleName => {
+                found = self.modules_named_by(from);
+                self.set_aside(&found);
+            }
+            HelperSearch::ByIncludeOrSymbol => {
+                found = self.files_included_by(from);
+                self.set_aside(&found);
+                let called = self.files_called_by(from, &found);
+                self.set_aside(&called);
+                self.linked.extend(called.iter().map(|source| source.entry.name.as_str()));
+                found.extend(called);
+            }
+        }
+        for source in found {
+            match limit_on(self.path_in_build(source), self.used.len()) {
+                Some(limit) => self.refused.push(Refused { source, limit }),
+                None => self.used.push(source),
+            }
+        }
+    }
+
+    /// Takes files out of those that are unused. Two files of an archive may have one path.
+    fn set_aside(&mut self, found: &[&Source]) {
+        if !found.is_empty() {
+            let found: HashSet<_> =
+                found.iter().map(|source| ptr::from_ref(source.entry)).collect();
+            self.unused.retain(|source| !found.contains(&ptr::from_ref(source.entry)));
+        }
+    }
+
+    /// The unused modules, in or below the answer's folder, that `from` declares or imports.
+    fn modules_named_by(&self, from: &Source) -> Vec<&'a Source<'a>> {
+        let names: BTreeSet<&str> =
+            self.support().imports(from.text()).into_iter().map(stem).collect();
+        let mut modules = Vec::new();
+        for &other in &self.unused {
+            if other.language == Some(self.language)
+                && let Some(path) = other.entry.name.strip_prefix(self.home)
+                && names.contains(module_name(path))
+            {
+                modules.push(other);
+            }
+        }
+        modules
+    }
+
+    /// For each file name that `from` includes, the unused file of that name that is nearest to it.
+    fn files_included_by(&self, from: &Source) -> Vec<&'a Source<'a>> {
+        let mut included = Vec::new();
+        for path in self.support().imports(from.text()) {
+            let namesakes = self.unused.iter().filter(|other| {
+                base(&other.entry.name) == base(path)
+                    || base(&original(&other.entry.name)) == base(path)
+            });
+            let nearest =
+                namesakes.max_by_key(|other| shared_folders(&other.entry.name, &from.entry.name));
+            if let Some(&nearest) = nearest {
+                included.push(nearest);
+            }
+        }
+        included
+    }
+
+    /// The unused sources that define something which `from` names, and which is not defined yet.
+    ///
+    /// `included` are the files that have just been found for `from`.
+    fn files_called_by(&self, from: &Source, included: &[&Source]) -> Vec<&'a Source<'a>> {
+        let candidates: Vec<&Source> =
+            self.unused.iter().copied().filter(|other| self.could_be_linked(other)).collect();
+        if candidates.is_empty() {
+            return candidates;
+        }
+        let support = self.support();
+        let mut undefined: BTreeSet<&str> = support.tokens(from.text()).into_iter().collect();
+        undefined.remove("main");
+        let mut externs = BTreeSet::new();
+        for source in self.used.iter().chain(included) {
+            let symbols = source.symbols(support);
+            for function in &symbols.functions {
+                undefined.remove(function.as_str());
+            }
+            externs.extend(&symbols.externs);
+        }
+        let mut called = Vec::new();
+        for candidate in candidates {
+            let symbols = candidate.symbols(support);
+            let variables = symbols.variables.iter().filter(|name| externs.contains(name));
+            let mut supplies_any = false;
+            for name in symbols.functions.iter().chain(variables) {
+                supplies_any |= undefined.remove(name.as_str());
+            }
+            if supplies_any {
+                called.push(candidate);
+            }
+        }
+        called
+    }
+
+    /// Whether a file is a source of the answer's family, in or below its folder, and no rival answer.
+    fn could_be_linked(&self, other: &Source) -> bool {
+        let Some(language) = other.language else { return false };
+        language::of(language).helper_rules().search == HelperSearch::ByIncludeOrSymbol
+            && other.entry.name.starts_with(self.home)
+            && !other.may_be_an_answer()
+    }
+
+    /// A helper's path as the build will have it.
+    ///
+    /// An include can go up through `..`, so for those languages paths start at the submitter's top folder.
+    fn path_in_build<'s>(&self, source: &'s Source) -> &'s str {
+        match self.support().helper_rules().search {
+            HelperSearch::ByModuleName => &source.entry.name[self.home.len()..],
+            HelperSearch::ByIncludeOrSymbol => &source.entry.name,
+        }
+    }
+
+    fn helper(&self, source: &Source) -> Helper {
+        let path = self.path_in_build(source);
+        let is_named_as_it_is = self.used.iter().any(|other| other.text().contains(base(path)));
+        Helper {
+            path: if is_named_as_it_is { path.to_owned() } else { original(path) },
+            text: source.text().to_owned(),
+            linked: self.linked.contains(source.entry.name.as_str()),
+        }
+    }
+}
+
+/// How many parts two paths start with in common.
+fn shared_folders(one: &str, other: &str) -> usize {
+    one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
 }
 
 /// The limit that keeps a file out, if it would be the answer's `number`th helper.
@@ -109,131 +233,8 @@ fn limit_on(path: &str, number: usize) -> Option<Obstacle> {
 }
 
 /// A path as its owner wrote it, before a platform made `util.h` into `util-1.h`.
-fn bare(path: &str) -> String {
+fn original(path: &str) -> String {
     let stem = stem(path);
     let rest = &base(path)[stem.len()..];
     format!("{}{}{}", folder(path), without_copy_mark(stem), rest.trim_end_matches(".txt"))
-}
-
-/// In a Cargo project, a module that reaches for its crate has to be built from the crate's root.
-fn crate_root<'a>(answer: &'a Source<'a>, all: &'a [Source<'a>]) -> (&'a Source<'a>, String) {
-    let name = &answer.entry.name;
-    let reaches_up = tokens(answer.text(), Language::Rust)
-        .windows(2)
-        .any(|pair| matches!(pair, ["crate" | "super", ":"]));
-    let is_root = |name: &str| matches!(base(name), "lib.rs" | "main.rs");
-    let path_from = |root: &Source| {
-        let path = name
-            .strip_prefix(folder(&root.entry.name))?
-            .strip_suffix(".rs")?
-            .trim_end_matches("/mod");
-        declared_modules(root.text())
-            .contains(path.split('/').next()?)
-            .then(|| path.replace('/', "::"))
-    };
-    let mut roots =
-        all.iter().filter(|root| reaches_up && !is_root(name) && is_root(&root.entry.name));
-    match roots.find_map(|root| Some((root, path_from(root)?))) {
-        // A glob yields to a `use` of solve that the root may have already.
-        Some((root, path)) => (root, format!("{}\nuse crate::{path}::*;\n", root.text())),
-        None => (answer, answer.text().to_owned()),
-    }
-}
-
-fn declared_modules(text: &str) -> BTreeSet<&str> {
-    let words = tokens(text, Language::Rust);
-    let named = |at: usize| match words[at..] {
-        ["mod", name, ";", ..] => Some(name),
-        ["path", "=", file, ..] | ["include", "!", "(", file, ..] => {
-            Some(stem(file.trim_matches('"')))
-        }
-        _ => None,
-    };
-    (0..words.len()).filter_map(named).collect()
-}
-
-/// The Rust modules that `from` declares, or the Python modules that it imports.
-fn modules<'a>(
-    from: &Source,
-    language: Language,
-    home: &str,
-    unused: &[&'a Source<'a>],
-) -> Vec<&'a Source<'a>> {
-    let mut in_brackets = false;
-    let imports = from.text().lines().map(str::trim_start).filter(|line| {
-        let is_import = in_brackets || line.starts_with("import ") || line.starts_with("from ");
-        in_brackets = is_import && (in_brackets || line.contains('(')) && !line.contains(')');
-        is_import
-    });
-    let names = if language == Language::Rust {
-        declared_modules(from.text())
-    } else {
-        imports.flat_map(words).collect()
-    };
-    let is_named = |other: &&Source| {
-        let path = other.entry.name.strip_prefix(home).filter(|_| other.language == Some(language));
-        path.is_some_and(|path| names.contains(module_name(path)))
-    };
-    unused.iter().copied().filter(is_named).collect()
-}
-
-fn included<'a>(from: &Source, unused: &[&'a Source<'a>]) -> Vec<&'a Source<'a>> {
-    let words = tokens(from.text(), Language::C);
-    let paths = words.windows(2).filter(|pair| pair[0] == "include" && pair[1].starts_with('"'));
-    // The grader's own solve.h is found without help, unless it is reached through a folder.
-    let paths: BTreeSet<&str> =
-        paths.map(|pair| pair[1].trim_matches('"')).filter(|&path| path != "solve.h").collect();
-    let nearest = |path: &&str| {
-        let alike = unused.iter().copied().filter(|other| {
-            [base(&other.entry.name), base(&bare(&other.entry.name))].contains(&base(path))
-        });
-        let shared = |other: &&Source| {
-            other
-                .entry
-                .name
-                .split('/')
-                .zip(from.entry.name.split('/'))
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        alike.max_by_key(shared)
-    };
-    paths.iter().filter_map(nearest).collect()
-}
-
-/// The sources that define a function which `from` names and nothing in `used` defines.
-fn called<'a>(
-    from: &Source,
-    used: &[&Source],
-    home: &str,
-    unused: &[&'a Source<'a>],
-) -> Vec<&'a Source<'a>> {
-    let candidates = unused.iter().copied().filter(|other| {
-        matches!(other.language, Some(Language::C | Language::Cpp))
-            && other.entry.name.starts_with(home)
-    });
-    let candidates: Vec<&Source> = candidates.filter(|other| !other.may_be_an_answer()).collect();
-    if candidates.is_empty() {
-        return candidates;
-    }
-    let mut wanted: BTreeSet<&str> =
-        tokens(from.text(), Language::C).into_iter().filter(|&word| word != "main").collect();
-    for name in used.iter().flat_map(|source| &source.symbols().functions) {
-        wanted.remove(name.as_str());
-    }
-    let externs: BTreeSet<&String> =
-        used.iter().flat_map(|source| &source.symbols().externs).collect();
-    let mut suppliers = Vec::new();
-    for candidate in candidates {
-        let symbols = candidate.symbols();
-        let variables = symbols.variables.iter().filter(|name| externs.contains(name));
-        let before = wanted.len();
-        for name in symbols.functions.iter().chain(variables) {
-            wanted.remove(name.as_str());
-        }
-        if wanted.len() < before {
-            suppliers.push(candidate);
-        }
-    }
-    suppliers
 }

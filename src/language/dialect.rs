@@ -1,7 +1,6 @@
-//! What the mutation operators need to know about each language.
+//! What the mutation operators need to know about a language.
 
-use crate::code::Language;
-
+/// How a language is parsed, and how it spells the few things that a mutant adds.
 pub struct Dialect {
     pub grammar: tree_sitter::Language,
     /// The words for true and false.
@@ -16,40 +15,15 @@ pub struct Dialect {
     pub any_number: &'static str,
 }
 
+/// Writes a call as `name(value, more)`, where `more` may be empty.
+pub fn function_call(name: &str, value: &str, more: &str) -> String {
+    if more.is_empty() { format!("{name}({value})") } else { format!("{name}({value}, {more})") }
+}
+
+// SHIM: all that follows belongs to mutation
 impl Dialect {
-    /// C's grammar reads enough of C++ for the plain functions that references are.
-    pub fn of(language: Language) -> Option<Dialect> {
-        let function = |name: &str, value: &str, more: &str| match more {
-            "" => format!("{name}({value})"),
-            _ => format!("{name}({value}, {more})"),
-        };
-        match language {
-            Language::Rust => Some(Dialect {
-                grammar: tree_sitter_rust::LANGUAGE.into(),
-                truth: ["true", "false"],
-                nothing: "",
-                call: |name, value, more| format!("({value}).{name}({more})"),
-                clamps: ["abs", "min", "max"],
-                any_number: " as _",
-            }),
-            Language::C | Language::Cpp => Some(Dialect {
-                grammar: tree_sitter_c::LANGUAGE.into(),
-                truth: ["1", "0"],
-                nothing: ";",
-                call: function,
-                clamps: ["__builtin_fabs", "__builtin_fmin", "__builtin_fmax"],
-                any_number: "",
-            }),
-            Language::Python => Some(Dialect {
-                grammar: tree_sitter_python::LANGUAGE.into(),
-                truth: ["True", "False"],
-                nothing: "pass",
-                call: function,
-                clamps: ["abs", "min", "max"],
-                any_number: "",
-            }),
-            Language::Prebuilt => None,
-        }
+    pub fn of(language: crate::code::Language) -> Option<Dialect> {
+        super::of(language).dialect()
     }
 
     /// The functions that people mistake `name` for. One that the language lacks does not build.

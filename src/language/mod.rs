@@ -1,3 +1,27 @@
-//! All that differs between languages.
+//! All that differs between languages, behind the trait [`LanguageSupport`].
+//!
+//! Each language has a folder with its toolchain, its build, its side of the C ABI, the outline of its
+//! source, its mutation dialect and its templates. `table.rs` lists the languages.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod c;
 pub mod dialect;
+mod lexer;
+mod lookalikes;
+mod prebuilt;
+mod python;
+mod rust;
+mod support;
+mod table;
+mod toolchains;
+
+pub use dialect::Dialect;
+pub use lexer::words;
+pub use lookalikes::point_out_lookalike;
+pub use support::{
+    BuildTools, Diagnostics, HelperRules, HelperSearch, LanguageSupport, SolverSource, SourceFile,
+    Symbols,
+};
+pub use table::{is_import_line, likeliest, of};
+pub use toolchains::Toolchains;

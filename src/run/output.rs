@@ -31,3 +31,19 @@ impl Tail {
         String::from_utf8_lossy(&self.0).into_owned()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_head_keeps_the_start_and_marks_the_cut_and_a_tail_keeps_the_end() {
+        let (mut head, mut tail) = (Head::default(), Tail::default());
+        for chunk in ["a".repeat(2000), "b".repeat(100), "c".repeat(2000)] {
+            head.push(chunk.as_bytes());
+            tail.push(chunk.as_bytes());
+        }
+        assert_eq!(head.text(), "a".repeat(2000) + &"b".repeat(48) + "…");
+        assert_eq!(tail.text(), "b".repeat(48) + &"c".repeat(2000));
+    }
+}

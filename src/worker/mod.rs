@@ -33,7 +33,14 @@ pub fn python_command(python: &Interpreter) -> Command {
     });
     let mut command = Command::new(&python.program);
     // Without `site`, no .pth file runs and nothing of the user's is imported.
-    command.args(["-S", "-B", "-Xutf8", "-c", include_str!("python.py"), &settings.to_string()]);
+    command.args([
+        "-S",
+        "-B",
+        "-Xutf8",
+        "-c",
+        include_str!("../language/python/templates/worker.py"),
+        &settings.to_string(),
+    ]);
     command.env_clear().env("PYTHONHASHSEED", "0").env("HOME", "/nonexistent");
     command.env("PYTHONIOENCODING", "utf-8:backslashreplace");
     // Or each worker would look up anew the functions that the server has never called.

@@ -1,0 +1,184 @@
+//! The engine itself, and how it evaluates code on fixtures: from the cache, or else by the ladder.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::fixture_set::FixtureSet;
+use super::health::ToolchainHealth;
+use super::ladder::{Job, Ladder};
+use crate::build::{Built, Route};
+use crate::cache::{self, Cache};
+use crate::code::{Code, Language};
+use crate::digest;
+use crate::error::MachineError;
+use crate::judge::Evaluation;
+use crate::language::{Diagnostics, Toolchains};
+use crate::sandbox::{self, Protections};
+use crate::suite::Config;
+
+pub struct Options {
+    /// How many pieces of code to work on at once.
+    pub jobs: usize,
+    pub use_cache: bool,
+    pub allow_weak_sandbox: bool,
+    /// The suite, the submissions and the results: what no submitted code may read.
+    pub secrets: Vec<PathBuf>,
+}
+
+/// Builds, runs and judges code, for one suite on this machine.
+pub struct Engine {
+    pub toolchains: Arc<Toolchains>,
+    pub protections: Protections,
+    pub(super) jobs: usize,
+    pub(super) ladder: Ladder,
+    pub(super) health: ToolchainHealth,
+    cache: Option<Arc<Cache>>,
+}
+
+/// Some code, and the fixtures that it is to be evaluated on.
+pub(super) struct Candidate<'a> {
+    pub fixtures: &'a FixtureSet<'a>,
+    pub code: Code,
+}
+
+/// How far a candidate has got once its batch is built.
+enum Progress {
+    Cached(Evaluation),
+    ToRun(Built),
+}
+
+impl Candidate<'_> {
+    fn job(&self) -> Job<'_> {
+        Job { code: &self.code, settings: self.fixtures.settings(), quickest: Route::Shortcut }
+    }
+}
+
+impl Engine {
+    /// Fails if the machine lacks a protection, unless the options allow that.
+    pub fn new(config: &Config, options: Options) -> Result<Engine, MachineError> {
+        let protections = Protections::probe()?;
+        let missing = protections.missing();
+        if !missing.is_empty() && !options.allow_weak_sandbox {
+            return Err(MachineError(format!(
+                "this machine lacks {}. Nothing was run. If you trust the code, pass \
+                 --allow-weak-sandbox",
+                missing.join(", and ")
+            )));
+        }
+        // The cache is opened first, so that its folder exists by the time that the sandbox closes it.
+        let cache = if options.use_cache { Cache::open().map(Arc::new) } else { None };
+        let secrets = options.secrets.into_iter().chain(cache::folder()).collect();
+        let toolchains = Arc::new(Toolchains::new(&config.root, &config.toolchains, cache.clone()));
+        Ok(Engine {
+            ladder: Ladder::new(toolchains.clone(), protections, secrets),
+            toolchains,
+            protections,
+            jobs: options.jobs,
+            health: ToolchainHealth::default(),
+            cache,
+        })
+    }
+
+    /// The version of a language's toolchain, as records show it, if the language has one.
+    pub fn toolchain_version(&self, language: Language) -> Option<String> {
+        let version = &self.toolchains.get(language).ok()?.version;
+        if version.is_empty() { None } else { Some(version.clone()) }
+    }
+
+    /// Builds and runs a solver that is known to be right, and fails if the toolchain does.
+    pub fn test_toolchain(&self, language: Language) -> Result<(), MachineError> {
+        self.health.test(&self.ladder, language)
+    }
+
+    pub fn evaluate(&self, fixtures: &FixtureSet, code: &Code) -> Result<Evaluation, MachineError> {
+        let candidate = Candidate { fixtures, code: code.clone() };
+        self.evaluate_together(vec![candidate]).next().expect("each candidate is evaluated")
+    }
+
+    /// Evaluates each candidate, in order. They are compiled at once, but each runs only in its turn.
+    ///
+    /// If there are several, they must be one submitter's, in one language, and able to share a batch.
+    pub(super) fn evaluate_together(
+        &self,
+        candidates: Vec<Candidate>,
+    ) -> impl Iterator<Item = Result<Evaluation, MachineError>> {
+        let progress = self.recall_or_build(&candidates);
+        candidates.into_iter().zip(progress).map(|(candidate, progress)| match progress {
+            Progress::Cached(evaluation) => {
+                tracing::debug!(verdict = evaluation.verdict().name(), "taken from the cache");
+                Ok(evaluation)
+            }
+            Progress::ToRun(from_batch) => self.run_and_cache(&candidate, from_batch),
+        })
+    }
+
+    /// Takes what it can from the cache, and builds the other candidates as a batch.
+    fn recall_or_build(&self, candidates: &[Candidate]) -> Vec<Progress> {
+        let cached: Vec<Option<Evaluation>> = candidates.iter().map(|it| self.recall(it)).collect();
+        let mut jobs = Vec::new();
+        for (candidate, cached) in candidates.iter().zip(&cached) {
+            if cached.is_none() {
+                jobs.push(candidate.job());
+            }
+        }
+        let mut built = self.ladder.build_batch(&jobs, Diagnostics::Exact).into_iter();
+        let mut progress = Vec::new();
+        for cached in cached {
+            progress.push(match cached {
+                Some(evaluation) => Progress::Cached(evaluation),
+                None => Progress::ToRun(built.next().expect("a batch answers for each job")),
+            });
+        }
+        progress
+    }
+
+    fn recall(&self, candidate: &Candidate) -> Option<Evaluation> {
+        self.cache.as_ref()?.get(&self.cache_key(candidate).ok()?)
+    }
+
+    fn run_and_cache(
+        &self,
+        candidate: &Candidate,
+        from_batch: Built,
+    ) -> Result<Evaluation, MachineError> {
+        let climbed = self.health.climb(&self.ladder, candidate.job(), from_batch, &|solver| {
+            candidate.fixtures.run(solver)
+        });
+        let mut route = None;
+        let evaluation = match climbed {
+            Ok(finished) => {
+                route = Some(finished.artifact.route);
+                let mut evaluation = finished.result;
+                evaluation.warnings = finished.artifact.warnings;
+                evaluation
+            }
+            Err(error) => Evaluation::rejected(error.into_failure()?),
+        };
+        tracing::debug!(
+            toolchain = self.toolchain_version(candidate.code.language),
+            route = route.map(tracing::field::debug),
+            verdict = evaluation.verdict().name(),
+            "evaluated"
+        );
+        if let Some(cache) = &self.cache {
+            cache.put(&self.cache_key(candidate)?, &evaluation);
+        }
+        Ok(evaluation)
+    }
+
+    /// A hash of all that an evaluation depends on. The grader's build stands for the compilers' flags.
+    fn cache_key(&self, Candidate { fixtures, code }: &Candidate) -> Result<String, MachineError> {
+        let grader = concat!(env!("CARGO_PKG_VERSION"), env!("MUTAGRADE_BUILD"));
+        let toolchain = &self.toolchains.get(code.language)?.identity;
+        let conditions = format!(
+            "{:?} {:?} {:?} {} {:?}",
+            code.language,
+            fixtures.selection,
+            fixtures.case.contract.limits,
+            sandbox::worker_stack(),
+            self.protections
+        );
+        let case = &fixtures.case.sha256;
+        Ok(digest::sha256_of_parts([grader, toolchain, case, &conditions, &code.sha256]))
+    }
+}

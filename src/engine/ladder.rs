@@ -1,0 +1,191 @@
+//! The build ladder: code is built by the quickest route that suits it, and again by a surer one
+//! whenever the route may be to blame for a failure.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use crate::build::{Artifact, Built, Precompiled, Route};
+use crate::code::{Code, Language};
+use crate::error::MachineError;
+use crate::language::{self, BuildTools, Diagnostics, SolverSource, Toolchains};
+use crate::limits::Limits;
+use crate::run::{RunSettings, Servers, Solver};
+use crate::sandbox::{Protections, Sandbox};
+use crate::suite;
+use crate::verdict::SolverError;
+
+/// A batch's compile gets a fixed time, and a share for each member. Beyond that it would have been
+/// quicker to build each alone, and the batch most likely holds one that never finishes compiling.
+const BATCH_COMPILE_MS: u64 = 3000;
+const MEMBER_COMPILE_MS: u64 = 50;
+/// Unoptimised code gets this fraction of each time limit, which leaves no doubt that the optimised
+/// code would be within the whole limit.
+const UNOPTIMISED_SHARE: u64 = 10;
+
+/// Some code, and how it is to be run.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub code: &'a Code,
+    pub settings: RunSettings<'a>,
+    /// The quickest route that it may take when it is built alone.
+    pub quickest: Route,
+}
+
+impl<'a> Job<'a> {
+    fn source(&self) -> SolverSource<'a> {
+        SolverSource { code: self.code, signature: self.settings.signature }
+    }
+}
+
+/// What is to be done with a solver once it has loaded. It is done afresh for each route that is tried.
+pub type Work<'a, T> = &'a dyn Fn(&mut Solver) -> Result<T, MachineError>;
+
+/// The result of some [`Work`], and the artifact that gave it.
+pub struct Finished<T> {
+    pub result: T,
+    pub artifact: Artifact,
+}
+
+/// What came of running one artifact.
+enum RouteOutcome<T> {
+    Stands(T),
+    /// It failed in a way that a surer route might not.
+    InDoubt,
+}
+
+pub struct Ladder {
+    toolchains: Arc<Toolchains>,
+    protections: Protections,
+    /// The paths that no submitted code may read.
+    secrets: Vec<PathBuf>,
+    precompiled: Precompiled,
+    /// These are started on first use, since a run that is all in the cache needs no sandbox.
+    servers: OnceLock<Result<Servers, MachineError>>,
+}
+
+impl Ladder {
+    pub fn new(
+        toolchains: Arc<Toolchains>,
+        protections: Protections,
+        secrets: Vec<PathBuf>,
+    ) -> Ladder {
+        let precompiled = Precompiled::default();
+        Ladder { toolchains, protections, secrets, precompiled, servers: OnceLock::new() }
+    }
+
+    pub fn servers(&self) -> Result<&Servers, MachineError> {
+        self.servers.get_or_init(|| self.start_servers()).as_ref().map_err(Clone::clone)
+    }
+
+    fn start_servers(&self) -> Result<Servers, MachineError> {
+        let sandbox =
+            Arc::new(Sandbox::new(self.protections, &self.secrets, suite::builtin::packed())?);
+        // Copying the binary for the workers takes a while, and can overlap the first compile. If it
+        // fails here, it fails again where that can be reported.
+        let early = Arc::downgrade(&sandbox);
+        let _ = std::thread::Builder::new().spawn(move || {
+            if let Some(sandbox) = early.upgrade() {
+                let _ = sandbox.own_command("");
+            }
+        });
+        Ok(Servers::new(sandbox))
+    }
+
+    /// The first rung: builds jobs together, and gives what became of each.
+    ///
+    /// If there are several, they must be one submitter's, in one language, and able to share a batch.
+    pub fn build_batch(&self, jobs: &[Job], diagnostics: Diagnostics) -> Vec<Built> {
+        if jobs.len() > 1 {
+            match self.try_batch(jobs, diagnostics) {
+                Ok(built) => return built,
+                // Any trouble with the machine shows again when each is built alone.
+                Err(cause) => tracing::debug!(cause = cause.0, "a batch could not be built"),
+            }
+        }
+        jobs.iter().map(|_| Built::TryNextRoute).collect()
+    }
+
+    fn try_batch(
+        &self,
+        jobs: &[Job],
+        diagnostics: Diagnostics,
+    ) -> Result<Vec<Built>, MachineError> {
+        let mut limits = jobs[0].settings.limits;
+        limits.compile_ms = BATCH_COMPILE_MS + MEMBER_COMPILE_MS * jobs.len() as u64;
+        for job in jobs {
+            limits.compile_ms = limits.compile_ms.min(job.settings.limits.compile_ms);
+        }
+        let language = jobs[0].code.language;
+        let solvers: Vec<SolverSource> = jobs.iter().map(Job::source).collect();
+        language::of(language).build_batch(&self.tools(language, limits)?, &solvers, diagnostics)
+    }
+
+    /// Builds and loads a job's code, and does `work` with it, by the first route whose outcome stands.
+    ///
+    /// `from_batch` is what a batch made of the code, or `TryNextRoute` if it was in none.
+    pub fn climb<T>(
+        &self,
+        job: Job,
+        from_batch: Built,
+        work: Work<T>,
+    ) -> Result<Finished<T>, SolverError> {
+        let mut built = from_batch;
+        let mut next_route = job.quickest;
+        loop {
+            match built {
+                Built::Ready(artifact) => {
+                    if let RouteOutcome::Stands(result) = self.run(&artifact, job.settings, work)? {
+                        return Ok(Finished { result, artifact });
+                    }
+                    tracing::debug!(route = ?artifact.route, "it failed by a quick route, so it is built in full");
+                    next_route = Route::Full;
+                }
+                Built::Refused(failure) => return Err(failure.into()),
+                Built::TryNextRoute => {}
+            }
+            let tools = self.tools(job.code.language, job.settings.limits)?;
+            built = language::of(job.code.language).build(&tools, job.source(), next_route)?;
+            next_route = Route::Full;
+        }
+    }
+
+    fn tools(&self, language: Language, limits: Limits) -> Result<BuildTools<'_>, MachineError> {
+        Ok(BuildTools {
+            toolchain: self.toolchains.get(language)?,
+            sandbox: &self.servers()?.sandbox,
+            precompiled: &self.precompiled,
+            limits,
+        })
+    }
+
+    /// Loads an artifact and does `work` with it.
+    ///
+    /// An unoptimised one gets a tenth of the time, and only its results and panics stand. A timeout or
+    /// a signal may come from the lack of optimisation.
+    fn run<T>(
+        &self,
+        artifact: &Artifact,
+        mut settings: RunSettings,
+        work: Work<T>,
+    ) -> Result<RouteOutcome<T>, SolverError> {
+        let is_optimised = artifact.route.is_optimised();
+        if !is_optimised {
+            settings.limits.cpu_ms = settings.limits.cpu_ms.div_ceil(UNOPTIMISED_SHARE);
+            settings.limits.load_ms = settings.limits.load_ms.div_ceil(UNOPTIMISED_SHARE);
+            settings.stop_at_failure = true;
+        }
+        let mut solver = match Solver::load(self.servers()?, artifact, settings) {
+            Ok(solver) => solver,
+            // It may need a library that only a full build links it with.
+            Err(SolverError::Code(_)) if artifact.route != Route::Full => {
+                return Ok(RouteOutcome::InDoubt);
+            }
+            Err(error) => return Err(error),
+        };
+        let result = work(&mut solver)?;
+        if !is_optimised && solver.has_failed_without_panic() {
+            return Ok(RouteOutcome::InDoubt);
+        }
+        Ok(RouteOutcome::Stands(result))
+    }
+}

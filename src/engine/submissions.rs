@@ -1,0 +1,85 @@
+//! Evaluating a stream of submissions, on all of the engine's threads.
+
+use std::collections::HashMap;
+
+use super::evaluator::{Candidate, Engine};
+use super::fixture_set::FixtureSet;
+use super::scheduler::{Arrival, BatchKey, Scheduler};
+use crate::error::MachineError;
+use crate::judge::{Evaluation, Selection, Verification};
+use crate::pool;
+use crate::submission::Submission;
+
+/// A submission, with what came of running it.
+pub struct Evaluated {
+    pub submission: Submission,
+    /// None if nothing was run: it has no code, or its case could not be verified.
+    pub evaluation: Option<Result<Evaluation, MachineError>>,
+}
+
+/// A submission, and its place among those of the run.
+struct Numbered {
+    place: usize,
+    submission: Submission,
+}
+
+/// The fixtures of each case that could be verified, by the case's id.
+type FixturesByCase<'a> = HashMap<&'a str, FixtureSet<'a>>;
+
+impl Engine {
+    /// Runs submissions, each for one of `cases`, and gives each to `done` as soon as it has run, with
+    /// its place among them. A `None` says that no more are ready just now, so none may wait.
+    pub fn evaluate_as_they_come(
+        &self,
+        cases: &[Verification],
+        selection: Selection,
+        (submissions, expected): (impl Iterator<Item = Option<Submission>> + Send, usize),
+        mut done: impl FnMut(usize, Evaluated),
+    ) {
+        let mut fixtures = FixturesByCase::new();
+        for verification in cases.iter().filter(|verification| verification.error().is_none()) {
+            fixtures.insert(&verification.case.id, FixtureSet::new(verification.case, selection));
+        }
+        let mut count = 0;
+        let feed = submissions.map(move |next| {
+            let Some(submission) = next else { return Arrival::Pause };
+            count += 1;
+            Arrival::Item(Numbered { place: count - 1, submission })
+        });
+        let units = Scheduler::new(feed, expected, self.jobs, |Numbered { submission, .. }| {
+            BatchKey::of(&submission.submitter, submission.code()?)
+        });
+        pool::each(
+            self.jobs,
+            units,
+            |unit, hand_over| self.evaluate_unit(&fixtures, unit, hand_over),
+            |(place, evaluated)| done(place, evaluated),
+        );
+    }
+
+    /// Evaluates one unit of the scheduler's, and hands over each submission with its place.
+    fn evaluate_unit(
+        &self,
+        fixtures: &FixturesByCase,
+        unit: Vec<Numbered>,
+        hand_over: &mut dyn FnMut((usize, Evaluated)),
+    ) {
+        let candidates =
+            unit.iter().filter_map(|numbered| candidate(fixtures, &numbered.submission));
+        let mut evaluations = self.evaluate_together(candidates.collect());
+        for Numbered { place, submission } in unit {
+            let Submission { submitter, case, sample, .. } = &submission;
+            let _span = tracing::debug_span!("submission", submitter, case, sample).entered();
+            let is_a_candidate =
+                submission.code().is_some() && fixtures.contains_key(case.as_str());
+            let evaluation = if is_a_candidate { evaluations.next() } else { None };
+            hand_over((place, Evaluated { submission, evaluation }));
+        }
+    }
+}
+
+/// What is to be run for a submission, if it has code and its case could be verified.
+fn candidate<'a>(fixtures: &'a FixturesByCase, submission: &Submission) -> Option<Candidate<'a>> {
+    let fixtures = fixtures.get(submission.case.as_str())?;
+    Some(Candidate { fixtures, code: submission.code()?.clone() })
+}

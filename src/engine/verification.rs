@@ -1,0 +1,88 @@
+//! Running the references of some cases, to learn whether each case is sound.
+
+use super::evaluator::{Candidate, Engine};
+use super::fixture_set::FixtureSet;
+use super::scheduler::{Arrival, BatchKey, Scheduler};
+use crate::error::MachineError;
+use crate::judge::{Evaluation, ReferenceRun, Selection, Verification};
+use crate::pool;
+use crate::suite::{Case, Reference};
+
+/// A reference that is to be run.
+struct PendingReference<'a> {
+    /// Its place among the references of all the cases.
+    place: usize,
+    reference: &'a Reference,
+    fixtures: &'a FixtureSet<'a>,
+}
+
+impl Engine {
+    /// Runs every reference of each case on all of its fixtures. `tick` is called after each reference.
+    pub fn verify<'a>(&self, cases: &[&'a Case], tick: impl Fn() + Sync) -> Vec<Verification<'a>> {
+        let sets: Vec<FixtureSet> =
+            cases.iter().map(|case| FixtureSet::new(case, Selection::All)).collect();
+        let mut pending = Vec::new();
+        for fixtures in &sets {
+            for reference in &fixtures.case.references {
+                pending.push(PendingReference { place: pending.len(), reference, fixtures });
+            }
+        }
+        let mut runs = self.run_references(pending, tick).into_iter();
+        let mut verified = Vec::new();
+        for &case in cases {
+            verified.push(Verification {
+                case,
+                runs: runs.by_ref().take(case.references.len()).collect(),
+            });
+        }
+        verified
+    }
+
+    /// What came of each reference, in their order.
+    fn run_references(
+        &self,
+        pending: Vec<PendingReference>,
+        tick: impl Fn() + Sync,
+    ) -> Vec<ReferenceRun> {
+        let count = pending.len();
+        // The references are one author's, so they may be compiled together.
+        let units =
+            Scheduler::new(pending.into_iter().map(Arrival::Item), count, self.jobs, |it| {
+                BatchKey::of("", &it.reference.code)
+            });
+        let mut runs = Vec::new();
+        pool::each(
+            self.jobs,
+            units,
+            |unit, hand_over| {
+                let candidates = unit
+                    .iter()
+                    .map(|it| Candidate { fixtures: it.fixtures, code: it.reference.code.clone() });
+                let mut evaluations = self.evaluate_together(candidates.collect());
+                for PendingReference { place, reference, fixtures } in &unit {
+                    let (case, file) = (&fixtures.case.id, &reference.file);
+                    let _span = tracing::debug_span!("reference", case, file).entered();
+                    let evaluated = evaluations.next().expect("each candidate is evaluated");
+                    hand_over((*place, self.reference_run(reference, evaluated)));
+                    tick();
+                }
+            },
+            pool::in_order(|run| runs.push(run)),
+        );
+        runs
+    }
+
+    fn reference_run(
+        &self,
+        reference: &Reference,
+        evaluated: Result<Evaluation, MachineError>,
+    ) -> ReferenceRun {
+        if let Err(absent) = self.toolchains.get(reference.code.language) {
+            return ReferenceRun::Skipped(absent);
+        }
+        match evaluated {
+            Ok(evaluation) => ReferenceRun::Ran(evaluation),
+            Err(cause) => ReferenceRun::Error(cause),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Python. There is nothing to build: the worker compiles a solver once it is confined.
+//!
+//! `templates/worker.py` is that worker, and its fork server.
+
+mod declaration;
+mod outline;
+mod search_path;
+mod toolchain;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::dialect::{self, Dialect};
+use super::support::{BuildTools, FoundProgram, LanguageSupport, SolverSource, ToolchainSettings};
+use crate::build::{Artifact, Built, Route, Toolchain};
+use crate::code::Code;
+use crate::value::Signature;
+use crate::verdict::SolverError;
+
+pub struct Python;
+
+impl LanguageSupport for Python {
+    fn program_names(&self) -> &'static [&'static str] {
+        &["python3", "python"]
+    }
+
+    fn toolchain_settings(&self, suite: &Path) -> ToolchainSettings {
+        toolchain::settings(suite)
+    }
+
+    fn probe(&self, found: &FoundProgram) -> Result<Toolchain, String> {
+        toolchain::probe(found.path, found.suite)
+    }
+
+    fn canary(&self) -> Option<&'static str> {
+        Some(include_str!("templates/canary.py"))
+    }
+
+    fn build(
+        &self,
+        tools: &BuildTools,
+        solver: SolverSource,
+        _quickest: Route,
+    ) -> Result<Built, SolverError> {
+        let file = file_for_the_worker(solver.code);
+        let declaration = self.declaration(solver.signature);
+        let runtime = &tools.toolchain.runtime;
+        Ok(Built::Ready(Artifact::new(file.as_bytes(), Route::Full, runtime, declaration)?))
+    }
+
+    fn declaration(&self, signature: &Signature) -> String {
+        declaration::of(signature)
+    }
+
+    fn header(&self, signature: &Signature) -> String {
+        format!("{}\n", declaration::of(signature))
+    }
+
+    fn stub(&self, signature: &Signature) -> String {
+        format!("{}\n    raise NotImplementedError\n", declaration::of(signature))
+    }
+
+    fn example(&self) -> &'static str {
+        include_str!("templates/example.py")
+    }
+
+    fn definitions<'a>(&self, text: &'a str) -> BTreeSet<&'a str> {
+        text.lines().filter_map(outline::name_defined_by).collect()
+    }
+
+    /// A file that only assigns to `solve` is more likely to be a test of the answer.
+    fn may_be_an_answer(&self, text: &str) -> bool {
+        text.contains("def solve") && self.defines_solve(text)
+    }
+
+    fn essence(&self, text: &str) -> String {
+        outline::essence(text)
+    }
+
+    fn is_incomplete(&self, text: &str) -> bool {
+        outline::solve_never_returns(text)
+    }
+
+    fn import_keywords(&self) -> &'static [&'static str] {
+        &outline::IMPORT_KEYWORDS
+    }
+
+    fn imports<'a>(&self, text: &'a str) -> BTreeSet<&'a str> {
+        outline::imported_words(text)
+    }
+
+    fn dialect(&self) -> Option<Dialect> {
+        Some(Dialect {
+            grammar: tree_sitter_python::LANGUAGE.into(),
+            truth: ["True", "False"],
+            nothing: "pass",
+            call: dialect::function_call,
+            clamps: ["abs", "min", "max"],
+            any_number: "",
+        })
+    }
+
+    fn mutation_cost(&self) -> u8 {
+        1
+    }
+}
+
+/// What the worker loads: one line about the helpers, and then the solver's source.
+///
+/// That line is empty if there are no helpers. Otherwise it is a JSON array of their texts by path,
+/// and the name of the solver's folder.
+fn file_for_the_worker(code: &Code) -> String {
+    if code.helpers.is_empty() {
+        return format!("\n{}", code.source());
+    }
+    let helpers: BTreeMap<&str, &str> =
+        code.helpers.iter().map(|helper| (&*helper.path, &*helper.text)).collect();
+    let folder = code.home.rsplit('/').nth(1).unwrap_or_default();
+    format!("{}\n{}", serde_json::json!([helpers, folder]), code.source())
+}

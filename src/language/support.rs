@@ -1,0 +1,252 @@
+//! The trait that each language implements.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::dialect::Dialect;
+use crate::build::{Built, Precompiled, Route, Toolchain, Workspace};
+use crate::code::{Code, Language};
+use crate::error::MachineError;
+use crate::limits::Limits;
+use crate::sandbox::Sandbox;
+use crate::value::Signature;
+use crate::verdict::SolverError;
+
+/// All that the grader does with one language. A method with a default is one that a language may lack.
+pub trait LanguageSupport: Sync {
+    // The toolchain.
+
+    /// The usual names of its compiler or interpreter, in the order in which they are looked for.
+    fn program_names(&self) -> &'static [&'static str];
+
+    /// The language whose compiler it links through.
+    fn links_through(&self) -> Option<Language> {
+        None
+    }
+
+    /// The variables and files that decide which toolchain a shim stands for, or what it can import.
+    fn toolchain_settings(&self, _suite: &Path) -> ToolchainSettings {
+        ToolchainSettings::default()
+    }
+
+    /// Asks the program about itself. An error says why it will not do.
+    fn probe(&self, found: &FoundProgram) -> Result<Toolchain, String>;
+
+    /// What `doctor` should say of a toolchain that works, but not as well as it could.
+    fn caveat(&self, _toolchain: &Toolchain) -> Option<&'static str> {
+        None
+    }
+
+    /// A correct `solve(x) = sin(x)`. If it fails, the toolchain is at fault and no submitter is.
+    fn canary(&self) -> Option<&'static str>;
+
+    // Building.
+
+    /// Builds one solver, by the quickest route from `quickest` on that suits it.
+    fn build(
+        &self,
+        tools: &BuildTools,
+        solver: SolverSource,
+        quickest: Route,
+    ) -> Result<Built, SolverError>;
+
+    /// Whether the code would mean the same in a batch, and could not affect its neighbours there.
+    fn can_share_a_batch(&self, _code: &Code) -> bool {
+        false
+    }
+
+    /// Builds several solvers in one run of the compiler, and gives what became of each.
+    ///
+    /// They must be one submitter's, and each must be able to share a batch.
+    fn build_batch(
+        &self,
+        _tools: &BuildTools,
+        solvers: &[SolverSource],
+        _diagnostics: Diagnostics,
+    ) -> Result<Vec<Built>, MachineError> {
+        Ok(solvers.iter().map(|_| Built::TryNextRoute).collect())
+    }
+
+    // What is written for people.
+
+    /// How `solve` is declared.
+    fn declaration(&self, signature: &Signature) -> String;
+
+    /// What `mutagrade header` prints.
+    fn header(&self, signature: &Signature) -> String;
+
+    /// The name of the file that holds [`header`](Self::header), if a solver needs one beside it.
+    fn header_file(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// A `solve` with the right signature, which builds and passes nothing.
+    fn stub(&self, signature: &Signature) -> String;
+
+    /// The known-good file of the case that `mutagrade new` starts from.
+    fn example(&self) -> &'static str;
+
+    // The outline of source text: what can be told of it without compiling it.
+
+    /// The words, literals and punctuation marks of the text, without its comments.
+    fn tokens<'a>(&self, _text: &'a str) -> Vec<&'a str> {
+        Vec::new()
+    }
+
+    /// The names that the text defines at its top level.
+    fn definitions<'a>(&self, _text: &'a str) -> BTreeSet<&'a str> {
+        BTreeSet::new()
+    }
+
+    fn defines_solve(&self, text: &str) -> bool {
+        text.contains("solve") && self.definitions(text).contains("solve")
+    }
+
+    /// Whether a file with this text could be someone's answer, rather than a helper or a test.
+    fn may_be_an_answer(&self, text: &str) -> bool {
+        self.defines_solve(text)
+    }
+
+    /// The code without its comments and layout, for telling whether one text quotes another.
+    fn essence(&self, text: &str) -> String {
+        self.tokens(text).into_iter().filter(|&token| token != "pub").collect()
+    }
+
+    /// Whether the text is an outline, or stops before the end of its code.
+    fn is_incomplete(&self, text: &str) -> bool {
+        super::lexer::has_an_ellipsis_line(text)
+            || super::lexer::open_braces(&self.tokens(text)) != 0
+    }
+
+    /// How a line starts that does nothing but bring in a library.
+    fn import_keywords(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    // A solver's helper files.
+
+    fn helper_rules(&self) -> HelperRules {
+        HelperRules { search: HelperSearch::ByModuleName, knows_its_folder: true }
+    }
+
+    /// The module names or file paths by which the text refers to other files.
+    fn imports<'a>(&self, _text: &'a str) -> BTreeSet<&'a str> {
+        BTreeSet::new()
+    }
+
+    /// The names by which the text is linked with other files.
+    fn symbols(&self, _text: &str) -> Symbols {
+        Symbols::default()
+    }
+
+    /// The file that must be built in place of `answer`, if the answer is only a module of it.
+    fn project_root(&self, _answer: SourceFile, _all: &[SourceFile]) -> Option<ProjectRoot> {
+        None
+    }
+
+    // Mutation.
+
+    fn dialect(&self) -> Option<Dialect>;
+
+    /// How costly its mutants are to build and run. The reference with the lowest cost is mutated.
+    fn mutation_cost(&self) -> u8;
+}
+
+/// What decides which toolchain is behind a program's name.
+#[derive(Default)]
+pub struct ToolchainSettings {
+    /// The names of environment variables.
+    pub variables: &'static [&'static str],
+    pub files: Vec<PathBuf>,
+}
+
+/// A version manager's folder: the one that `variable` names, or else `usual` in the user's home.
+pub fn manager_folder(variable: &str, usual: &str) -> PathBuf {
+    match std::env::var_os(variable) {
+        Some(folder) => folder.into(),
+        None => Path::new(&std::env::var_os("HOME").unwrap_or_default()).join(usual),
+    }
+}
+
+/// A compiler or an interpreter that has been found, and has yet to be asked about itself.
+pub struct FoundProgram<'a> {
+    /// It is empty for a language that needs no program.
+    pub path: &'a Path,
+    /// The suite's folder.
+    pub suite: &'a Path,
+    /// The toolchain of the language that it links through.
+    pub linker: Option<&'a Toolchain>,
+}
+
+/// A solver to build, and the signature that it must have.
+#[derive(Clone, Copy)]
+pub struct SolverSource<'a> {
+    pub code: &'a Code,
+    pub signature: &'a Signature,
+}
+
+/// What a language builds with.
+pub struct BuildTools<'a> {
+    pub sandbox: &'a Sandbox,
+    pub toolchain: &'a Toolchain,
+    pub precompiled: &'a Precompiled,
+    pub limits: Limits,
+}
+
+impl<'a> BuildTools<'a> {
+    /// A new, empty workspace.
+    pub fn workspace(&self) -> Result<Workspace<'a>, MachineError> {
+        Workspace::new(self.sandbox, self.toolchain, self.limits)
+    }
+}
+
+/// Whether anyone will read the compiler's errors for the members of a batch.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Diagnostics {
+    /// Each must be what the compiler would say of that solver alone.
+    Exact,
+    /// It matters only that a solver does not build, as for a mutant.
+    Unread,
+}
+
+/// How a language's solvers come by their helper files.
+pub struct HelperRules {
+    pub search: HelperSearch,
+    /// Whether the name of the solver's own folder can matter to how it is built.
+    pub knows_its_folder: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum HelperSearch {
+    /// A helper is a module, in or below the solver's folder, that the code names.
+    ByModuleName,
+    /// A helper is a file that the code includes, or a source that defines something that it calls.
+    ByIncludeOrSymbol,
+}
+
+/// The names by which one source file is linked with another.
+#[derive(Default)]
+pub struct Symbols {
+    /// The functions that it defines.
+    pub functions: BTreeSet<String>,
+    /// Whatever it assigns to or indexes, which takes in every variable that it defines.
+    pub variables: BTreeSet<String>,
+    /// The words of its `extern` declarations.
+    pub externs: BTreeSet<String>,
+}
+
+/// One of a submitter's files.
+#[derive(Clone, Copy)]
+pub struct SourceFile<'a> {
+    /// It has `/` between its parts.
+    pub path: &'a str,
+    pub text: &'a str,
+}
+
+/// The main file of a project that holds an answer.
+pub struct ProjectRoot {
+    /// Its place among the submitter's files.
+    pub index: usize,
+    /// Its text, with whatever is needed to bring `solve` to its top level.
+    pub text: String,
+}

@@ -1,0 +1,83 @@
+//! The table of languages, and the questions that are put to all of them.
+
+use super::c::{self, C, CPP};
+use super::prebuilt::Prebuilt;
+use super::python::Python;
+use super::rust::Rust;
+use super::support::LanguageSupport;
+use crate::code::Language;
+
+/// All that the grader does with a language.
+pub fn of(language: Language) -> &'static dyn LanguageSupport {
+    match language {
+        Language::Rust => &Rust,
+        Language::C => &C,
+        Language::Cpp => &CPP,
+        Language::Python => &Python,
+        Language::Prebuilt => &Prebuilt,
+    }
+}
+
+/// The language in which a block of a model's reply defines `solve`, if it does in any.
+///
+/// The language that was `asked` for is tried first, then the one that the block's fence is `tagged`
+/// with, and then every other.
+pub fn likeliest(
+    text: &str,
+    asked: Option<Language>,
+    tagged: Option<Language>,
+) -> Option<Language> {
+    if let Some(asked) = asked
+        && of(asked).defines_solve(text)
+    {
+        return Some(asked);
+    }
+    // Python's outline is the strictest, so it is the least likely to claim another's code.
+    let mut guesses = tagged.into_iter().chain([Language::Python]).chain(Language::SOURCE);
+    let guess = guesses.find(|&language| of(language).defines_solve(text))?;
+    if guess == Language::C && c::looks_like_cpp(text) {
+        return Some(Language::Cpp);
+    }
+    Some(guess)
+}
+
+/// Whether a line does nothing but bring in a library, in any language.
+pub fn is_import_line(line: &str) -> bool {
+    let mut keywords = Language::all().flat_map(|language| of(language).import_keywords());
+    keywords.any(|keyword| line.starts_with(keyword))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_tells_its_own_language() {
+        for (text, language) in [
+            ("def solve(x):\n    return x\n", Some(Language::Python)),
+            ("fn solve(x: f64) -> f64 { x }", Some(Language::Rust)),
+            ("int solve(int x) { return x; }", Some(Language::C)),
+            ("int solve(int x) { return std::abs(x); }", Some(Language::Cpp)),
+            ("int y = solve(3);", None),
+        ] {
+            assert_eq!(likeliest(text, None, None), language, "{text}");
+        }
+    }
+
+    #[test]
+    fn what_was_asked_for_comes_before_a_tag_and_a_tag_before_a_guess() {
+        let text = "int solve(int x) { return x; }";
+        assert_eq!(likeliest(text, Some(Language::C), Some(Language::Cpp)), Some(Language::C));
+        assert_eq!(likeliest(text, None, Some(Language::Cpp)), Some(Language::Cpp));
+        assert_eq!(likeliest(text, Some(Language::Rust), None), Some(Language::C));
+    }
+
+    #[test]
+    fn every_source_languages_templates_define_solve() {
+        for language in Language::SOURCE {
+            let support = of(language);
+            assert!(support.may_be_an_answer(support.example()), "{language}");
+            assert!(support.may_be_an_answer(support.canary().unwrap()), "{language}");
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The arguments of a series of calls, ready to be sent to a worker.
+
+use std::time::Duration;
+
+use crate::protocol;
+use crate::value::{Signature, Value};
+
+/// How many values the slowest worker, Python's, packs or unpacks in a millisecond.
+const VALUES_PER_MS: u64 = 200;
+
+/// The arguments of some calls, encoded once for every solver that is to get them.
+pub struct Calls {
+    /// A frame for each call, one after another.
+    frames: Vec<u8>,
+    /// Where each call's frame starts.
+    starts: Vec<usize>,
+    /// The time that a worker may need to unpack the largest arguments, or to pack the largest result.
+    packing_time: Duration,
+}
+
+impl Calls {
+    pub fn new<'a>(signature: &Signature, all: impl IntoIterator<Item = &'a [Value]>) -> Calls {
+        let types = signature.args_type();
+        let mut calls =
+            Calls { frames: Vec::new(), starts: Vec::new(), packing_time: Duration::ZERO };
+        for args in all {
+            calls.allow_time_for(args.iter().map(|value| value.size().0).sum());
+            calls.starts.push(calls.frames.len());
+            protocol::frame(&mut calls.frames, |out| {
+                protocol::encode_tuple(types.parts(), args, out)
+            });
+        }
+        calls
+    }
+
+    /// Gives each call enough extra time to pack a result of this many values.
+    pub fn allow_time_for(&mut self, values: usize) {
+        let time = Duration::from_millis(values as u64 / VALUES_PER_MS);
+        self.packing_time = self.packing_time.max(time);
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub(super) fn packing_time(&self) -> Duration {
+        self.packing_time
+    }
+
+    /// The frames of the calls from this one on.
+    pub(super) fn frames_from(&self, call: usize) -> &[u8] {
+        match self.starts.get(call) {
+            Some(&start) => &self.frames[start..],
+            None => &[],
+        }
+    }
+}

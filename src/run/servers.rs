@@ -1,0 +1,100 @@
+//! The fork servers for workers. Each runtime has its own, and at most one for each job.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::process::Command;
+use std::sync::{Arc, Mutex};
+
+use rustix::process::Pid;
+
+use crate::build::{Runtime, ServerCommand};
+use crate::error::{Doing, MachineError};
+use crate::sandbox::{self, ForkServer, Sandbox};
+use crate::worker;
+
+/// What the standard libraries of honest solvers read.
+const HARMLESS: [&str; 5] =
+    ["/dev/zero", "/dev/random", "/dev/urandom", "/sys/devices/system/cpu", "/usr/share/zoneinfo"];
+
+/// The pool of fork servers.
+pub struct Servers {
+    pub sandbox: Arc<Sandbox>,
+    /// The servers that have no worker just now, with the longest idle first.
+    idle: Mutex<Vec<Server>>,
+}
+
+pub(super) struct Server {
+    runtime: Arc<Runtime>,
+    /// The Landlock ruleset that each of its workers takes on.
+    ruleset: Option<OwnedFd>,
+    pub process: ForkServer,
+}
+
+/// A worker that has just been forked, and its server, which is busy until the worker ends.
+pub(super) struct Forked {
+    pub server: Server,
+    pub pid: Pid,
+}
+
+impl Servers {
+    pub fn new(sandbox: Arc<Sandbox>) -> Servers {
+        Servers { sandbox, idle: Mutex::default() }
+    }
+
+    /// Forks a worker with these as its descriptors 1 to 5.
+    pub(super) fn fork(
+        &self,
+        runtime: &Arc<Runtime>,
+        descriptors: [BorrowedFd; 5],
+    ) -> Result<Forked, MachineError> {
+        let mut server = match self.take_idle(runtime) {
+            Some(server) => server,
+            None => self.start(runtime)?,
+        };
+        let mut descriptors = descriptors.to_vec();
+        if let Some(ruleset) = &server.ruleset {
+            descriptors.push(ruleset.as_fd());
+        }
+        match server.process.fork(&descriptors) {
+            Ok(pid) => Ok(Forked { server, pid }),
+            Err(cause) => {
+                Err(format!("{cause}{}", server.process.last_words())).doing("start a worker")
+            }
+        }
+    }
+
+    pub(super) fn give_back(&self, server: Server) {
+        if let Ok(mut idle) = self.idle.lock() {
+            idle.push(server);
+        }
+    }
+
+    fn take_idle(&self, runtime: &Arc<Runtime>) -> Option<Server> {
+        let mut idle = self.idle.lock().ok()?;
+        let place = idle.iter().position(|server| Arc::ptr_eq(&server.runtime, runtime))?;
+        Some(idle.remove(place))
+    }
+
+    fn start(&self, runtime: &Arc<Runtime>) -> Result<Server, MachineError> {
+        let mut command = match &runtime.server {
+            Some(interpreter) => command_for(interpreter),
+            None => self.sandbox.own_command(worker::PROCESS_NAME)?,
+        };
+        command.args(&runtime.preload);
+        let mut readable = sandbox::system_libraries();
+        readable.extend(HARMLESS.map(Into::into));
+        readable.extend_from_slice(&runtime.readable);
+        let mut grants = self.sandbox.readable(&readable);
+        grants.add_listable(&runtime.listable);
+        Ok(Server {
+            runtime: runtime.clone(),
+            ruleset: self.sandbox.ruleset(&grants, None)?,
+            process: self.sandbox.start_server(command)?,
+        })
+    }
+}
+
+fn command_for(server: &ServerCommand) -> Command {
+    let mut command = Command::new(&server.program);
+    command.args(&server.args).env_clear().envs(server.environment.iter().cloned());
+    command
+}

@@ -1,0 +1,53 @@
+//! How a solver is to be run.
+
+use super::calls::Calls;
+use crate::limits::Limits;
+use crate::value::Signature;
+
+#[derive(Clone, Copy)]
+pub struct RunSettings<'a> {
+    pub signature: &'a Signature,
+    pub limits: Limits,
+    pub rounding: Rounding,
+    /// Whether to make no more calls after a failure that is not a Rust panic.
+    pub stop_at_failure: bool,
+    /// The calls that will be made first, if they may be sent before the code is loaded.
+    pub first_calls: Option<&'a Calls>,
+}
+
+impl<'a> RunSettings<'a> {
+    /// The settings for grading.
+    pub fn new(signature: &'a Signature, limits: Limits) -> RunSettings<'a> {
+        RunSettings {
+            signature,
+            limits,
+            rounding: Rounding::Nearest,
+            stop_at_failure: false,
+            first_calls: None,
+        }
+    }
+}
+
+/// How the processor rounds each operation.
+///
+/// Grading is always to the nearest. The other two show how much a result owes to rounding.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rounding {
+    Nearest,
+    Up,
+    Down,
+}
+
+impl Rounding {
+    /// Its constant in `fenv.h`, on x86-64 or else on aarch64.
+    pub(super) fn fenv_mode(self) -> i32 {
+        let is_x86 = cfg!(target_arch = "x86_64");
+        match self {
+            Rounding::Nearest => 0,
+            Rounding::Up if is_x86 => 0x800,
+            Rounding::Down if is_x86 => 0x400,
+            Rounding::Up => 0x40_0000,
+            Rounding::Down => 0x80_0000,
+        }
+    }
+}
