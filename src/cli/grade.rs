@@ -1,20 +1,22 @@
-use std::collections::{BTreeMap, HashMap};
+//! `mutagrade grade`: grades folders, a course platform's download, or a model's samples.
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::options::{Global, Grading};
-use super::{setup, terminal};
-use crate::course::gradebook::{self, Gradebook};
+use super::{gradebook, publish, setup, terminal};
+use crate::course::gradebook::Gradebook;
+use crate::course::platforms;
+use crate::engine::Engine;
 use crate::error::{Error, Exit};
-use crate::intake::{Intake, SelectedCases, Shard};
-use crate::report::{self, ranking, table};
-use crate::results::Grader;
-use crate::results::{Detail, Earlier, Folder, Graded, Plan, Record, RunResults, Scoring};
-use crate::suite::{Case, FixturePolicy, hash};
-use crate::verdict::Verdict;
-use crate::{engine, text};
+use crate::intake::{SelectedCases, Shard};
+use crate::model::inputs::RunInputs;
+use crate::results::{Collector, FinishedRun, Folder, Grader, GradingRequest, Plan, Scoring};
+use crate::suite::{FixturePolicy, Suite, layout};
+use crate::text;
 
-const ATTENTION_SHOWN: usize = 15;
+/// At most this many different failures of the grader are printed.
+const FAILURES_SHOWN: usize = 15;
 
 /// Grade folders, a course platform's download, or a model's samples
 #[derive(clap::Args)]
@@ -34,7 +36,7 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', default_value = "1,10")]
     k: Vec<NonZeroUsize>,
     /// Grade only the Kth of N equal parts, for `merge` to join
-    #[arg(long, value_name = "K/N", value_parser = shard)]
+    #[arg(long, value_name = "K/N", value_parser = Shard::parse)]
     shard: Option<Shard>,
     /// A Canvas gradebook or Moodle worksheet, to be filled in as gradebook.csv
     #[arg(long, value_name = "CSV", conflicts_with = "shard")]
@@ -46,150 +48,103 @@ pub struct Args {
 
 pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Required)?;
-    let (cases, selection) = (suite.select(&args.grading.case)?, args.grading.selection());
-    let book =
-        args.gradebook.as_deref().map(|path| Gradebook::read(path, args.assignment.as_deref()));
-    let mut book = book.transpose()?;
+    let cases = suite.select(&args.grading.case)?;
+    let wanted = SelectedCases { suite: &suite, cases: &cases };
+    // A gradebook that cannot be filled in is refused before any time is spent on grading.
+    let book = match &args.gradebook {
+        Some(path) => Some(Gradebook::read(path, args.assignment.as_deref())?),
+        None => None,
+    };
     if args.paths.is_empty() {
-        args.paths.push(suite.root.join("submissions"));
+        args.paths.push(suite.root.join(layout::SUBMISSIONS));
     }
-    let out = args.out.unwrap_or_else(|| suite.root.join("results"));
-    let intake = Intake::survey(&args.paths, SelectedCases { suite: &suite, cases: &cases }, &out);
-    intake.warnings.iter().for_each(|warning| terminal::warn(warning));
-    if intake.len() == 0 {
-        return Ok(terminal::report_problems(&intake.problems));
-    }
-    let defaults = global.options();
-    let options = engine::Options {
-        jobs: args.jobs.map_or(defaults.jobs, NonZeroUsize::get),
-        use_cache: !args.grading.no_cache,
-        secrets: [&args.paths[..], std::slice::from_ref(&out)].concat(),
-        ..defaults
-    };
-    let engine = setup::engine(&suite, options)?;
-    let needed = intake.needed();
-    let verified = setup::verify_first(&engine, &cases, |case| needed.contains(&*case.id))?;
-    let mut folder = claim(&out)?;
-    let mut ks: Vec<usize> = args.k.into_iter().map(NonZeroUsize::get).collect();
-    ks.sort_unstable();
-    ks.dedup();
-    let plan = Plan {
-        cases: Plan::cases(&cases),
-        suite_cases: suite.cases.len(),
-        suite_sha256: hash::of_suite(
-            &cases,
-            args.grading.visible_only,
-            suite.config.partial_credit,
-        ),
-        inputs_sha256: intake.sha256(),
-        total: intake.len(),
-        shard: args.shard,
-        ks,
-        files: intake.notes.clone(),
-        unreadable: intake.problems.iter().map(ToString::to_string).collect(),
-    };
-    let scoring = Scoring::new(&plan, suite.config.partial_credit);
-    let mut run = RunResults::new(plan, folder.spool()?);
+    let out = args.out.clone().unwrap_or_else(|| suite.root.join(layout::RESULTS));
 
-    let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let progress = terminal::progress("grading", shard.places(intake.len()).len());
-    let by_id: HashMap<&str, &Case> = cases.iter().map(|&case| (&*case.id, case)).collect();
-    let digest = |graded: Graded| {
-        progress.inc(1);
-        let detail = Detail::of(&graded, by_id[&*graded.record.case], selection);
-        (graded.record, detail)
-    };
-    let mut earlier = Earlier::new(&out, &scoring);
-    let (mut errors, mut written) = (BTreeMap::new(), Ok(()));
-    let add = |(record, detail): (Record, Detail)| {
-        if record.verdict == Verdict::Error {
-            *errors.entry(record.message.clone()).or_insert(0) += 1;
-        }
-        if written.is_ok() {
-            written = run.add(&earlier.settle(record), Some(detail));
-        }
-    };
-    Grader { engine: &engine, cases: &verified, selection }.grade(
-        intake.submissions(shard),
-        digest,
-        add,
-    );
-    drop(progress);
-    written.and_then(|()| run.finish()).map_err(|cause| Error::unwritable(&out, cause))?;
-
-    let gaps = book.as_mut().map(|book| book.fill(&run));
-    let published = report::publish(&run, &scoring, &mut folder, |draft| {
-        book.iter().try_for_each(|book| draft.write(gradebook::FILE, |file| book.write(file)))
-    });
-    conclude(published, &run, &folder)?;
-    gaps.iter().try_for_each(|gaps| super::gradebook::show(gaps, &out))?;
-    for (why, count) in errors.iter().take(ATTENTION_SHOWN) {
-        terminal::error(&format!(
-            "{} could not be graded: {why}",
-            text::count(*count, "submission")
-        ));
+    let inputs = RunInputs::survey(&args.paths, wanted, &platforms::downloads(), &out);
+    for warning in &inputs.warnings {
+        terminal::warn(warning);
     }
-    note_kept_verdicts(&earlier);
-    Ok(terminal::report_problems(&intake.problems).max(if errors.is_empty() {
-        Exit::Done
-    } else {
-        Exit::GraderFailed
-    }))
+    if inputs.total() == 0 {
+        return Ok(terminal::report_problems(&inputs.problems));
+    }
+
+    let engine = start_engine(global, &args, &suite, &out)?;
+    let answered = inputs.answered_cases();
+    let verified = setup::verify_first(&engine, &cases, |case| answered.contains(&*case.id))?;
+    let grader = Grader { engine: &engine, cases: &verified, selection: args.grading.selection() };
+    let mut folder = publish::claim(&out)?;
+    let collector = start_run(&args, wanted, &inputs, &folder)?;
+    let run = grade(&grader, &inputs, args.shard.unwrap_or(Shard::WHOLE), collector)?;
+
+    publish_run(&run, book, &mut folder)?;
+    let exit = report_grader_failures(&run);
+    Ok(exit.max(terminal::report_problems(&inputs.problems)))
 }
 
-pub(super) fn claim(out: &Path) -> Result<Folder, Error> {
-    Folder::claim(out, || {
-        terminal::note(&format!("waiting for another run to finish with {}", out.display()))
-    })
+/// Starts an engine whose sandbox hides the submissions and the results from the code that it runs.
+fn start_engine(global: &Global, args: &Args, suite: &Suite, out: &Path) -> Result<Engine, Error> {
+    let mut options = global.options();
+    if let Some(jobs) = args.jobs {
+        options.jobs = jobs.get();
+    }
+    options.use_cache = !args.grading.no_cache;
+    options.secrets = args.paths.clone();
+    options.secrets.push(out.to_owned());
+    setup::engine(suite, options)
 }
 
-/// Shows the run if it was published, and in any case says where the user's own files are.
-pub(super) fn conclude(
-    published: Result<(), Error>,
-    run: &RunResults,
+/// Plans the run, and gives the collector of its records.
+fn start_run(
+    args: &Args,
+    wanted: SelectedCases,
+    inputs: &RunInputs,
     folder: &Folder,
+) -> Result<Collector, Error> {
+    let plan = Plan::new(&GradingRequest {
+        suite: wanted.suite,
+        cases: wanted.cases,
+        intake: &inputs.summary(),
+        visible_only: args.grading.visible_only,
+        shard: args.shard,
+        ks: &args.k,
+    });
+    let scoring = Scoring::new(&plan, wanted.suite.config.partial_credit);
+    Collector::new(plan, scoring, folder)
+}
+
+/// Grades one shard's submissions, under a progress bar.
+fn grade(
+    grader: &Grader,
+    inputs: &RunInputs,
+    shard: Shard,
+    mut collector: Collector,
+) -> Result<FinishedRun, Error> {
+    let progress = terminal::progress("grading", shard.places(inputs.total()).len());
+    grader.grade_into(&mut collector, inputs.submissions(shard), || progress.inc(1))?;
+    collector.finish()
+}
+
+/// Writes and prints the results. If the user gave a gradebook, it is filled in and goes with them.
+fn publish_run(
+    run: &FinishedRun,
+    book: Option<Gradebook>,
+    folder: &mut Folder,
 ) -> Result<(), Error> {
-    let shown = published.and_then(|()| show(run, folder.path()));
-    for note in folder.notes() {
-        terminal::note(&text::inert_line(note));
-    }
-    shown
+    let Some(mut book) = book else { return publish::write_and_print(run, None, folder) };
+    let report = book.fill(&run.results);
+    publish::write_and_print(run, Some(&book), folder)?;
+    gradebook::show(&report, folder.path())
 }
 
-pub(super) fn note_kept_verdicts(earlier: &Earlier) {
-    if earlier.kept > 0 {
-        terminal::note(&format!(
-            "for {} of them, the earlier verdict on the same code is kept",
-            earlier.kept
-        ));
+/// Says which submissions the grader failed on, and gives the exit code for that.
+fn report_grader_failures(run: &FinishedRun) -> Exit {
+    if run.errors.is_empty() {
+        return Exit::Done;
     }
-}
-
-fn show(run: &RunResults, out: &Path) -> Result<(), Error> {
-    terminal::print(&(table::render(run, terminal::columns()) + &ranking::render(run)))?;
-    let mut attention = run.attention();
-    // Those go to standard error.
-    attention.retain(|item| !run.plan.unreadable.iter().any(|why| why == item.why));
-    if !attention.is_empty() {
-        terminal::print_line(&format!("Needs a person ({}):", attention.len()))?;
+    for (why, &count) in run.errors.iter().take(FAILURES_SHOWN) {
+        let submissions = text::count(count, "submission");
+        terminal::error(&format!("{submissions} could not be graded: {why}"));
     }
-    for item in attention.iter().take(ATTENTION_SHOWN) {
-        let line = format!("  {} {}: {}", item.submitter, text::shorten(item.about, 80), item.why);
-        terminal::print_line(&text::inert_line(&line))?;
-    }
-    let last = match run.plan.shard {
-        Some(Shard { number, of }) => format!("Shard {number}/{of} is in {}", out.display()),
-        None => format!("The results are in {}; start with report.html", out.display()),
-    };
-    terminal::print_line(&last)
-}
-
-fn shard(text: &str) -> Result<Shard, String> {
-    let numbers = text
-        .split_once('/')
-        .and_then(|(number, of)| Some((number.parse().ok()?, of.parse().ok()?)));
-    let shard = numbers
-        .map(|(number, of)| Shard { number, of })
-        .filter(|shard| (1..=shard.of).contains(&shard.number));
-    shard.ok_or("write K/N, with K from 1 to N".to_owned())
+    publish::note_kept_verdicts(run);
+    Exit::GraderFailed
 }

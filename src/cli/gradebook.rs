@@ -3,38 +3,39 @@
 use std::path::Path;
 
 use super::terminal;
-use crate::course::gradebook::{self, Outcome};
+use crate::course::gradebook::{self, FillReport};
 use crate::error::Error;
 use crate::text;
 
-pub fn show(outcome: &Outcome, out: &Path) -> Result<(), Error> {
+/// Says which file to upload, and lists each person whose cell needs a look. `out` holds the results.
+pub fn show(report: &FillReport, out: &Path) -> Result<(), Error> {
     let path = out.join(gradebook::FILE);
-    if outcome.marks == 0 {
+    if report.marks == 0 {
         terminal::warn(&format!("no mark was filled in, so do not upload {}", path.display()));
     } else {
         terminal::print_line(&format!(
             "Upload {}, which has {} out of {} under {}",
             path.display(),
-            text::count(outcome.marks, "mark"),
-            outcome.out_of,
-            text::inert_line(&outcome.column)
+            text::count(report.marks, "mark"),
+            report.out_of,
+            text::inert_line(&report.column)
         ))?;
     }
-    list("Had another value, which changes", &outcome.changed)?;
-    list("Graded, but left as they were", &outcome.held)?;
-    list("In more than one row, which are treated alike", &outcome.repeated)?;
-    list("Not filled in, because it is not certain whose they are", &outcome.in_doubt)?;
-    if outcome.in_doubt.is_empty() {
-        list("Submitted nothing, so left as they were", &outcome.unmatched)?;
+    print_list("Had another value, which changes", &report.changed)?;
+    print_list("Graded, but left as they were", &report.held)?;
+    print_list("In more than one row, which are treated alike", &report.repeated)?;
+    print_list("Not filled in, because it is not certain whose they are", &report.in_doubt)?;
+    if report.in_doubt.is_empty() {
+        print_list("Submitted nothing, so left as they were", &report.unmatched)?;
     } else {
-        list("Matched to no submission, so left as they were", &outcome.unmatched)?;
+        print_list("Matched to no submission, so left as they were", &report.unmatched)?;
     }
-    list("Left as they were, because the grader failed", &outcome.errors)?;
-    list("Graded, but not found in the gradebook", &outcome.not_in_gradebook)
+    print_list("Left as they were, because the grader failed", &report.errors)?;
+    print_list("Graded, but not found in the gradebook", &report.not_in_gradebook)
 }
 
-/// Prints the whole of a list, since no file holds it. An empty one is left out.
-fn list(heading: &str, lines: &[String]) -> Result<(), Error> {
+/// Prints the whole of a list, since no file holds it. An empty list is left out.
+fn print_list(heading: &str, lines: &[String]) -> Result<(), Error> {
     if lines.is_empty() {
         return Ok(());
     }

@@ -1,7 +1,14 @@
 //! Course platforms' downloads and gradebooks, the Gradescope autograder, and the students' kit.
+//!
+//! Each platform has a file or a folder that implements `platform::Platform`, and a line in
+//! `platforms::ALL`.
 
-pub mod download;
+mod blackboard;
+mod canvas;
 pub mod gradebook;
 pub mod gradescope;
 pub mod handout;
+mod moodle;
 pub mod package;
+mod platform;
+pub mod platforms;

@@ -2,77 +2,85 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::choose::{self, Slot};
-use super::{Bundle, FileNote, SelectedCases};
-use crate::submission::Submission;
+use super::assign;
+use super::bundle::Bundle;
+use super::chosen::ChosenAnswer;
+use super::counted::{CountedAttempt, CountedByCase};
+use super::note::FileNote;
+use super::selected::SelectedCases;
 
 /// What one of the user's paths holds.
-pub struct Input {
-    /// As the user gave it.
+pub struct PathContents {
+    /// The path as the user gave it.
     pub path: String,
     pub bundles: Vec<Bundle>,
-    /// On the files that are nobody's.
+    /// The notes on the files that are nobody's.
     pub notes: Vec<FileNote>,
 }
 
-/// The attempt at a case that counts.
-pub struct Counted {
-    pub path: String,
-    sha256: Option<String>,
-    late: bool,
-}
-
-impl Counted {
-    /// Whether it makes no difference which of the two counts.
-    pub fn is_same_as(&self, earlier: &Submission) -> bool {
-        let is_same_code = earlier.code().is_some_and(|c| self.sha256.as_ref() == Some(&c.sha256));
-        is_same_code && self.late == earlier.late
-    }
-}
-
-/// One person's attempts that count, by the case's id.
-pub type CountedByCase = HashMap<String, Counted>;
+/// Everybody's attempts that count, by the submitter's id.
+type CountedBySubmitter = HashMap<String, CountedByCase>;
 
 /// The answers to grade, in the order of the paths. What became of each file is added to `notes`.
-pub fn settle(inputs: Vec<Input>, wanted: SelectedCases, notes: &mut Vec<FileNote>) -> Vec<Slot> {
-    let mut counted: HashMap<String, CountedByCase> = HashMap::new();
-    let (mut slots_by_path, mut notes_by_path) = (Vec::new(), Vec::new());
-    // From the last path back, so that each knows what has replaced its answers.
-    for mut input in inputs.into_iter().rev() {
-        let mut slots = Vec::new();
-        for bundle in &input.bundles {
-            let later = counted.entry(bundle.submitter.clone()).or_default();
-            for slot in choose::slots(bundle, &input.path, wanted, later, &mut input.notes) {
-                if !slot.is_missing() {
-                    let attempt = Counted {
-                        path: input.path.clone(),
-                        sha256: slot.submission.code().map(|code| code.sha256.clone()),
-                        late: slot.submission.late,
-                    };
-                    later.insert(slot.submission.case.clone(), attempt);
-                }
-                slots.push(slot);
+pub fn latest_answers(
+    mut paths: Vec<PathContents>,
+    wanted: SelectedCases,
+    notes: &mut Vec<FileNote>,
+) -> Vec<ChosenAnswer> {
+    let mut counted = CountedBySubmitter::new();
+    let mut answers_by_path = Vec::new();
+    // The last path goes first, so that each path knows what has replaced its answers.
+    for contents in paths.iter_mut().rev() {
+        answers_by_path.push(answers_not_replaced(contents, wanted, &mut counted));
+    }
+    for contents in paths {
+        notes.extend(contents.notes);
+    }
+    let answers = answers_by_path.into_iter().rev().flatten().collect();
+    merge_missing(answers, &counted)
+}
+
+/// One path's answers to the cases that have none in `counted`, to which they are then added.
+fn answers_not_replaced(
+    contents: &mut PathContents,
+    wanted: SelectedCases,
+    counted: &mut CountedBySubmitter,
+) -> Vec<ChosenAnswer> {
+    let PathContents { path, bundles, notes } = contents;
+    let mut answers = Vec::new();
+    for bundle in bundles {
+        let counted_by_case = counted.entry(bundle.submitter.clone()).or_default();
+        for answer in assign::answers(bundle, path, wanted, counted_by_case, notes) {
+            if !answer.is_missing() {
+                let attempt = CountedAttempt::new(path, &answer.submission);
+                counted_by_case.insert(answer.submission.case.clone(), attempt);
+            }
+            answers.push(answer);
+        }
+    }
+    answers
+}
+
+/// Keeps a missing answer only if none of the paths has that answer, and then keeps it once.
+fn merge_missing(answers: Vec<ChosenAnswer>, counted: &CountedBySubmitter) -> Vec<ChosenAnswer> {
+    let mut kept = Vec::new();
+    let mut already_missing = HashSet::new();
+    for mut answer in answers {
+        if answer.is_missing() {
+            let submission = &mut answer.submission;
+            let attempts = &counted[&submission.submitter];
+            if attempts.contains_key(&submission.case) {
+                continue;
+            }
+            if !already_missing.insert((submission.submitter.clone(), submission.case.clone())) {
+                continue;
+            }
+            // Files that do not count make nobody late.
+            if !attempts.is_empty() && !attempts.values().any(|attempt| attempt.late) {
+                submission.late = false;
             }
         }
-        slots_by_path.push(slots);
-        notes_by_path.push(input.notes);
+        kept.push(answer);
     }
-    notes.extend(notes_by_path.into_iter().rev().flatten());
-
-    let mut slots: Vec<Slot> = slots_by_path.into_iter().rev().flatten().collect();
-    let mut missing = HashSet::new();
-    slots.retain_mut(|slot| {
-        if !slot.is_missing() {
-            return true;
-        }
-        let Submission { submitter, case, late, .. } = &mut slot.submission;
-        let answers = &counted[&*submitter];
-        // Files that do not count make nobody late.
-        if !answers.is_empty() {
-            *late &= answers.values().any(|answer| answer.late);
-        }
-        // A case is missing only if none of the paths has it, and then it is missing once.
-        !answers.contains_key(case) && missing.insert((submitter.clone(), case.clone()))
-    });
-    slots
+    kept
 }

@@ -3,11 +3,10 @@
 //! Only what the answer refers to is taken, so a test or a scratch file beside it cannot break it.
 
 use std::collections::{BTreeSet, HashSet};
-use std::ptr;
 
+use super::entry::Obstacle;
 use super::naming::{base, folder, module_name, stem, without_copy_mark};
 use super::source::Source;
-use super::tree::Obstacle;
 use crate::code::{Code, Helper, Language};
 use crate::language::{self, HelperSearch, LanguageSupport, SourceFile};
 
@@ -19,14 +18,14 @@ const MAX_NAME: usize = 255;
 /// An answer with its helpers.
 pub struct Assembly<'a> {
     pub code: Code,
-    /// Each file that went into the code. The first is its main file.
+    /// Each file that went into the code. The first is the main file.
     pub used: Vec<&'a Source<'a>>,
-    /// The files that it refers to and that a limit keeps out.
-    pub refused: Vec<Refused<'a>>,
+    /// The files that the code refers to and that a limit keeps out.
+    pub refused: Vec<RefusedHelper<'a>>,
 }
 
 /// A file that an answer needs, and the limit that keeps it out.
-pub struct Refused<'a> {
+pub struct RefusedHelper<'a> {
     pub source: &'a Source<'a>,
     pub limit: Obstacle,
 }
@@ -47,7 +46,10 @@ pub fn assemble<'a>(
         language,
         home: folder(&main.entry.name),
         used: vec![main],
-        unused: all.iter().filter(|other| other.text.is_ok() && !ptr::eq(*other, main)).collect(),
+        unused: all
+            .iter()
+            .filter(|other| other.text.is_ok() && other.place != main.place)
+            .collect(),
         linked: HashSet::new(),
         refused: Vec::new(),
     };
@@ -76,7 +78,7 @@ struct Search<'a> {
     unused: Vec<&'a Source<'a>>,
     /// The paths of the helpers that are compiled by themselves, rather than included.
     linked: HashSet<&'a str>,
-    refused: Vec<Refused<'a>>,
+    refused: Vec<RefusedHelper<'a>>,
 }
 
 impl<'a> Search<'a> {
@@ -103,18 +105,17 @@ impl<'a> Search<'a> {
         }
         for source in found {
             match limit_on(self.path_in_build(source), self.used.len()) {
-                Some(limit) => self.refused.push(Refused { source, limit }),
+                Some(limit) => self.refused.push(RefusedHelper { source, limit }),
                 None => self.used.push(source),
             }
         }
     }
 
-    /// Takes files out of those that are unused. Two files of an archive may have one path.
+    /// Takes files out of those that are unused.
     fn set_aside(&mut self, found: &[&Source]) {
         if !found.is_empty() {
-            let found: HashSet<_> =
-                found.iter().map(|source| ptr::from_ref(source.entry)).collect();
-            self.unused.retain(|source| !found.contains(&ptr::from_ref(source.entry)));
+            let found: HashSet<_> = found.iter().map(|source| source.place).collect();
+            self.unused.retain(|source| !found.contains(&source.place));
         }
     }
 

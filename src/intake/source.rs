@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
+use super::entry::{Entry, Obstacle};
 use super::naming::{is_header, language_of};
-use super::tree::{Cause, Entry, Obstacle};
 use crate::code::{Language, MAX_SOURCE_FILE};
 use crate::files::MIB;
 use crate::language::{self, LanguageSupport, Symbols};
@@ -15,6 +15,9 @@ pub const MAX_SOURCE: u64 = 256 * MIB;
 /// A submitter's source file, header or library.
 pub struct Source<'a> {
     pub entry: &'a Entry,
+    /// The entry's place among the submitter's files. This is the file's identity, since two files
+    /// of an archive may have one path.
+    pub place: usize,
     /// None for a header.
     pub language: Option<Language>,
     /// Empty for a library, which is not read until its turn.
@@ -24,60 +27,73 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Reads an entry, unless it is no source file, header or library.
+    /// Reads one entry by itself, unless it is no source file, header or library.
     pub fn read(entry: &'a Entry) -> Option<Source<'a>> {
-        if is_source(entry) { Some(Source::with_text(entry, text_of(entry))) } else { None }
+        if is_source(entry) { Some(Source::new(entry, 0, text_of(entry))) } else { None }
     }
 
     /// The sources among `entries`, in their order.
     ///
-    /// Once `limit` bytes have been read, the rest have an obstacle in place of their text. So those
-    /// that are `likely` to be an answer are read first, and then those nearest to the top.
+    /// Once `limit` bytes have been read, the rest have an obstacle in place of their text. So the
+    /// files that are likely to be an answer are read first, and then those nearest to the top.
     pub fn read_all(
         entries: &'a [Entry],
         limit: u64,
-        likely: impl Fn(&Entry) -> bool,
+        is_likely_answer: impl Fn(&Entry) -> bool,
     ) -> Vec<Source<'a>> {
         let unread = Obstacle::over_limit(&format!("{} MiB of source in all", limit / MIB));
-        let entries = entries.iter().filter(|entry| is_source(entry));
-        let mut sources: Vec<Source> =
-            entries.map(|entry| Source::with_text(entry, Err(unread.clone()))).collect();
-        let mut in_turn: Vec<&mut Source> = sources.iter_mut().collect();
-        in_turn.sort_by_cached_key(|source| {
-            (!likely(source.entry), source.entry.name.matches('/').count())
+        let mut sources = Vec::new();
+        for (place, entry) in entries.iter().enumerate() {
+            if is_source(entry) {
+                sources.push(Source::new(entry, place, Err(unread.clone())));
+            }
+        }
+        let mut reading_order: Vec<&mut Source> = sources.iter_mut().collect();
+        reading_order.sort_by_cached_key(|source| {
+            let depth = source.entry.name.matches('/').count();
+            (!is_likely_answer(source.entry), depth)
         });
-        let mut bytes = 0;
-        for source in in_turn {
-            if bytes >= limit {
+        let mut bytes_read = 0;
+        for source in reading_order {
+            if bytes_read >= limit {
                 break;
             }
             source.text = text_of(source.entry);
-            bytes += source.text().len() as u64;
+            bytes_read += source.text().len() as u64;
         }
         sources
     }
 
-    fn with_text(entry: &'a Entry, text: Result<String, Obstacle>) -> Source<'a> {
-        let language = language_of(&entry.name);
+    fn new(entry: &'a Entry, place: usize, text: Result<String, Obstacle>) -> Source<'a> {
         Source {
             entry,
-            language,
+            place,
+            language: language_of(&entry.name),
             text,
             may_be_an_answer: OnceCell::new(),
             symbols: OnceCell::new(),
         }
     }
 
+    /// The file's text, which is empty if the file was not read.
     pub fn text(&self) -> &str {
         self.text.as_deref().unwrap_or_default()
     }
 
-    /// The limit that kept it from being read, if one did.
-    pub fn limit(&self) -> Option<&Obstacle> {
-        self.text.as_ref().err().filter(|obstacle| obstacle.cause == Cause::Limit)
+    /// Whether the file is a prebuilt library.
+    pub fn is_library(&self) -> bool {
+        is_library(self.entry)
     }
 
-    /// Whether it defines `solve`, or nothing shows that it does not. A header is never an answer.
+    /// The limit that kept the file from being read, if one did.
+    pub fn limit(&self) -> Option<&Obstacle> {
+        match &self.text {
+            Err(obstacle) if obstacle.is_limit() => Some(obstacle),
+            _ => None,
+        }
+    }
+
+    /// Whether the file defines `solve`, or nothing shows that it does not. A header is never an answer.
     pub fn may_be_an_answer(&self) -> bool {
         let Some(language) = self.language else { return false };
         *self.may_be_an_answer.get_or_init(|| {
@@ -85,7 +101,7 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// The names by which it is linked with other files, as `linker`'s language reads them.
+    /// The names by which the file is linked with other files, as `linker`'s language reads them.
     pub fn symbols(&self, linker: &dyn LanguageSupport) -> &Symbols {
         self.symbols.get_or_init(|| linker.symbols(self.text()))
     }
@@ -95,8 +111,12 @@ fn is_source(entry: &Entry) -> bool {
     !entry.is_ignored() && (language_of(&entry.name).is_some() || is_header(&entry.name))
 }
 
+fn is_library(entry: &Entry) -> bool {
+    language_of(&entry.name).is_some_and(|language| !language.is_source())
+}
+
 fn text_of(entry: &Entry) -> Result<String, Obstacle> {
-    if language_of(&entry.name).is_some_and(|language| !language.is_source()) {
+    if is_library(entry) {
         return Ok(String::new());
     }
     entry.read(MAX_SOURCE_FILE).map(|bytes| text::decode(&bytes))
@@ -116,7 +136,7 @@ pub use crate::language::words;
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::intake::tree::Content;
+    use crate::intake::entry::Content;
 
     #[test]
     fn the_likely_and_the_shallow_are_read_before_the_limit_is_reached() {

@@ -2,6 +2,7 @@
 
 pub mod extract;
 mod fences;
+pub mod inputs;
 pub mod prompt;
 pub mod samples;
 pub mod sampling;

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::sheet::Sheet;
 use crate::text::number;
 
-/// What stands between thousands in any country.
+/// The marks that stand between thousands whichever decimal mark is used.
 const SPACES: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
-/// What stands before the decimals.
+/// The mark that stands before the decimals.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decimal {
     Point,
@@ -16,29 +16,37 @@ pub enum Decimal {
 }
 
 impl Decimal {
+    fn decimal_mark(self) -> char {
+        match self {
+            Decimal::Point => '.',
+            Decimal::Comma => ',',
+        }
+    }
+
+    fn is_thousands_mark(self, mark: char) -> bool {
+        let usual = match self {
+            Decimal::Point => ',',
+            Decimal::Comma => '.',
+        };
+        mark == usual || SPACES.contains(&mark)
+    }
+
     /// The value of a cell, if it is a number that is spelt in this way.
     pub fn read(self, cell: &str) -> Option<f64> {
-        let (decimal, thousands) = match self {
-            Decimal::Point => ('.', ','),
-            Decimal::Comma => (',', '.'),
-        };
-        let (whole, fraction) = cell.split_once(decimal).unwrap_or((cell, ""));
-        let groups: Vec<&str> = whole.split(|c| c == thousands || SPACES.contains(&c)).collect();
-        if let [first, rest @ ..] = &groups[..]
-            && !rest.is_empty()
-        {
-            let starts_well = (1..=3).contains(&first.len()) && !first.starts_with('0');
-            if !starts_well || rest.iter().any(|group| group.len() != 3) {
-                return None;
-            }
+        let (whole, fraction) = cell.split_once(self.decimal_mark()).unwrap_or((cell, ""));
+        let groups: Vec<&str> = whole.split(|mark| self.is_thousands_mark(mark)).collect();
+        if groups.len() > 1 && !are_thousands(&groups) {
+            return None;
         }
         let whole = groups.concat();
         if !whole.chars().chain(fraction.chars()).all(|c| c.is_ascii_digit()) {
             return None;
         }
-        format!("{whole}.{fraction}").parse().ok().filter(|value: &f64| value.is_finite())
+        let value: f64 = format!("{whole}.{fraction}").parse().ok()?;
+        if value.is_finite() { Some(value) } else { None }
     }
 
+    /// Spells a value in this way, with no mark between thousands.
     pub fn write(self, value: f64) -> String {
         match self {
             Decimal::Point => number(value),
@@ -55,21 +63,38 @@ impl Decimal {
         }
     }
 
-    /// The spelling of a sheet's numbers, if they show one and agree on it.
+    /// The spelling of the numbers in a sheet's `columns`, if they show one and agree on it.
     fn of_sheet(sheet: &Sheet, columns: Range<usize>) -> Option<Decimal> {
-        let cells = sheet.body().flat_map(|row| columns.clone().map(move |c| sheet.cell(row, c)));
-        let mut shown = cells.filter_map(Decimal::shown_by);
-        match shown.next() {
-            Some(first) => shown.all(|other| other == first).then_some(first),
-            // A spreadsheet with decimal commas puts none between cells. A semicolon shows
-            // nothing, since platforms offer it in every country.
-            None => (sheet.delimiter == b',').then_some(Decimal::Point),
+        let mut found = None;
+        for row in sheet.body() {
+            for column in columns.clone() {
+                let Some(shown) = Decimal::shown_by(sheet.cell(row, column)) else { continue };
+                if found.is_some_and(|earlier| earlier != shown) {
+                    return None;
+                }
+                found = Some(shown);
+            }
         }
+        // A spreadsheet with decimal commas puts no commas between cells. A semicolon shows
+        // nothing, since platforms offer it in every country.
+        if found.is_none() && sheet.delimiter == b',' {
+            return Some(Decimal::Point);
+        }
+        found
     }
 }
 
+/// Whether the groups of a number's whole part have the lengths that thousands give them.
+fn are_thousands(groups: &[&str]) -> bool {
+    let [first, rest @ ..] = groups else { return false };
+    (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && rest.iter().all(|group| group.len() == 3)
+}
+
+/// Whether a cell is a number in either spelling.
 pub fn is_number(cell: &str) -> bool {
-    Decimal::Point.read(cell).or(Decimal::Comma.read(cell)).is_some()
+    Decimal::Point.read(cell).is_some() || Decimal::Comma.read(cell).is_some()
 }
 
 /// What a full score is worth, and how the marks are to be spelt.
@@ -80,8 +105,9 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// Reads the cells that state the points, which must agree. The sheet's numbers in `columns`
-    /// settle what such a cell as `1,000` means.
+    /// Reads the cells that state the assignment's points, which must agree.
+    ///
+    /// The sheet's numbers in `columns` settle what such a cell as `1,000` means.
     pub fn read(stated: &[&str], sheet: &Sheet, columns: Range<usize>) -> Result<Scale, String> {
         let usual = Decimal::of_sheet(sheet, columns);
         let first = stated.first().copied().unwrap_or_default();
@@ -96,6 +122,12 @@ impl Scale {
         Ok(scale)
     }
 
+    /// A suite's points on this scale, to two decimals.
+    pub fn mark(&self, points: f64, max_points: f64) -> f64 {
+        (points * (self.out_of / max_points) * 100.0).round() / 100.0
+    }
+
+    /// Reads one cell that states the points. `usual` is the spelling of the sheet's numbers.
     fn of_cell(cell: &str, usual: Option<Decimal>) -> Result<Scale, String> {
         if cell.is_empty() {
             return Err("the assignment's points are blank, so the marks have no scale. \
@@ -103,9 +135,10 @@ impl Scale {
                 .to_owned());
         }
         let known = Decimal::shown_by(cell).or(usual);
-        if let (Some(one), Some(other)) = (Decimal::Point.read(cell), Decimal::Comma.read(cell))
+        if known.is_none()
+            && let Some(one) = Decimal::Point.read(cell)
+            && let Some(other) = Decimal::Comma.read(cell)
             && one != other
-            && known.is_none()
         {
             return Err(format!(
                 "the assignment's points, `{cell}`, could be {one} or {other}, and the other cells \
@@ -124,7 +157,10 @@ impl Scale {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::intake::testing::seeded;
 
     /// The points that `cell` states, in a file whose only other number is `other`.
     fn out_of(cell: &str, other: &str, delimiter: char) -> Result<f64, String> {
@@ -168,6 +204,25 @@ mod tests {
     fn anything_else_is_refused() {
         for cell in ["", "-5", "ten", "1,00,0", "1 2", "1e3", "inf", ".", "(read only)"] {
             assert!(out_of(cell, "7.5", ',').is_err(), "{cell}");
+        }
+    }
+
+    #[test]
+    fn a_mark_is_scaled_and_rounded_to_two_decimals() {
+        let scale = Scale { out_of: 10.0, decimal: Decimal::Point };
+        assert_eq!(scale.mark(2.0, 3.0), 6.67);
+        assert_eq!(scale.mark(3.0, 3.0), 10.0);
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_mark_that_is_written_is_read_back(hundredths in 0..1_000_000) {
+            let mark = f64::from(hundredths) / 100.0;
+            for decimal in [Decimal::Point, Decimal::Comma] {
+                prop_assert_eq!(decimal.read(&decimal.write(mark)), Some(mark));
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ const BOM: &str = "\u{feff}";
 /// How many lines of titles a spreadsheet may have put above the header.
 const TITLE_LINES: usize = 10;
 
+/// The cells of a CSV file, and how the file was written. Rows and columns count from 0.
 pub struct Sheet {
     rows: Vec<Vec<String>>,
     /// The header's row. A spreadsheet may have put a title or a `sep=` line above it.
@@ -18,14 +19,9 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// Reads a CSV file. Its header is the first row that has more than two cells filled.
     pub fn parse(bytes: &[u8]) -> Result<Sheet, csv::Error> {
-        // Line ends inside a quoted cell are part of it, so valid UTF-8 is taken as it is.
-        let text = match str::from_utf8(bytes) {
-            Ok(text) if !text.contains('\0') && text.contains('\n') => {
-                text.trim_start_matches(BOM).to_owned()
-            }
-            _ => text::decode(bytes),
-        };
+        let text = decode(bytes);
         let delimiter = delimiter_of(&text);
         let mut reader = csv::ReaderBuilder::new()
             .has_headers(false)
@@ -43,9 +39,13 @@ impl Sheet {
 
     /// A cell without the spaces around it. It is empty beyond the end of a row.
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.rows.get(row).and_then(|row| row.get(column)).map_or("", |cell| cell.trim())
+        match self.rows.get(row).and_then(|cells| cells.get(column)) {
+            Some(cell) => cell.trim(),
+            None => "",
+        }
     }
 
+    /// Replaces a cell, and lengthens its row if the row is too short to have it.
     pub fn set(&mut self, row: usize, column: usize, value: String) {
         let cells = &mut self.rows[row];
         if cells.len() <= column {
@@ -59,6 +59,7 @@ impl Sheet {
         self.rows.get(self.header).map_or(0, Vec::len)
     }
 
+    /// The header's cell in this column.
     pub fn title(&self, column: usize) -> &str {
         self.cell(self.header, column)
     }
@@ -73,6 +74,7 @@ impl Sheet {
         (self.header + 1..self.rows.len()).filter(|&row| self.rows[row] != self.rows[self.header])
     }
 
+    /// Writes the sheet as UTF-8, with the delimiter, line ends and byte order mark that it had.
     pub fn write(&self, to: &mut dyn Write) -> io::Result<()> {
         if self.has_bom {
             to.write_all(BOM.as_bytes())?;
@@ -88,6 +90,16 @@ impl Sheet {
             writer.write_record(row)?;
         }
         writer.flush()
+    }
+}
+
+/// The file's text. Valid UTF-8 is taken as it is, since line ends in a quoted cell are part of it.
+fn decode(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') && text.contains('\n') => {
+            text.trim_start_matches(BOM).to_owned()
+        }
+        _ => text::decode(bytes),
     }
 }
 
@@ -110,4 +122,28 @@ fn delimiter_of(text: &str) -> u8 {
 
 fn occurrences(line: &str, mark: u8) -> usize {
     line.bytes().filter(|&byte| byte == mark).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_header_is_found_below_a_title_and_its_repeats_are_no_body() {
+        let sheet =
+            Sheet::parse(b"Lab 1, spring\nName;ID;Grade\n Ada ;1\nName;ID;Grade\n").unwrap();
+        assert_eq!(sheet.column("grade"), Some(2));
+        assert_eq!(Vec::from_iter(sheet.body()), [2]);
+        assert_eq!([sheet.cell(2, 0), sheet.cell(2, 2)], ["Ada", ""]);
+    }
+
+    #[test]
+    fn only_the_cell_that_was_set_changes() {
+        let csv = "\u{feff}a\tb\tc\r\n\"two\nlines\"\t x \r\n";
+        let mut sheet = Sheet::parse(csv.as_bytes()).unwrap();
+        sheet.set(1, 2, "7,5".to_owned());
+        let mut written = Vec::new();
+        sheet.write(&mut written).unwrap();
+        assert_eq!(written, "\u{feff}a\tb\tc\r\n\"two\nlines\"\t x \t7,5\r\n".as_bytes());
+    }
 }

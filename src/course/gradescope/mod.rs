@@ -2,5 +2,8 @@
 
 pub mod autograder;
 mod binary;
+mod download;
 pub mod results;
-pub mod roster;
+mod roster;
+
+pub use download::Gradescope;

@@ -1,0 +1,83 @@
+//! The user's gradebook file: reading it, recognising its platform, and writing it back.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::fill::{self, FillReport};
+use super::form::Form;
+use super::sheet::Sheet;
+use crate::course::platform::Platform;
+use crate::course::platforms;
+use crate::error::Error;
+use crate::files::{self, Links, MIB};
+use crate::results::RunResults;
+
+/// The name of the filled-in gradebook among the results.
+pub const FILE: &str = "gradebook.csv";
+
+/// A gradebook whose platform has been recognised.
+pub struct Gradebook {
+    platform: &'static dyn Platform,
+    sheet: Sheet,
+    form: Form,
+}
+
+impl Gradebook {
+    /// `assignment` names the column to fill, in a gradebook that has several.
+    pub fn read(path: &Path, assignment: Option<&str>) -> Result<Gradebook, Error> {
+        let bytes = files::read(path, Links::Follow, 64 * MIB)
+            .map_err(|cause| Error::unreadable(path, cause))?;
+        Gradebook::parse(&bytes, assignment)
+            .map_err(|why| Error::Input(format!("{}: {why}", path.display())))
+    }
+
+    fn parse(bytes: &[u8], assignment: Option<&str>) -> Result<Gradebook, String> {
+        let sheet = Sheet::parse(bytes).map_err(|cause| cause.to_string())?;
+        let mut candidates = platforms::ALL.to_vec();
+        // Titles are surer than the shape of the cells, so a platform that knows them goes first.
+        candidates.sort_by_key(|platform| !platform.is_known_by_titles(&sheet));
+        for platform in candidates {
+            let Some(form) = platform.gradebook_form(&sheet, assignment)? else { continue };
+            tracing::debug!(
+                platform = platform.platform_name(),
+                column = sheet.title(form.grade_column),
+                out_of = form.scale.out_of,
+                students = form.students.len(),
+                "recognised a gradebook"
+            );
+            return Ok(Gradebook { platform, sheet, form });
+        }
+        Err(platforms::UNKNOWN_GRADEBOOK.to_owned())
+    }
+
+    /// Enters a run's marks, and reports what was entered and what was not.
+    pub fn fill(&mut self, run: &RunResults) -> FillReport {
+        fill::enter_marks(run, self.platform, &self.form, &mut self.sheet)
+    }
+
+    pub fn write(&self, to: &mut dyn Write) -> io::Result<()> {
+        self.sheet.write(to)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn platform_of(csv: &str) -> Result<&'static str, String> {
+        Gradebook::parse(csv.as_bytes(), None).map(|book| book.platform.platform_name())
+    }
+
+    #[test]
+    fn each_gradebook_is_its_own_platforms() {
+        assert_eq!(platform_of("Student,ID,Lab (7)\nPoints Possible,,10\n"), Ok("Canvas"));
+        assert_eq!(platform_of("Identifier,Grade,Maximum grade\nP 1,,10\n"), Ok("Moodle"));
+        assert_eq!(platform_of("a,b,c\nd,e,f\n").unwrap_err(), platforms::UNKNOWN_GRADEBOOK);
+    }
+
+    #[test]
+    fn titles_count_for_more_than_the_shape_of_the_cells() {
+        let shaped_like_a_worksheet = "ID,Student,Lab (7),Exam (8)\n1,Ada,5,10\n";
+        assert!(platform_of(shaped_like_a_worksheet).unwrap_err().contains("--assignment"));
+    }
+}

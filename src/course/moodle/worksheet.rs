@@ -1,0 +1,146 @@
+//! Moodle's grading worksheet, which has a row for each participant in one assignment.
+//!
+//! Its titles are in the user's language. Where they are not English, columns are known by their
+//! places and their cells.
+
+use crate::course::gradebook::form::{Form, Student};
+use crate::course::gradebook::points::{Scale, is_number};
+use crate::course::gradebook::sheet::Sheet;
+
+/// The column of the identifier, such as `Participant 42`, which comes first.
+const IDENTIFIER: usize = 0;
+/// The column of the name, which comes next unless the marking is anonymous.
+const NAME: usize = 1;
+
+/// Where the worksheet keeps things, or `None` if the sheet is no worksheet.
+pub fn form(sheet: &Sheet) -> Result<Option<Form>, String> {
+    let id_column = sheet.column("Identifier").unwrap_or(IDENTIFIER);
+    let Some(rows) = participant_rows(sheet, id_column) else { return Ok(None) };
+    if sheet.column("Scale").is_some() {
+        return Err("the assignment is graded on a scale of words, which is not filled in. \
+                    Set its grade type to Point in Moodle, and download the worksheet again"
+            .to_owned());
+    }
+    let Some(columns) = WorksheetColumns::find(sheet, &rows) else { return Ok(None) };
+
+    let stated_points: Vec<&str> =
+        rows.iter().map(|&row| sheet.cell(row, columns.maximum)).collect();
+    let numbers = columns.grade.min(columns.maximum)..columns.grade.max(columns.maximum) + 1;
+    let scale = Scale::read(&stated_points, sheet, numbers)?;
+
+    let mut students = Vec::new();
+    for row in rows {
+        let id = sheet.cell(row, id_column).to_owned();
+        let name = match columns.name {
+            Some(column) => sheet.cell(row, column).to_owned(),
+            None => String::new(),
+        };
+        students.push(Student { row, id, name, hold: reason_to_hold(sheet, row) });
+    }
+    let mut id_columns = vec![id_column];
+    for title in ["ID number", "Email address"] {
+        if let Some(column) = sheet.column(title) {
+            id_columns.push(column);
+        }
+    }
+    Ok(Some(Form {
+        students,
+        id_column,
+        id_columns,
+        group_columns: columns.groups,
+        grade_column: columns.grade,
+        scale,
+    }))
+}
+
+/// The rows that have an identifier, if there are any and each identifier ends in a number.
+fn participant_rows(sheet: &Sheet, id_column: usize) -> Option<Vec<usize>> {
+    let mut rows = Vec::new();
+    for row in sheet.body() {
+        let identifier = sheet.cell(row, id_column);
+        if identifier.ends_with(|c: char| c.is_ascii_digit()) {
+            rows.push(row);
+        } else if !identifier.is_empty() {
+            return None;
+        }
+    }
+    if rows.is_empty() { None } else { Some(rows) }
+}
+
+/// The columns that are found by their English titles, or else by their places.
+struct WorksheetColumns {
+    name: Option<usize>,
+    /// The columns that may hold a participant's group.
+    groups: Vec<usize>,
+    grade: usize,
+    maximum: usize,
+}
+
+impl WorksheetColumns {
+    fn find(sheet: &Sheet, rows: &[usize]) -> Option<WorksheetColumns> {
+        if let Some(maximum) = sheet.column("Maximum grade") {
+            return Some(WorksheetColumns {
+                name: sheet.column("Full name"),
+                groups: sheet.column("Group").into_iter().collect(),
+                grade: sheet.column("Grade").or(maximum.checked_sub(1))?,
+                maximum,
+            });
+        }
+        let maximum = (2..sheet.width()).rfind(|&column| could_be_maximum(sheet, rows, column))?;
+        let grade = sheet.column("Grade").unwrap_or(maximum - 1);
+        let groups = (NAME + 1..grade).collect();
+        Some(WorksheetColumns { name: Some(NAME), groups, grade, maximum })
+    }
+}
+
+/// Whether a column is one number all the way down, with a column of grades just before it.
+fn could_be_maximum(sheet: &Sheet, rows: &[usize], column: usize) -> bool {
+    let maximum = sheet.cell(rows[0], column);
+    if !is_number(maximum) {
+        return false;
+    }
+    rows.iter().all(|&row| {
+        let grade = sheet.cell(row, column - 1);
+        sheet.cell(row, column) == maximum && (grade.is_empty() || is_number(grade))
+    })
+}
+
+/// Why a participant's grade is not to be filled in, if there is a reason.
+fn reason_to_hold(sheet: &Sheet, row: usize) -> Option<&'static str> {
+    if let Some(column) = sheet.column("Grade can be changed")
+        && sheet.cell(row, column).eq_ignore_ascii_case("No")
+    {
+        return Some("the grade is locked");
+    }
+    if let Some(column) = sheet.column("Status")
+        && sheet.cell(row, column).starts_with("Draft")
+    {
+        return Some("the submission is a draft");
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn form_of(csv: &str) -> Option<Form> {
+        form(&Sheet::parse(csv.as_bytes()).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn columns_in_another_language_are_known_by_their_cells() {
+        let csv = "ID;Name;Gruppe;Bewertung;Bestwertung\n\
+                   Teilnehmer/in1;Ada;Rot;;20,00\nTeilnehmer/in2;Ben;Rot;7,50;20,00\n";
+        let form = form_of(csv).unwrap();
+        assert_eq!(form.grade_column, 3);
+        assert_eq!(form.group_columns, [2]);
+        assert_eq!(form.scale.out_of, 20.0);
+    }
+
+    #[test]
+    fn a_sheet_without_identifiers_or_without_a_maximum_is_no_worksheet() {
+        assert!(form_of("Name,Grade,Maximum grade\nAda,,10\n").is_none());
+        assert!(form_of("a,b,c\nParticipant 1,,10\nParticipant 2,,20\n").is_none());
+    }
+}

@@ -1,0 +1,162 @@
+//! All that `grade` was given: sample files, joined with the folders and archives that intake reads.
+//!
+//! A run has the answers from folders and archives first, and then the samples, each in the order of
+//! the user's paths. Sample numbers, shards and the inputs' hash all follow that order.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::samples::{self, Sample, SampleFile};
+use crate::digest;
+use crate::error::Error;
+use crate::intake::download::Download;
+use crate::intake::{AnswerFinder, ChosenAnswer, FoundAnswers, InputSummary, SelectedCases, Shard};
+use crate::submission::Submission;
+
+/// What there is to grade. Libraries and samples are read only as their turn comes.
+pub struct RunInputs<'a> {
+    wanted: SelectedCases<'a>,
+    found: FoundAnswers,
+    sample_files: Vec<SampleFile>,
+    /// The inputs that could not be read. The rest are graded all the same.
+    pub problems: Vec<Error>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> RunInputs<'a> {
+    /// Finds and counts the submissions in the user's paths.
+    ///
+    /// `platforms` are the course platforms whose downloads are known. `output` is the folder for
+    /// the results, which is never taken for a submitter's.
+    pub fn survey(
+        paths: &[PathBuf],
+        wanted: SelectedCases<'a>,
+        platforms: &[&dyn Download],
+        output: &Path,
+    ) -> RunInputs<'a> {
+        let mut finder = AnswerFinder::new(wanted, platforms, output);
+        let mut sample_files = Vec::new();
+        let mut problems = Vec::new();
+        let mut warnings = Vec::new();
+        for path in each_once(paths) {
+            if !samples::is_sample_file(path) {
+                finder.add_path(path, &mut problems);
+                continue;
+            }
+            match SampleFile::survey(path, wanted, &mut problems, &mut warnings) {
+                Ok(file) => sample_files.push(file),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        RunInputs { wanted, found: finder.finish(), sample_files, problems, warnings }
+    }
+
+    /// The number of submissions in the whole run.
+    pub fn total(&self) -> usize {
+        let samples: usize = self.sample_files.iter().map(|file| file.samples).sum();
+        self.found.answers.len() + samples
+    }
+
+    /// The ids of the cases for which anything was handed in.
+    pub fn answered_cases(&self) -> BTreeSet<&str> {
+        let mut ids = BTreeSet::new();
+        for answer in &self.found.answers {
+            if !answer.is_missing() {
+                ids.insert(answer.submission.case.as_str());
+            }
+        }
+        for file in &self.sample_files {
+            ids.extend(file.cases.iter().map(String::as_str));
+        }
+        ids
+    }
+
+    /// What the run's plan records of these inputs.
+    pub fn summary(&self) -> InputSummary<'_> {
+        InputSummary {
+            sha256: self.sha256(),
+            total: self.total(),
+            notes: self.found.notes.clone(),
+            problems: &self.problems,
+        }
+    }
+
+    /// The run's `inputs_sha256`.
+    ///
+    /// Stored shards hold it, so the text that is hashed is part of format 1 and must not change.
+    fn sha256(&self) -> String {
+        let mut parts = Vec::new();
+        for ChosenAnswer { submission, .. } in &self.found.answers {
+            let submitter = digest::quoted(&submission.submitter);
+            let case = digest::quoted(&submission.case);
+            let code = match submission.code() {
+                Some(code) => format!("Some({})", digest::quoted(&code.sha256)),
+                None => "None".to_owned(),
+            };
+            parts.push(format!("({submitter}, {case}, {code})"));
+        }
+        parts.extend(self.sample_files.iter().map(|file| file.sha256.clone()));
+        digest::sha256_of_parts(parts)
+    }
+
+    /// A shard's submissions, each with the sample number that it has in the whole run.
+    pub fn submissions(&self, shard: Shard) -> impl Iterator<Item = Submission> + Send {
+        let answers = self.found.answers.iter().map(UnreadSubmission::Answer);
+        let samples = self.sample_files.iter().flat_map(|file| file.read(self.wanted));
+        let whole_run = answers.chain(samples.map(UnreadSubmission::Sample)).take(self.total());
+
+        // Every shard numbers the whole run, and reads only its own part.
+        let mut counter = SampleCounter::default();
+        let numbered = whole_run.map(move |unread| (counter.next_number(&unread), unread));
+        shard.select(numbered).map(|(sample, unread)| Submission { sample, ..unread.read() })
+    }
+}
+
+/// The paths in their order. One that is given twice takes its last place, since the last counts.
+fn each_once(paths: &[PathBuf]) -> Vec<&PathBuf> {
+    let mut seen = HashSet::new();
+    let mut kept = Vec::new();
+    for path in paths.iter().rev() {
+        let canonical = path.canonicalize().unwrap_or_else(|_| path.clone());
+        if seen.insert(canonical) {
+            kept.push(path);
+        }
+    }
+    kept.reverse();
+    kept
+}
+
+/// A submission that has not been read yet, and may be another shard's.
+enum UnreadSubmission<'a> {
+    Answer(&'a ChosenAnswer),
+    Sample(Sample<'a>),
+}
+
+impl UnreadSubmission<'_> {
+    fn read(self) -> Submission {
+        match self {
+            UnreadSubmission::Answer(answer) => answer.read(),
+            UnreadSubmission::Sample(sample) => sample.into_submission(),
+        }
+    }
+}
+
+/// Numbers each submitter's submissions for each case, from 0.
+#[derive(Default)]
+struct SampleCounter {
+    /// How many there have been so far, by submitter and case.
+    counts: HashMap<(String, String), usize>,
+}
+
+impl SampleCounter {
+    fn next_number(&mut self, unread: &UnreadSubmission) -> usize {
+        let Submission { submitter, case, .. } = match unread {
+            UnreadSubmission::Answer(answer) => answer.submission.clone(),
+            UnreadSubmission::Sample(sample) => sample.heading(),
+        };
+        let count = self.counts.entry((submitter, case)).or_default();
+        let number = *count;
+        *count += 1;
+        number
+    }
+}
