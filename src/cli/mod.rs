@@ -1,4 +1,6 @@
 //! The command line: a file for each command, and no grading logic.
+//!
+//! A command's file has its `Args`, whose doc comments are its `--help`, and its `run`.
 
 mod cache;
 mod check;
@@ -14,6 +16,7 @@ mod import;
 mod init;
 mod logging;
 mod merge;
+mod model_options;
 mod mutate;
 mod new;
 mod options;
@@ -28,7 +31,7 @@ mod verify;
 use clap::{CommandFactory, Parser, Subcommand};
 use options::Global;
 
-use crate::error::Exit;
+use crate::error::{Error, Exit};
 
 /// Grades code repairs in a sandbox, and proves that known-bad code fails.
 #[derive(Parser)]
@@ -69,39 +72,49 @@ enum Command {
     },
 }
 
+/// Runs the command that the arguments name, and prints its error if it has one.
 pub fn main() -> Exit {
     let Cli { global, command } = Cli::parse();
     if global.verbose {
         logging::start();
     }
-    let outcome = match command {
-        Command::Grade(args) => grade::run(&global, args),
-        Command::Check(args) => check::run(&global, args),
-        Command::Verify(args) => verify::run(&global, args),
-        Command::Init(args) => init::run(args),
-        Command::Header(args) => header::run(&global, args),
-        Command::Import(args) => import::run(&global, args),
-        Command::Doctor => doctor::run(&global),
-        Command::New(args) => new::run(&global, args),
-        Command::Mutate(args) => mutate::run(&global, args),
-        Command::Harden(args) => harden::run(&global, args),
-        Command::Stream(args) => stream::run(&global, args),
-        Command::Merge(args) => merge::run(&global, args),
-        Command::Compare(args) => compare::run(args),
-        Command::Handout(args) => handout::run(&global, args),
-        Command::Gradescope(args) => gradescope::run(&global, args),
-        Command::GradescopeResults(args) => gradescope::results(&global, args),
-        Command::Prompts(args) => prompts::run(&global, args),
-        Command::Sample(args) => sample::run(&global, args),
-        Command::Cache(args) => cache::run(args),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "mutagrade", &mut script);
-            terminal::print(&String::from_utf8_lossy(&script)).map(|()| Exit::Done)
+    match run(&global, command) {
+        Ok(exit) => exit,
+        Err(error) => {
+            terminal::error(&error.to_string());
+            error.exit()
         }
-    };
-    outcome.unwrap_or_else(|error| {
-        terminal::error(&error.to_string());
-        error.exit()
-    })
+    }
+}
+
+fn run(global: &Global, command: Command) -> Result<Exit, Error> {
+    match command {
+        Command::Grade(args) => grade::run(global, args),
+        Command::Check(args) => check::run(global, args),
+        Command::Verify(args) => verify::run(global, args),
+        Command::Init(args) => init::run(args),
+        Command::Header(args) => header::run(global, args),
+        Command::Import(args) => import::run(global, args),
+        Command::Doctor => doctor::run(global),
+        Command::New(args) => new::run(global, args),
+        Command::Mutate(args) => mutate::run(global, args),
+        Command::Harden(args) => harden::run(global, args),
+        Command::Stream(args) => stream::run(global, args),
+        Command::Merge(args) => merge::run(global, args),
+        Command::Compare(args) => compare::run(args),
+        Command::Handout(args) => handout::run(global, args),
+        Command::Gradescope(args) => gradescope::run(global, args),
+        Command::GradescopeResults(args) => gradescope::results(global, args),
+        Command::Prompts(args) => prompts::run(global, args),
+        Command::Sample(args) => sample::run(global, args),
+        Command::Cache(args) => cache::run(args),
+        Command::Completions { shell } => print_completions(shell),
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<Exit, Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "mutagrade", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))?;
+    Ok(Exit::Done)
 }

@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::judge::Selection;
 use crate::suite::{FixturePolicy, Suite};
 
+/// The options that every command takes.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
@@ -24,6 +25,7 @@ pub struct Global {
 }
 
 impl Global {
+    /// Loads the suite of `--suite`, or else the nearest one.
     pub fn suite(&self, fixtures: FixturePolicy) -> Result<Suite, Error> {
         Suite::load(&Suite::locate(self.suite.as_deref())?, fixtures)
     }
@@ -40,7 +42,7 @@ impl Global {
     }
 }
 
-/// The options that `grade` and `check` share.
+/// The options that `grade`, `check` and `stream` share.
 #[derive(clap::Args)]
 pub struct Grading {
     /// Only these cases. With just one, a file whose path names no case is for it
@@ -55,6 +57,7 @@ pub struct Grading {
 }
 
 impl Grading {
+    /// The fixtures to run.
     pub fn selection(&self) -> Selection {
         if self.visible_only { Selection::Visible } else { Selection::All }
     }

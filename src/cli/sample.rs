@@ -1,18 +1,23 @@
+//! `mutagrade sample`: collects a model's replies, and tells the user how that went.
+
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use clap::value_parser;
-use serde_json::{Value, json};
+use indicatif::ProgressBar;
 
+use super::model_options::ModelOptions;
 use super::options::{self, Global};
-use super::{prompts, terminal};
+use super::terminal;
 use crate::code::Language;
 use crate::error::{Error, Exit, MachineError};
 use crate::model::prompt::{self, Prompt};
-use crate::model::samples::completion;
-use crate::model::sampling::{Endpoint, Ledger, Model, Sampler, Settings};
+use crate::model::sampling::{
+    self, Endpoint, Ledger, SampleRequest, Sampler, SamplingEvent, SamplingTotals,
+};
 use crate::suite::FixturePolicy;
 use crate::text;
 
@@ -53,111 +58,55 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 5)]
     retries: u32,
     #[command(flatten)]
-    asking: Asking,
-}
-
-/// The options that `sample` and `prompts --batch` share.
-#[derive(clap::Args)]
-#[command(next_help_heading = "The model's settings")]
-pub struct Asking {
-    /// How many replies for each prompt
-    #[arg(short, long, default_value_t = 1, value_parser = value_parser!(u32).range(1..=100_000))]
-    n: u32,
-    /// The sampling temperature
-    #[arg(long, value_name = "T", default_value_t = 0.8, value_parser = amount)]
-    temperature: f64,
-    /// Nucleus sampling [default: the server's]
-    #[arg(long, value_name = "P", value_parser = amount)]
-    top_p: Option<f64>,
-    /// Where a reply is cut off
-    #[arg(long, value_name = "N", default_value_t = 2048, value_parser = value_parser!(u32).range(1..))]
-    max_tokens: u32,
-    /// The seed of each prompt's first reply. The next one gets N + 1, and so on
-    #[arg(long, value_name = "N")]
-    model_seed: Option<u32>,
-    /// More fields for each request, such as '{"top_k": 40}'. A null takes a field out
-    #[arg(long, value_name = "JSON", value_parser = fields)]
-    extra: Option<Settings>,
-}
-
-impl Asking {
-    pub fn model(&self, name: String) -> Model {
-        let usual = [
-            ("temperature", json!(self.temperature)),
-            ("top_p", json!(self.top_p)),
-            ("max_tokens", json!(self.max_tokens)),
-            ("seed", json!(self.model_seed)),
-        ];
-        let mut settings = Settings::from_iter(usual.map(|(key, value)| (key.to_owned(), value)));
-        settings.extend(self.extra.clone().unwrap_or_default());
-        settings.retain(|_, value| !value.is_null());
-        Model { name, settings }
-    }
-
-    /// Round by round, so that a run that is cut short has covered the prompts evenly.
-    pub fn requests<'a>(
-        &self,
-        prompts: &'a [Prompt],
-    ) -> impl Iterator<Item = (&'a Prompt, u32)> + Clone + use<'a> {
-        (0..self.n).flat_map(move |n| prompts.iter().map(move |prompt| (prompt, n)))
-    }
+    model_options: ModelOptions,
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let timeout = Duration::from_secs(args.timeout.into());
-    let endpoint = Endpoint::new(&args.url, key(args.key_env.as_deref())?, timeout)?;
+    let key = sampling::key_from_environment(args.key_env.as_deref())?;
+    let endpoint = Endpoint::new(&args.url, key, Duration::from_secs(args.timeout.into()))?;
     if endpoint.exposes_the_key() {
         terminal::warn("the key is sent unencrypted; use https, or unset it if it is not needed");
     }
-    let prompts = match &args.prompts {
-        Some(path) => prompt::read(path)?,
-        None => {
-            let suite = global.suite(FixturePolicy::Optional)?;
-            prompts::standard(&suite.select(&args.case)?, &args.language)?
-        }
-    };
-    let model = args.asking.model(args.model);
-    let (ledger, had) = Ledger::open(&args.out, &model, &prompts)?;
-    let requests = args.asking.requests(&prompts).filter(|(p, n)| !had.contains(&p.id(*n)));
+    let prompts = load_prompts(global, &args)?;
+    let model = args.model_options.model(args.model);
+    let ledger = Ledger::open(&args.out, &model, &prompts)?;
+    let requests = SampleRequest::in_rounds(&prompts, args.model_options.n)
+        .filter(|request| !ledger.had(*request));
     let wanted = requests.clone().count();
 
-    let progress = terminal::progress("sampling", wanted);
-    let warn = |what: String| progress.suspend(|| terminal::warn(&what));
-    let told = Mutex::new(HashSet::new());
-    let retrying = |why: &str| {
-        let Ok(mut told) = told.lock() else { return };
-        if told.len() < MOST_WARNINGS && told.insert(why.to_owned()) {
-            warn(format!("trying again after {why}"));
-        }
-    };
-    let (mut added, mut cut_off, mut failed, mut last) = (0, 0, 0, String::new());
-    let mut unmasked = 0;
     let sampler = Sampler {
         endpoint: &endpoint,
         model: &model,
         jobs: args.jobs.into(),
         retries: args.retries,
     };
-    sampler.collect(requests, &ledger, retrying, |id, outcome| {
-        progress.inc(1);
-        match outcome {
-            Ok(sample) => {
-                added += 1;
-                cut_off += usize::from(completion::is_cut_off(sample.finish_reason.as_deref()));
-                unmasked += usize::from(endpoint.is_stand_in_within(&sample.completion));
-            }
-            Err(why) => {
-                (failed, last) = (failed + 1, why.to_owned());
-                if failed <= MOST_WARNINGS {
-                    warn(format!("no sample for {id}: {why}"));
-                }
-            }
-        }
-    })?;
+    let progress = SamplingProgress::new(wanted);
+    let totals = sampler.collect(requests, &ledger, |event| progress.show(event))?;
     drop(progress);
 
-    let (out, new) = (args.out.display(), text::count(added, "sample"));
-    terminal::print_line(&format!("Added {new} to {out}, which has {}", had.len() + added))?;
+    print_totals(&totals, &args.out, ledger.earlier_samples())?;
+    if totals.added < wanted {
+        return Err(shortfall(&totals, &args.out, wanted));
+    }
+    terminal::note(&format!("grade them with `mutagrade grade {}`", args.out.display()));
+    Ok(Exit::Done)
+}
+
+/// The prompts in the file that the user named, or else the suite's standard ones.
+fn load_prompts(global: &Global, args: &Args) -> Result<Vec<Prompt>, Error> {
+    if let Some(path) = &args.prompts {
+        return prompt::read(path);
+    }
+    let suite = global.suite(FixturePolicy::Optional)?;
+    prompt::standard_prompts(&suite.select(&args.case)?, &args.language, terminal::warn)
+}
+
+/// Says how many samples were added to the `earlier` ones in `out`, and what is amiss with them.
+fn print_totals(totals: &SamplingTotals, out: &Path, earlier: usize) -> Result<(), Error> {
+    let SamplingTotals { added, cut_off, unmasked, .. } = *totals;
+    let out = out.display();
+    let new = text::count(added, "sample");
+    terminal::print_line(&format!("Added {new} to {out}, which has {}", earlier + added))?;
     if cut_off > 0 {
         terminal::warn(&format!("{cut_off} of them ran out of tokens; see --max-tokens"));
     }
@@ -167,44 +116,60 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
              as ordinary words. If it is a secret, change it before you share {out}"
         ));
     }
-    if added < wanted {
-        return Err(Error::Machine(MachineError(format!(
-            "{out} lacks {}: {failed} failed, and {} went unasked. The last failure was {last}\n\
-             Run the same command again to ask for only those",
-            text::count(wanted - added, "sample"),
-            wanted - added - failed
-        ))));
-    }
-    terminal::note(&format!("grade them with `mutagrade grade {out}`"));
-    Ok(Exit::Done)
+    Ok(())
 }
 
-/// Its errors do not quote the variable's name, in case that is the key itself.
-fn key(variable: Option<&str>) -> Result<Option<String>, Error> {
-    let value = std::env::var_os(variable.unwrap_or("OPENAI_API_KEY")).unwrap_or_default();
-    let refuse = |why: &str| Err(Error::Input(why.to_owned()));
-    match value.to_string_lossy().trim() {
-        "" if variable.is_some() => {
-            refuse("the variable that --key-env names is not set. Export the key under that name")
+/// The error for a run that added fewer samples than were `wanted`.
+fn shortfall(totals: &SamplingTotals, out: &Path, wanted: usize) -> Error {
+    let lacking = wanted - totals.added;
+    Error::Machine(MachineError(format!(
+        "{} lacks {}: {} failed, and {} went unasked. The last failure was {}\n\
+         Run the same command again to ask for only those",
+        out.display(),
+        text::count(lacking, "sample"),
+        totals.failed,
+        lacking - totals.failed,
+        totals.last_failure
+    )))
+}
+
+/// A run's progress bar, with warnings of the first few retries and failures above it.
+struct SamplingProgress {
+    bar: ProgressBar,
+    /// The reasons for a retry that the user has been told. Each is told once.
+    retry_reasons: Mutex<HashSet<String>>,
+    failures: AtomicUsize,
+}
+
+impl SamplingProgress {
+    fn new(requests: usize) -> SamplingProgress {
+        SamplingProgress {
+            bar: terminal::progress("sampling", requests),
+            retry_reasons: Mutex::default(),
+            failures: AtomicUsize::new(0),
         }
-        "" => Ok(None),
-        key if key.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(key.to_owned())),
-        _ => refuse(
-            "the key holds a space, or a character that is not printable ASCII. Copy it again",
-        ),
     }
-}
 
-fn amount(given: &str) -> Result<f64, &'static str> {
-    given.parse().ok().filter(|x: &f64| x.is_finite() && *x >= 0.0).ok_or("use a number from 0 up")
-}
+    fn show(&self, event: SamplingEvent) {
+        match event {
+            SamplingEvent::Saved => self.bar.inc(1),
+            SamplingEvent::Retrying { why } => {
+                let Ok(mut reasons) = self.retry_reasons.lock() else { return };
+                if reasons.len() < MOST_WARNINGS && reasons.insert(why.to_owned()) {
+                    self.warn(&format!("trying again after {why}"));
+                }
+            }
+            SamplingEvent::Failed { id, why } => {
+                self.bar.inc(1);
+                let earlier_failures = self.failures.fetch_add(1, Ordering::Relaxed);
+                if earlier_failures < MOST_WARNINGS {
+                    self.warn(&format!("no sample for {id}: {why}"));
+                }
+            }
+        }
+    }
 
-fn fields(given: &str) -> Result<Settings, String> {
-    let Ok(Value::Object(fields)) = serde_json::from_str(given) else {
-        return Err(r#"use a JSON object, such as '{"top_k": 40}'"#.to_owned());
-    };
-    match ["model", "messages", "n", "stream"].into_iter().find(|own| fields.contains_key(*own)) {
-        Some(own) => Err(format!("mutagrade decides `{own}` itself; take it out")),
-        None => Ok(fields),
+    fn warn(&self, warning: &str) {
+        self.bar.suspend(|| terminal::warn(warning));
     }
 }

@@ -6,14 +6,19 @@ use super::terminal;
 use crate::engine::{self, Engine};
 use crate::error::Error;
 use crate::judge::Verification;
-use crate::suite::{Case, Suite};
+use crate::suite::{Case, Suite, layout};
+use crate::text;
 
+/// Starts an engine whose sandbox keeps the suite's files from submitted code.
 pub fn engine(suite: &Suite, mut options: engine::Options) -> Result<Engine, Error> {
     // The two folders are named apart from the root, since either may be a link to elsewhere.
-    options.secrets.extend(["", "contracts", "reference"].map(|part| suite.root.join(part)));
+    for folder in ["", layout::CONTRACTS, layout::REFERENCE] {
+        options.secrets.push(suite.root.join(folder));
+    }
     Ok(Engine::new(&suite.config, options)?)
 }
 
+/// Runs the references of each case, with a progress bar.
 pub fn verify<'a>(engine: &Engine, cases: &[&'a Case]) -> Vec<Verification<'a>> {
     let references = cases.iter().map(|case| case.references.len()).sum();
     let progress = terminal::progress("verifying", references);
@@ -22,23 +27,29 @@ pub fn verify<'a>(engine: &Engine, cases: &[&'a Case]) -> Vec<Verification<'a>> 
 
 /// Warns of what could not be verified. An absent toolchain is named once, not for every file.
 pub fn warn_of_gaps(verified: &[Verification]) {
-    let mut skipped: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut skipped_by_reason: BTreeMap<&str, usize> = BTreeMap::new();
     for verification in verified {
-        verification.lacks_known_good().inspect(|warning| terminal::warn(warning));
-        verification.skipped().for_each(|(_, why)| *skipped.entry(&why.0).or_default() += 1);
+        if let Some(warning) = verification.lacks_known_good() {
+            terminal::warn(&warning);
+        }
+        for (_, why) in verification.skipped() {
+            *skipped_by_reason.entry(&why.0).or_default() += 1;
+        }
     }
-    for (why, count) in skipped {
-        terminal::warn(&format!("skipped {}: {why}", crate::text::count(count, "reference")));
+    for (why, count) in skipped_by_reason {
+        terminal::warn(&format!("skipped {}: {why}", text::count(count, "reference")));
     }
 }
 
 /// Verifies the cases that are needed, and refuses to go on if one of them is unsound.
+///
+/// The other cases come last in the result, with none of their references run.
 pub fn verify_first<'a>(
     engine: &Engine,
     cases: &[&'a Case],
-    needed: impl Fn(&Case) -> bool,
+    is_needed: impl Fn(&Case) -> bool,
 ) -> Result<Vec<Verification<'a>>, Error> {
-    let (needed, idle): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| needed(case));
+    let (needed, others): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| is_needed(case));
     let mut verified = verify(engine, &needed);
     warn_of_gaps(&verified);
     let faults: Vec<String> = verified.iter().flat_map(Verification::faults).collect();
@@ -48,6 +59,6 @@ pub fn verify_first<'a>(
             faults.join("\n")
         )));
     }
-    verified.extend(idle.into_iter().map(|case| Verification { case, runs: Vec::new() }));
+    verified.extend(others.into_iter().map(|case| Verification { case, runs: Vec::new() }));
     Ok(verified)
 }

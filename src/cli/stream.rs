@@ -1,32 +1,31 @@
+//! `mutagrade stream`: one thread reads samples from standard input, while the engine grades them.
+
+mod feed;
 mod pipes;
 
-use std::collections::HashMap;
 use std::io::BufReader;
 use std::num::NonZeroUsize;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, SyncSender};
 use std::thread;
-use std::time::Duration;
 
-use pipes::{Input, Output};
+use feed::StreamFeed;
+use pipes::{START_A_THREAD, StreamInput, StreamOutput};
 use serde_json::json;
 
 use super::options::{Global, Grading};
 use super::{setup, terminal};
-use crate::engine;
 use crate::error::{Doing, Error, Exit};
 use crate::intake::SelectedCases;
-use crate::model::samples::{self, Rejection};
+use crate::judge::Verification;
+use crate::lines::lines;
+use crate::model::samples::{SampleStream, StreamItem};
 use crate::results::Grader;
 use crate::submission::Submission;
 use crate::suite::FixturePolicy;
 use crate::verdict::Verdict;
 
-/// Samples that arrive within this of each other may be compiled together.
-const TOGETHER: Duration = Duration::from_millis(1);
-/// How many samples may wait. Beyond that, the writer does.
-const WAITING: usize = 512;
-const START_A_THREAD: &str =
-    "start a thread (see `ulimit -u`, and any limit on a container's tasks)";
+/// How many samples may wait to be graded. Beyond that, standard input is not read.
+const QUEUE_LENGTH: usize = 512;
 
 /// Grade samples from standard input, and write each record as soon as it is ready
 #[derive(clap::Args)]
@@ -40,30 +39,29 @@ pub struct Args {
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Required)?;
-    let (cases, defaults) = (suite.select(&args.grading.case)?, global.options());
-    let jobs = args.jobs.map_or(defaults.jobs, NonZeroUsize::get);
-    let engine = setup::engine(
-        &suite,
-        engine::Options { jobs, use_cache: !args.grading.no_cache, ..defaults },
-    )?;
-    let output = Output::watched()?;
+    let cases = suite.select(&args.grading.case)?;
+    let mut options = global.options();
+    options.use_cache = !args.grading.no_cache;
+    if let Some(jobs) = args.jobs {
+        options.jobs = jobs.get();
+    }
+    let engine = setup::engine(&suite, options)?;
+    let output = StreamOutput::watched()?;
     let verified = setup::verify(&engine, &cases);
     setup::warn_of_gaps(&verified);
-    let unsound: Vec<&str> =
-        verified.iter().filter(|v| !v.faults().is_empty()).map(|v| &*v.case.id).collect();
-    unsound.iter().for_each(|case| {
-        terminal::warn(&format!("{case} is unsound, so its samples are rejected"))
-    });
-    let wanted = SelectedCases { suite: &suite, cases: &cases };
+    let unsound = unsound_cases(&verified);
+    for case in &unsound {
+        terminal::warn(&format!("{case} is unsound, so its samples are rejected"));
+    }
+    let samples = SampleStream::new(SelectedCases { suite: &suite, cases: &cases }, &unsound);
+    let grader = Grader { engine: &engine, cases: &verified, selection: args.grading.selection() };
 
-    let (sender, arrivals) = mpsc::sync_channel(WAITING);
+    let (queue, arrivals) = mpsc::sync_channel(QUEUE_LENGTH);
     thread::scope(|scope| {
         thread::Builder::new()
-            .spawn_scoped(scope, || read(sender, wanted, &unsound, &output))
+            .spawn_scoped(scope, || read_input(samples, queue, &output))
             .doing(START_A_THREAD)?;
-        let grader =
-            Grader { engine: &engine, cases: &verified, selection: args.grading.selection() };
-        grader.grade_as_they_come(feed(arrivals, &output), usize::MAX, |_, graded| {
+        grader.grade_as_they_come(StreamFeed::new(arrivals, &output), usize::MAX, |_, graded| {
             if graded.record.verdict == Verdict::Error {
                 output.note_failure();
             }
@@ -73,68 +71,25 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     })
 }
 
-/// The samples as they arrive, with a `None` at each pause. It ends with the input or the output.
-fn feed(
-    arrivals: Receiver<Submission>,
-    output: &Output,
-) -> impl Iterator<Item = Option<Submission>> + Send {
-    let mut idle = true;
-    std::iter::from_fn(move || {
-        if output.has_stopped() {
-            return None;
-        }
-        let next = if idle {
-            arrivals.recv().map_err(RecvTimeoutError::from)
-        } else {
-            arrivals.recv_timeout(TOGETHER)
-        };
-        idle = next.is_err();
-        match next {
-            Ok(submission) => Some(Some(submission)),
-            Err(RecvTimeoutError::Timeout) => Some(None),
-            Err(RecvTimeoutError::Disconnected) => None,
-        }
-    })
+/// The ids of the cases that failed verification.
+fn unsound_cases<'a>(verified: &[Verification<'a>]) -> Vec<&'a str> {
+    let unsound = verified.iter().filter(|verification| !verification.faults().is_empty());
+    unsound.map(|verification| verification.case.id.as_str()).collect()
 }
 
-/// Sends each sample on standard input to be graded, and answers all else with a rejection.
-fn read(to: SyncSender<Submission>, wanted: SelectedCases, unsound: &[&str], output: &Output) {
-    let mut counts: HashMap<(String, String), usize> = HashMap::new();
-    for (line, text) in crate::lines::lines(BufReader::with_capacity(1 << 16, Input(output))) {
-        let replies = match samples::parse(line, text, "stdin", wanted) {
-            Ok(replies) => replies,
-            Err(Rejection::Unreadable(why)) => {
-                reject(output, line, &why);
-                continue;
-            }
-            Err(Rejection::OtherCase) => {
-                reject(output, line, "it is for another case than that of --case");
-                continue;
-            }
-        };
-        for reply in replies {
-            let submission = match reply {
-                Ok(sample) => sample.into_submission(),
-                Err(failure) => {
-                    let why = "the request failed, so there is no reply to grade";
-                    reject(output, line, &format!("{why}: it has {}", failure.brief()));
-                    continue;
+/// Queues each sample on standard input to be graded, and answers all else with a rejection.
+fn read_input(mut samples: SampleStream, queue: SyncSender<Submission>, output: &StreamOutput) {
+    let input = BufReader::with_capacity(1 << 16, StreamInput { output });
+    for (number, line) in lines(input) {
+        for item in samples.read_line(number, line) {
+            match item {
+                StreamItem::Reject(why) => output.write(&json!({"line": number, "rejected": why})),
+                StreamItem::Grade(submission) => {
+                    if queue.send(*submission).is_err() {
+                        return;
+                    }
                 }
-            };
-            if unsound.contains(&&*submission.case) {
-                reject(output, line, "the case is unsound; run `mutagrade verify`");
-                continue;
-            }
-            let count =
-                counts.entry((submission.submitter.clone(), submission.case.clone())).or_default();
-            *count += 1;
-            if to.send(Submission { sample: *count - 1, ..submission }).is_err() {
-                return;
             }
         }
     }
-}
-
-fn reject(output: &Output, line: usize, why: &str) {
-    output.write(&json!({"line": line, "rejected": why}));
 }

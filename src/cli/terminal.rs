@@ -1,4 +1,4 @@
-//! Standard output for results, and standard error for all else.
+//! Writing to the user: results go to standard output, and all else to standard error.
 
 use std::io::{self, Write};
 
@@ -9,9 +9,13 @@ use serde::Serialize;
 use crate::error::{Doing, Error, Exit};
 use crate::text;
 
+/// The width of a table, where neither the terminal nor `COLUMNS` gives one.
+const DEFAULT_COLUMNS: usize = 120;
+
 /// Prints what a report rendered. A reader that has gone, such as `head`, is no error.
 pub fn print(page: &str) -> Result<(), Error> {
-    deliver(page).map(drop)
+    deliver(page)?;
+    Ok(())
 }
 
 /// What became of something that was printed.
@@ -23,16 +27,20 @@ pub enum Delivery {
 /// As [`print`], for a caller that has more to do only while there is a reader.
 pub fn deliver(page: &str) -> Result<Delivery, Error> {
     let mut out = anstream::stdout().lock();
-    match out.write_all(page.as_bytes()).and_then(|()| out.flush()) {
-        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(Delivery::ReaderGone),
-        outcome => Ok(outcome.map(|()| Delivery::Written).doing("write to standard output")?),
+    let written = out.write_all(page.as_bytes()).and_then(|()| out.flush());
+    if written.as_ref().is_err_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+        return Ok(Delivery::ReaderGone);
     }
+    written.doing("write to standard output")?;
+    Ok(Delivery::Written)
 }
 
+/// Prints a line of plain text, with any control characters spelled out.
 pub fn print_line(line: &str) -> Result<(), Error> {
     print(&format!("{}\n", text::inert(line)))
 }
 
+/// Prints a value as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> Result<(), Error> {
     print(&json_line(value)?)
 }
@@ -54,7 +62,9 @@ pub fn json_line(value: &impl Serialize) -> Result<String, Error> {
 
 /// Reports problems that did not stop the rest of the work, and gives the exit code for them.
 pub fn report_problems(problems: &[Error]) -> Exit {
-    problems.iter().for_each(|problem| error(&problem.to_string()));
+    for problem in problems {
+        error(&problem.to_string());
+    }
     problems.iter().map(Error::exit).max().unwrap_or(Exit::Done)
 }
 
@@ -70,9 +80,10 @@ pub fn note(what: &str) {
     say(AnsiColor::Cyan, "note", what);
 }
 
-fn say(colour: AnsiColor, kind: &str, what: &str) {
+/// Writes a labelled message to standard error. If that fails, there is nowhere left to say so.
+fn say(colour: AnsiColor, label: &str, what: &str) {
     let style = colour.on_default().bold();
-    let _ = writeln!(anstream::stderr(), "{style}{kind}:{style:#} {}", text::inert(what));
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", text::inert(what));
 }
 
 /// A bar that shows only on a terminal, and clears itself when it is dropped.
@@ -84,9 +95,22 @@ pub fn progress(what: &'static str, steps: usize) -> ProgressBar {
     bar.with_finish(ProgressFinish::AndClear)
 }
 
-/// The width to lay tables out for.
+/// The width to lay tables out for: the terminal's, or else that of `COLUMNS`.
 pub fn columns() -> usize {
-    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-    let actual = rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| size.ws_col.into());
-    actual.filter(|&columns| columns > 0).or(asked).unwrap_or(120)
+    if let Ok(size) = rustix::termios::tcgetwinsize(io::stdout())
+        && size.ws_col > 0
+    {
+        return size.ws_col.into();
+    }
+    std::env::var("COLUMNS").unwrap_or_default().parse().unwrap_or(DEFAULT_COLUMNS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_json_line_holds_no_character_that_a_terminal_acts_on() {
+        assert_eq!(json_line(&"é\x1b\x7f\u{9b}").unwrap(), "\"é\\u001b\\u007f\\u009b\"\n");
+    }
 }

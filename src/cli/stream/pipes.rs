@@ -10,26 +10,30 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::Serialize;
 
-use super::START_A_THREAD;
 use crate::cli::terminal::{self, Delivery};
 use crate::error::{Doing, Error, Exit};
 
+/// What the grader was doing, for the error when a thread cannot be started.
+pub const START_A_THREAD: &str =
+    "start a thread (see `ulimit -u`, and any limit on a container's tasks)";
 /// How long a wait on one pipe lasts before the waiter looks whether the stream has stopped.
-const LOOK_EVERY: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 /// How long the samples that are being graded may hold up a stream that has stopped.
-const GRACE: Duration = Duration::from_secs(1);
+const GRACE_PERIOD: Duration = Duration::from_secs(1);
 
 /// Standard output, shared by the stream's threads.
 #[derive(Default)]
-pub struct Output {
+pub struct StreamOutput {
+    /// The reader has gone, or a write failed.
     stopped: AtomicBool,
+    /// The grader itself failed, on a sample or on a write.
     failed: AtomicBool,
 }
 
-impl Output {
+impl StreamOutput {
     /// Starts a thread that notices when the reader goes, even while nothing is being written.
-    pub fn watched() -> Result<Arc<Output>, Error> {
-        let output = Arc::new(Output::default());
+    pub fn watched() -> Result<Arc<StreamOutput>, Error> {
+        let output = Arc::new(StreamOutput::default());
         let watched = output.clone();
         thread::Builder::new().spawn(move || watched.watch()).doing(START_A_THREAD)?;
         Ok(output)
@@ -60,6 +64,7 @@ impl Output {
         self.stopped.load(Ordering::SeqCst)
     }
 
+    /// The stream's exit code. A sample's own verdict does not change it.
     pub fn exit(&self) -> Exit {
         if self.failed.load(Ordering::SeqCst) { Exit::GraderFailed } else { Exit::Done }
     }
@@ -79,17 +84,19 @@ impl Output {
                 self.stop();
             }
         }
-        thread::sleep(GRACE);
+        thread::sleep(GRACE_PERIOD);
         std::process::exit(self.exit() as i32);
     }
 }
 
 /// Standard input, which ends early if the output stops.
-pub struct Input<'a>(pub &'a Output);
+pub struct StreamInput<'a> {
+    pub output: &'a StreamOutput,
+}
 
-impl Read for Input<'_> {
+impl Read for StreamInput<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while !self.0.has_stopped() {
+        while !self.output.has_stopped() {
             if has_event(io::stdin(), PollFlags::IN) {
                 // The standard library's buffer would hide waiting lines from `poll`.
                 return Ok(rustix::io::read(io::stdin(), buffer)?);
@@ -101,5 +108,5 @@ impl Read for Input<'_> {
 
 /// Waits a moment for one of `events`, an error or a hang-up.
 fn has_event(pipe: impl AsFd, events: PollFlags) -> bool {
-    poll(&mut [PollFd::new(&pipe, events)], Some(&LOOK_EVERY)).is_ok_and(|ready| ready > 0)
+    poll(&mut [PollFd::new(&pipe, events)], Some(&POLL_INTERVAL)).is_ok_and(|ready| ready > 0)
 }

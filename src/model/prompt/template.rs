@@ -1,4 +1,4 @@
-//! A prompt's wording, with `{{placeholders}}`.
+//! A prompt's wording, with `{{placeholders}}`. A user may write one, so it is filled at run time.
 
 use std::path::Path;
 
@@ -6,89 +6,200 @@ use crate::error::Error;
 use crate::files::{self, Links, MIB};
 use crate::text;
 
-/// All that a prompt can tell of a case. Its id and title are not here: they often name the fault.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Slot {
+/// A part of a case that a prompt can show.
+///
+/// The case's id and title are not among them, because they often name the fault.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Placeholder {
     Language,
     Statement,
     Signature,
+    /// The code to repair.
     Broken,
+    /// Visible fixtures that the broken code fails.
     Failures,
+    /// The unsuccessful fix.
     Attempt,
 }
 
-const SLOTS: [(&str, Slot); 6] = [
-    ("language", Slot::Language),
-    ("statement", Slot::Statement),
-    ("signature", Slot::Signature),
-    ("broken", Slot::Broken),
-    ("failures", Slot::Failures),
-    ("attempt", Slot::Attempt),
-];
+impl Placeholder {
+    const ALL: [Placeholder; 6] = [
+        Placeholder::Language,
+        Placeholder::Statement,
+        Placeholder::Signature,
+        Placeholder::Broken,
+        Placeholder::Failures,
+        Placeholder::Attempt,
+    ];
 
+    /// The word between the braces.
+    fn name(self) -> &'static str {
+        match self {
+            Placeholder::Language => "language",
+            Placeholder::Statement => "statement",
+            Placeholder::Signature => "signature",
+            Placeholder::Broken => "broken",
+            Placeholder::Failures => "failures",
+            Placeholder::Attempt => "attempt",
+        }
+    }
+
+    fn named(name: &str) -> Option<Placeholder> {
+        Placeholder::ALL.into_iter().find(|placeholder| placeholder.name() == name)
+    }
+}
+
+/// The sections that the standard template has only on request.
+#[derive(Clone, Copy, Default)]
+pub struct OptionalSections {
+    pub failures: bool,
+    pub attempt: bool,
+}
+
+/// A prompt's wording, cut into text and placeholders.
+///
 /// It is cut up before it is filled, so text that is put in is never searched for placeholders.
 pub struct Template {
-    /// Each placeholder, after the text that leads up to it.
-    parts: Vec<(String, Slot)>,
-    end: String,
+    pieces: Vec<TemplatePiece>,
+}
+
+enum TemplatePiece {
+    Text(String),
+    Placeholder(Placeholder),
+}
+
+/// A name in double braces that is no [`Placeholder`].
+#[derive(Debug, PartialEq)]
+struct UnknownPlaceholder<'a> {
+    /// From 1.
+    line: usize,
+    name: &'a str,
 }
 
 impl Template {
-    pub fn standard(failures: bool, attempt: bool) -> Template {
-        let sections = [
-            Some(include_str!("templates/task.md")),
-            failures.then_some(include_str!("templates/failures.md")),
-            attempt.then_some(include_str!("templates/attempt.md")),
-            Some(include_str!("templates/request.md")),
-        ];
-        let whole = sections.into_iter().flatten().collect::<Vec<_>>().join("\n");
-        Template::parse(&whole).expect("the built-in placeholders are all known")
+    /// The built-in wording.
+    pub fn standard(optional: OptionalSections) -> Template {
+        let mut sections = vec![include_str!("templates/task.md")];
+        if optional.failures {
+            sections.push(include_str!("templates/failures.md"));
+        }
+        if optional.attempt {
+            sections.push(include_str!("templates/attempt.md"));
+        }
+        sections.push(include_str!("templates/request.md"));
+        Template::parse(&sections.join("\n")).expect("the built-in placeholders are all known")
     }
 
+    /// Reads a user's own wording.
     pub fn read(path: &Path) -> Result<Template, Error> {
-        let bytes = files::read(path, Links::Follow, MIB);
-        let source = text::decode(&bytes.map_err(|cause| Error::unreadable(path, cause))?);
+        let bytes = files::read(path, Links::Follow, MIB)
+            .map_err(|cause| Error::unreadable(path, cause))?;
+        let source = text::decode(&bytes);
         let path = path.display();
-        let known = SLOTS.map(|(name, _)| ["{{", name, "}}"].concat()).join(", ");
-        match Template::parse(&source) {
-            Err((line, name)) => Err(Error::Input(format!(
+        let known = Placeholder::ALL.map(|known| ["{{", known.name(), "}}"].concat()).join(", ");
+        let template = Template::parse(&source).map_err(|UnknownPlaceholder { line, name }| {
+            Error::Input(format!(
                 "{path}:{line}: there is no placeholder `{name}`; use any of {known}"
-            ))),
-            Ok(template) if template.parts.is_empty() => Err(Error::Input(format!(
+            ))
+        })?;
+        if !Placeholder::ALL.into_iter().any(|placeholder| template.has(placeholder)) {
+            return Err(Error::Input(format!(
                 "{path}: has no placeholder, so all prompts would be the same; use any of {known}"
-            ))),
-            Ok(template) => Ok(template),
+            )));
         }
+        Ok(template)
     }
 
-    /// Fails with the line and the name of an unknown placeholder.
-    fn parse(source: &str) -> Result<Template, (usize, &str)> {
-        let (mut parts, mut taken) = (Vec::new(), 0);
-        for (open, _) in source.match_indices('{') {
-            let Some((name, length)) = placeholder(&source[open..]) else { continue };
-            let slot = SLOTS.iter().find(|(known, _)| *known == name);
-            let (_, slot) = slot.ok_or_else(|| (source[..open].split('\n').count(), name))?;
-            parts.push((source[taken..open].to_owned(), *slot));
-            taken = open + length;
+    fn parse(source: &str) -> Result<Template, UnknownPlaceholder<'_>> {
+        let mut pieces = Vec::new();
+        let mut text_start = 0;
+        for (brace, _) in source.match_indices('{') {
+            let Some(inside) = inside_braces(&source[brace..]) else { continue };
+            let name = inside.trim();
+            let Some(placeholder) = Placeholder::named(name) else {
+                let line = source[..brace].matches('\n').count() + 1;
+                return Err(UnknownPlaceholder { line, name });
+            };
+            pieces.push(TemplatePiece::Text(source[text_start..brace].to_owned()));
+            pieces.push(TemplatePiece::Placeholder(placeholder));
+            text_start = brace + "{{".len() + inside.len() + "}}".len();
         }
-        Ok(Template { parts, end: source[taken..].to_owned() })
+        pieces.push(TemplatePiece::Text(source[text_start..].to_owned()));
+        Ok(Template { pieces })
     }
 
-    pub fn has(&self, slot: Slot) -> bool {
-        self.parts.iter().any(|(_, there)| *there == slot)
+    pub fn has(&self, wanted: Placeholder) -> bool {
+        self.pieces
+            .iter()
+            .any(|piece| matches!(piece, TemplatePiece::Placeholder(found) if *found == wanted))
     }
 
-    pub fn fill(&self, value: impl Fn(Slot) -> String) -> String {
-        let parts = self.parts.iter().map(|(lead, slot)| format!("{lead}{}", value(*slot)));
-        parts.collect::<String>() + &self.end
+    /// The wording, with what `value_of` gives in the place of each placeholder.
+    pub fn fill(&self, value_of: impl Fn(Placeholder) -> String) -> String {
+        let mut filled = String::new();
+        for piece in &self.pieces {
+            match piece {
+                TemplatePiece::Text(text) => filled += text,
+                TemplatePiece::Placeholder(placeholder) => filled += &value_of(*placeholder),
+            }
+        }
+        filled
     }
 }
 
-/// The name and the length of a placeholder that starts `text`. Code such as `{{1, 2}}` is none.
-fn placeholder(text: &str) -> Option<(&str, usize)> {
-    let inside = text.strip_prefix("{{")?;
-    let inside = &inside[..inside.find(|c: char| !c.is_alphanumeric() && !"_-. ".contains(c))?];
-    let (name, end) = (inside.trim(), inside.len() + 2);
-    (name.starts_with(char::is_alphabetic) && text[end..].starts_with("}}"))
-        .then_some((name, end + 2))
+/// What is between the double braces that start `text`, if it looks like a placeholder's name.
+/// Code such as `{{1, 2}}` does not.
+fn inside_braces(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix("{{")?;
+    let end = rest.find(|c: char| !c.is_alphanumeric() && !"_-. ".contains(c))?;
+    let (inside, after) = rest.split_at(end);
+    if inside.trim().starts_with(char::is_alphabetic) && after.starts_with("}}") {
+        Some(inside)
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn filled(source: &str) -> String {
+        Template::parse(source).unwrap().fill(|placeholder| placeholder.name().to_uppercase())
+    }
+
+    #[test]
+    fn placeholders_are_filled_with_or_without_spaces() {
+        assert_eq!(filled("In {{language}}: {{ broken }}."), "In LANGUAGE: BROKEN.");
+        assert_eq!(filled("{{{attempt}}}{{attempt}}"), "{ATTEMPT}ATTEMPT");
+    }
+
+    #[test]
+    fn code_in_braces_is_left_alone() {
+        for source in ["int a[1][2] = {{1, 2}};", "{{}}", "{broken}", "{{broken}", "{{broken"] {
+            assert_eq!(filled(source), source);
+        }
+    }
+
+    #[test]
+    fn text_that_is_put_in_is_not_filled_again() {
+        let template = Template::parse("{{statement}} {{broken}}").unwrap();
+        assert_eq!(template.fill(|_| "{{broken}}".to_owned()), "{{broken}} {{broken}}");
+    }
+
+    #[test]
+    fn an_unknown_placeholder_is_named_with_its_line() {
+        let unknown = Template::parse("{{broken}}\n\nSee {{ fixed }}").err();
+        assert_eq!(unknown, Some(UnknownPlaceholder { line: 3, name: "fixed" }));
+    }
+
+    #[test]
+    fn the_standard_template_has_only_the_sections_that_are_asked_for() {
+        for (failures, attempt) in [(false, false), (true, false), (false, true), (true, true)] {
+            let template = Template::standard(OptionalSections { failures, attempt });
+            assert!(template.has(Placeholder::Broken));
+            assert_eq!(template.has(Placeholder::Failures), failures);
+            assert_eq!(template.has(Placeholder::Attempt), attempt);
+        }
+    }
 }

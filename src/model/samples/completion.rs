@@ -1,12 +1,14 @@
 //! What a model said, told apart from a failure of the server that ran it.
 //!
-//! `sample`, sample files, batch results and `stream` all decide that here. A server's failure is
+//! `sample`, sample files, batch results and `stream` all tell the two apart here. A server's failure is
 //! no sample, whatever text came with it. An empty reply is one: to drop it would flatter the model.
 
 use serde_json::Value as Json;
 
 use crate::text;
 
+/// How many characters of a failure fit on a line of a message.
+const BRIEF_LENGTH: usize = 120;
 /// The values of `finish_reason` by which a server reports its own failure.
 const FAILED: [&str; 4] = ["error", "abort", "aborted", "insufficient_system_resource"];
 /// The values of `finish_reason` for a reply that ran out of tokens.
@@ -26,7 +28,7 @@ pub struct ServerFailure(pub String);
 impl ServerFailure {
     /// The reason, cut to fit on a line of a message.
     pub fn brief(&self) -> String {
-        text::inert_line(&text::shorten(&self.0, 120))
+        text::inert_line(&text::shorten(&self.0, BRIEF_LENGTH))
     }
 }
 
@@ -36,7 +38,7 @@ impl Completion {
         check_finish_reason(finish_reason)?;
         let text = match content {
             Json::String(text) => text.clone(),
-            Json::Array(parts) => parts.iter().filter_map(spoken_text).collect(),
+            Json::Array(parts) => parts.iter().filter_map(text_of_part).collect(),
             // The model spent its tokens on reasoning, or declined.
             Json::Null if finish_reason.is_some() => String::new(),
             _ => return Err(ServerFailure("neither text nor a `finish_reason`".to_owned())),
@@ -44,7 +46,7 @@ impl Completion {
         Ok(Completion { text, finish_reason: finish_reason.map(str::to_owned) })
     }
 
-    /// Reads one of a response's `choices`.
+    /// Reads one of a response's `choices`: a chat's `message`, or a plain completion's `text`.
     pub fn of_choice(choice: &Json) -> Result<Completion, ServerFailure> {
         check_error(choice)?;
         let finish_reason = choice["finish_reason"].as_str();
@@ -68,6 +70,7 @@ pub fn choices(body: &Json) -> Result<&[Json], ServerFailure> {
     }
 }
 
+/// Whether the `finish_reason` says that the model ran out of tokens.
 pub fn is_cut_off(finish_reason: Option<&str>) -> bool {
     finish_reason.is_some_and(|reason| is_among(reason, &CUT_OFF))
 }
@@ -90,7 +93,10 @@ pub fn check_error(object: &Json) -> Result<(), ServerFailure> {
         Json::String(said) if said.is_empty() => return Ok(()),
         Json::Object(fields) if fields.values().all(Json::is_null) => return Ok(()),
         Json::String(said) => said.clone(),
-        _ => error["message"].as_str().map_or_else(|| error.to_string(), str::to_owned),
+        _ => match error["message"].as_str() {
+            Some(message) => message.to_owned(),
+            None => error.to_string(),
+        },
     };
     Err(ServerFailure(format!("an error: {said}")))
 }
@@ -100,7 +106,7 @@ fn is_among(reason: &str, reasons: &[&str]) -> bool {
 }
 
 /// The text of one part of a reply. A part of another type, such as reasoning, has none.
-fn spoken_text(part: &Json) -> Option<&str> {
+fn text_of_part(part: &Json) -> Option<&str> {
     match part["type"].as_str() {
         None | Some("text" | "output_text") => part["text"].as_str(),
         Some(_) => None,

@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use super::parse::{Rejection, parse};
+use super::sample::Sample;
+use super::skipped::SkippedLines;
 use super::snapshot::Snapshot;
-use super::{Rejection, Sample, parse};
 use crate::code::Language;
 use crate::error::{Doing, Error};
 use crate::intake::{SelectedCases, naming};
@@ -16,104 +18,108 @@ use crate::lines::lines;
 use crate::submission::ReplyInfo;
 use crate::{digest, text};
 
-/// A file in the wrong format has a fault on every line; this many show the pattern.
-const FAULTS_SHOWN: usize = 20;
-/// How many of a file's failed requests are named.
-const FAILURES_SHOWN: usize = 5;
+const EXTENSIONS: [&str; 3] = [".jsonl", ".ndjson", ".json"];
+/// The first bytes of a file that gzip has compressed.
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+/// Whether a path is named as a sample file is, compressed or not.
+pub fn is_sample_file(path: &Path) -> bool {
+    let name = text::of_name(path).to_lowercase();
+    let name = name.strip_suffix(".gz").unwrap_or(&name);
+    !path.is_dir() && EXTENSIONS.iter().any(|extension| name.ends_with(extension))
+}
 
 /// A sample file that has been read through once, keeping none of its replies in memory.
 pub struct SampleFile {
     path: PathBuf,
     snapshot: Snapshot,
-    counts: BTreeMap<Origin, usize>,
+    /// How many samples there are of each origin.
+    counts: BTreeMap<SampleOrigin, usize>,
+    /// How many samples there are in all.
     pub samples: usize,
+    /// The ids of the cases that have a sample.
     pub cases: BTreeSet<String>,
+    /// The hash of the file's lines, once they are decompressed and decoded.
     pub sha256: String,
 }
 
 /// The model that a sample is from, and what that model was asked.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Origin {
+struct SampleOrigin {
     model: String,
     case: String,
     asked_language: Option<Language>,
 }
 
-impl Origin {
-    fn of(sample: &Sample) -> Origin {
-        Origin {
+impl SampleOrigin {
+    fn of(sample: &Sample) -> SampleOrigin {
+        SampleOrigin {
             model: sample.model.clone(),
             case: sample.case.id.clone(),
             asked_language: sample.reply.asked_language,
         }
     }
+
+    /// A stand-in for a sample of this origin that could not be read back, for the reason `why`.
+    fn into_lost_sample<'a>(self, wanted: SelectedCases<'a>, why: &str) -> Sample<'a> {
+        Sample {
+            case: wanted.suite.find(&self.case).expect("the survey found the case"),
+            model: self.model,
+            text: Err(why.to_owned()),
+            reply: ReplyInfo {
+                line: 0,
+                id: None,
+                asked_language: self.asked_language,
+                extraction: None,
+                cut_off: false,
+            },
+        }
+    }
 }
 
 impl SampleFile {
+    /// Takes a snapshot of the file, and counts and hashes its samples.
+    ///
+    /// Lines that cannot be read are added to `problems`, and failed requests to `warnings`.
     pub fn survey(
         path: &Path,
         wanted: SelectedCases,
         problems: &mut Vec<Error>,
         warnings: &mut Vec<String>,
     ) -> Result<SampleFile, Error> {
-        let mut file = SampleFile {
-            path: path.to_owned(),
-            snapshot: Snapshot::take(path)?,
-            counts: BTreeMap::new(),
-            samples: 0,
-            cases: BTreeSet::new(),
-            sha256: String::new(),
-        };
-        let (shown, model) = (path.display(), file.default_model());
-        let (mut faults, mut failures) = (0, 0);
-        let mut first_failures = String::new();
-        for (number, line) in lines(file.open().doing(&format!("read back the copy of {shown}"))?) {
-            file.sha256 =
-                digest::sha256_of_parts([&file.sha256, line.as_deref().unwrap_or_default()]);
-            let replies = match parse(number, line, &model, wanted) {
+        let snapshot = Snapshot::take(path)?;
+        let reader =
+            open_text(&snapshot).doing(&format!("read back the copy of {}", path.display()))?;
+        let default_model = default_model(path);
+        let mut sha256 = String::new();
+        let mut counts = BTreeMap::new();
+        let mut skipped = SkippedLines::new(path);
+        for (number, line) in lines(reader) {
+            sha256 = digest::sha256_of_parts([&sha256, line.as_deref().unwrap_or_default()]);
+            let replies = match parse(number, line, &default_model, wanted) {
                 Ok(replies) => replies,
                 Err(Rejection::OtherCase) => continue,
                 Err(Rejection::Unreadable(why)) => {
-                    faults += 1;
-                    if faults <= FAULTS_SHOWN {
-                        problems.push(Error::Input(format!("{shown}:{number}: {why}")));
-                    }
+                    skipped.add_unreadable(number, &why);
                     continue;
                 }
             };
             for reply in replies {
                 match reply {
-                    Ok(sample) => *file.counts.entry(Origin::of(&sample)).or_default() += 1,
-                    Err(failure) => {
-                        failures += 1;
-                        if failures <= FAILURES_SHOWN {
-                            first_failures += &format!("\n  line {number} has {}", failure.brief());
-                        }
-                    }
+                    Ok(sample) => *counts.entry(SampleOrigin::of(&sample)).or_default() += 1,
+                    Err(failure) => skipped.add_failed_request(number, &failure),
                 }
             }
         }
-        file.samples = file.counts.values().sum();
-        file.cases = file.counts.keys().map(|origin| origin.case.clone()).collect();
+        let samples = counts.values().sum();
+        let cases = counts.keys().map(|origin| origin.case.clone()).collect();
+        tracing::debug!(?path, samples, "read a sample file");
 
-        if faults > FAULTS_SHOWN {
-            let more = faults - FAULTS_SHOWN;
-            problems
-                .push(Error::Input(format!("{shown}: and {more} more lines that cannot be read")));
+        if samples == 0 && !skipped.has_unreadable() {
+            problems.push(Error::Input(format!("{}: holds no samples to grade", path.display())));
         }
-        if failures > FAILURES_SHOWN {
-            first_failures += &format!("\n  and {} more", failures - FAILURES_SHOWN);
-        }
-        if failures > 0 {
-            warnings.push(format!(
-                "{shown}: {} failed. A server's failure is no sample, and counts for nothing:{first_failures}",
-                text::count(failures, "request")
-            ));
-        }
-        if file.samples + faults == 0 {
-            problems.push(Error::Input(format!("{shown}: holds no samples to grade")));
-        }
-        Ok(file)
+        skipped.report(problems, warnings);
+        Ok(SampleFile { path: path.to_owned(), snapshot, counts, samples, cases, sha256 })
     }
 
     /// Exactly the samples that the survey counted. Any that cannot be read back come last, and
@@ -122,72 +128,67 @@ impl SampleFile {
         &self,
         wanted: SelectedCases<'a>,
     ) -> impl Iterator<Item = Sample<'a>> + Send + use<'a> {
-        let model = self.default_model();
-        let mut found = self
-            .open()
-            .into_iter()
-            .flat_map(lines)
-            .flat_map(move |(number, line)| parse(number, line, &model, wanted).unwrap_or_default())
-            .flatten()
-            .fuse();
+        let mut readable = self.readable_samples(wanted).fuse();
         let mut unread = self.counts.clone();
-        let why = format!(
+        let why_lost = format!(
             "cannot read back the copy of {} in {}. Check that disk, or set TMPDIR",
             self.path.display(),
             std::env::temp_dir().display()
         );
         std::iter::from_fn(move || {
-            for sample in found.by_ref() {
-                if take_one(&mut unread, &Origin::of(&sample)) {
+            for sample in readable.by_ref() {
+                let origin = SampleOrigin::of(&sample);
+                if unread.contains_key(&origin) {
+                    count_off(&mut unread, &origin);
                     return Some(sample);
                 }
             }
             let origin = unread.keys().next()?.clone();
-            take_one(&mut unread, &origin);
-            let Origin { model, case, asked_language } = origin;
-            Some(Sample {
-                case: wanted.suite.find(&case).expect("the survey found the case"),
-                model,
-                text: Err(why.clone()),
-                reply: ReplyInfo {
-                    line: 0,
-                    id: None,
-                    asked_language,
-                    extraction: None,
-                    cut_off: false,
-                },
-            })
+            count_off(&mut unread, &origin);
+            Some(origin.into_lost_sample(wanted, &why_lost))
         })
     }
 
-    /// The submitter of lines that name no model.
-    fn default_model(&self) -> String {
-        let name = text::file_name(&self.path);
-        let name = name.strip_suffix(".gz").or(name.strip_suffix(".GZ")).unwrap_or(&name);
-        naming::without_extension(name).to_owned()
-    }
-
-    fn open(&self) -> io::Result<impl BufRead + Send + use<>> {
-        let mut file = BufReader::new(self.snapshot.clone());
-        let plain: Box<dyn Read + Send> = match file.fill_buf()? {
-            [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(file)),
-            _ => Box::new(file),
-        };
-        Ok(BufReader::with_capacity(
-            1 << 16,
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).build(plain),
-        ))
+    /// The samples that the snapshot still gives. The survey has already reported all other lines.
+    fn readable_samples<'a>(
+        &self,
+        wanted: SelectedCases<'a>,
+    ) -> impl Iterator<Item = Sample<'a>> + Send + use<'a> {
+        let default_model = default_model(&self.path);
+        let numbered_lines = open_text(&self.snapshot).into_iter().flat_map(lines);
+        let replies = numbered_lines.flat_map(move |(number, line)| {
+            parse(number, line, &default_model, wanted).unwrap_or_default()
+        });
+        replies.filter_map(Result::ok)
     }
 }
 
-/// Counts off one sample. False if none of that origin is left.
-fn take_one(unread: &mut BTreeMap<Origin, usize>, origin: &Origin) -> bool {
-    let Some(count) = unread.get_mut(origin) else { return false };
+/// The submitter of lines that name no model: the file's name, without its extensions.
+fn default_model(path: &Path) -> String {
+    let name = text::file_name(path);
+    let name = name.strip_suffix(".gz").or(name.strip_suffix(".GZ")).unwrap_or(&name);
+    naming::without_extension(name).to_owned()
+}
+
+/// A snapshot's text from its start, decompressed if it is gzip, and decoded if it has a BOM.
+fn open_text(snapshot: &Snapshot) -> io::Result<impl BufRead + Send + use<>> {
+    let mut stored = BufReader::new(snapshot.clone());
+    let plain: Box<dyn Read + Send> = if stored.fill_buf()?.starts_with(&GZIP_MAGIC) {
+        Box::new(MultiGzDecoder::new(stored))
+    } else {
+        Box::new(stored)
+    };
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(plain);
+    Ok(BufReader::with_capacity(1 << 16, decoded))
+}
+
+/// Takes one from an origin's count, and drops the origin once none of its samples is left.
+fn count_off(unread: &mut BTreeMap<SampleOrigin, usize>, origin: &SampleOrigin) {
+    let Some(count) = unread.get_mut(origin) else { return };
     *count -= 1;
     if *count == 0 {
         unread.remove(origin);
     }
-    true
 }
 
 #[cfg(test)]
@@ -195,22 +196,22 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::model::samples::test_suite::suite_of;
     use crate::submission::Answer;
-    use crate::suite::{FixturePolicy, Suite};
+
+    #[test]
+    fn the_default_model_is_the_files_name() {
+        assert_eq!(default_model(Path::new("runs/qwen-2.5.jsonl.gz")), "qwen-2.5");
+    }
 
     #[test]
     fn a_sample_that_cannot_be_read_back_is_the_graders_error() {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path();
-        fs::create_dir_all(root.join("contracts/one")).unwrap();
-        fs::write(root.join("grader.toml"), "").unwrap();
-        let contract = "statement = 'One.'\nargs = []\nreturns = 'i64'";
-        fs::write(root.join("contracts/one/contract.toml"), contract).unwrap();
-        let suite = Suite::load(root, FixturePolicy::Optional).unwrap();
+        let suite = suite_of(&["one"]);
         let wanted = SelectedCases { suite: &suite, cases: &[&suite.cases[0]] };
 
+        let folder = tempfile::tempdir().unwrap();
         let line = "{\"task_id\": \"one\", \"solution\": \"def solve(): return 1\"}\n";
-        let path = root.join("m.jsonl");
+        let path = folder.path().join("m.jsonl");
         fs::write(&path, line.repeat(3)).unwrap();
         let mut file = SampleFile::survey(&path, wanted, &mut vec![], &mut vec![]).unwrap();
         for intact in [2, 1, 0] {

@@ -1,24 +1,29 @@
 //! One line of a sample file: its case, its model, and its replies.
+//!
+//! A line is a plain sample, with a `task_id`, or the result of a batch request, with a `custom_id`.
 
 use serde_json::Value as Json;
 
-use super::Sample;
 use super::completion::{self, Completion, ServerFailure};
+use super::sample::Sample;
 use crate::code::Language;
 use crate::intake::SelectedCases;
 use crate::lines::without_lone_surrogates;
 use crate::submission::ReplyInfo;
 use crate::suite::{Case, Suite};
 
-/// A batch's id is `<case>/<language>/<n>`, and other tools join such parts in other ways.
+/// What may stand between the parts of a batch's id. Ours is `<case>/<language>/<n>`, and other
+/// tools join such parts in other ways.
 const SEPARATORS: [char; 6] = ['/', ':', '#', '|', '_', '-'];
 /// How far into a batch's id the name of its case may end.
 const LONGEST_CASE_NAME: usize = 200;
 
 /// Why a whole line is passed over.
+#[derive(Debug, PartialEq)]
 pub enum Rejection {
+    /// The line is no sample, for this reason.
     Unreadable(String),
-    /// It is for another case than that of `--case`.
+    /// The line is for another case than that of `--case`.
     OtherCase,
 }
 
@@ -28,32 +33,63 @@ impl From<&str> for Rejection {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum LineFormat {
+    Plain,
+    BatchResult,
+}
+
+impl LineFormat {
+    fn of(json: &Json) -> LineFormat {
+        if json.get("custom_id").is_some() && json.get("task_id").is_none() {
+            LineFormat::BatchResult
+        } else {
+            LineFormat::Plain
+        }
+    }
+
+    /// The key of the field that names the case.
+    fn case_key(self) -> &'static str {
+        match self {
+            LineFormat::Plain => "task_id",
+            LineFormat::BatchResult => "custom_id",
+        }
+    }
+
+    /// The key of the field that identifies the sample.
+    fn id_key(self) -> &'static str {
+        match self {
+            LineFormat::Plain => "id",
+            LineFormat::BatchResult => "custom_id",
+        }
+    }
+}
+
 /// What a line's id says that the model was asked.
-struct Task<'a> {
+struct AskedTask<'a> {
     case: &'a Case,
     language: Option<Language>,
 }
 
 /// The replies on one line: one, or one for each choice of a batch result.
+///
+/// `line` is the text, or why it could not be read. `default_model` is for a line that names none.
 pub fn parse<'a>(
     number: usize,
     line: Result<String, String>,
     default_model: &str,
     wanted: SelectedCases<'a>,
 ) -> Result<Vec<Result<Sample<'a>, ServerFailure>>, Rejection> {
-    let json = object(&line.map_err(Rejection::Unreadable)?)?;
-    let is_batch = json.get("custom_id").is_some() && json.get("task_id").is_none();
-    let task = task(&json, is_batch, wanted)?;
-    let asked_language = match &json["language"] {
-        Json::Null => task.language,
-        name => {
-            let language = name.as_str().and_then(source_language);
-            Some(language.ok_or("`language` must be rust, c, cpp or python")?)
-        }
-    };
-    let id = json.get(if is_batch { "custom_id" } else { "id" }).filter(|id| !id.is_null());
+    let json = parse_object(&line.map_err(Rejection::Unreadable)?)?;
+    let format = LineFormat::of(&json);
+    let task = asked_task(&json, format, wanted)?;
+    let asked_language = language_field(&json)?.or(task.language);
+    let id = json.get(format.id_key()).filter(|id| !id.is_null());
     let model = json["model"].as_str().or(json["response"]["body"]["model"].as_str());
-    let completions = if is_batch { batch_completions(&json)? } else { vec![completion(&json)?] };
+    let completions = match format {
+        LineFormat::Plain => plain_completions(&json)?,
+        LineFormat::BatchResult => batch_completions(&json)?,
+    };
 
     let mut samples = Vec::new();
     for outcome in completions {
@@ -73,7 +109,7 @@ pub fn parse<'a>(
     Ok(samples)
 }
 
-fn object(line: &str) -> Result<Json, Rejection> {
+fn parse_object(line: &str) -> Result<Json, Rejection> {
     let line = without_lone_surrogates(line.trim_start_matches('\u{feff}'));
     match serde_json::from_str::<Json>(&line) {
         Ok(json) if json.is_object() => Ok(json),
@@ -85,63 +121,83 @@ fn object(line: &str) -> Result<Json, Rejection> {
     }
 }
 
-fn task<'a>(json: &Json, is_batch: bool, wanted: SelectedCases<'a>) -> Result<Task<'a>, Rejection> {
-    let key = if is_batch { "custom_id" } else { "task_id" };
-    let name = match (&json[key], wanted.default_case()) {
+/// The case that a line names, which must be one of those that are being graded.
+fn asked_task<'a>(
+    json: &Json,
+    format: LineFormat,
+    wanted: SelectedCases<'a>,
+) -> Result<AskedTask<'a>, Rejection> {
+    let suite = wanted.suite;
+    let name = match (&json[format.case_key()], wanted.default_case()) {
         (Json::String(name), _) => name.clone(),
         (Json::Number(name), _) => name.to_string(),
-        (Json::Null, Some(only)) if wanted.suite.cases.len() > 1 => only.id.clone(),
+        // `--case` has picked one case out of several, so the line need not name it.
+        (Json::Null, Some(only)) if suite.cases.len() > 1 => only.id.clone(),
         _ => return Err("`task_id` is missing; it names the case".into()),
     };
-    let mut found = wanted.suite.find(&name).map(|case| Task { case, language: None });
-    if found.is_none() && is_batch {
-        found = task_at_start(&name, wanted.suite);
+    let mut found = suite.find(&name).map(|case| AskedTask { case, language: None });
+    if found.is_none() && format == LineFormat::BatchResult {
+        found = task_in_batch_id(&name, suite);
     }
     let Some(task) = found else {
-        let why = wanted.suite.case(&name).err().map(|why| why.to_string());
+        // The suite's own error suggests the nearest case.
+        let why = suite.case(&name).err().map(|why| why.to_string());
         return Err(Rejection::Unreadable(why.unwrap_or_default()));
     };
-    if wanted.cases.len() < wanted.suite.cases.len()
-        && wanted.cases.iter().all(|other| other.id != task.case.id)
-    {
-        return Err(Rejection::OtherCase);
+    let all_are_wanted = wanted.cases.len() >= suite.cases.len();
+    if all_are_wanted || wanted.cases.iter().any(|case| case.id == task.case.id) {
+        Ok(task)
+    } else {
+        Err(Rejection::OtherCase)
     }
-    Ok(task)
 }
 
 /// The case with the longest name that a batch's id starts with, and any language after it.
-fn task_at_start<'a>(id: &str, suite: &'a Suite) -> Option<Task<'a>> {
+fn task_in_batch_id<'a>(id: &str, suite: &'a Suite) -> Option<AskedTask<'a>> {
     for (end, _) in id.rmatch_indices(SEPARATORS) {
         if end < LONGEST_CASE_NAME
             && let Some(case) = suite.find(&id[..end])
         {
             let language = id[end..].split(SEPARATORS).find_map(source_language);
-            return Some(Task { case, language });
+            return Some(AskedTask { case, language });
         }
     }
     None
+}
+
+/// The language that a line's `language` names, if it has that field.
+fn language_field(json: &Json) -> Result<Option<Language>, Rejection> {
+    if json["language"].is_null() {
+        return Ok(None);
+    }
+    match json["language"].as_str().and_then(source_language) {
+        Some(language) => Ok(Some(language)),
+        None => Err("`language` must be rust, c, cpp or python".into()),
+    }
 }
 
 fn source_language(name: &str) -> Option<Language> {
     Language::named(name.trim()).filter(|language| Language::SOURCE.contains(language))
 }
 
-/// The reply on a plain line.
-fn completion(json: &Json) -> Result<Result<Completion, ServerFailure>, Rejection> {
+/// The one reply on a plain line, or the one failure that the line records.
+fn plain_completions(json: &Json) -> Result<Vec<Result<Completion, ServerFailure>>, Rejection> {
     let finish_reason = json["finish_reason"].as_str();
     let contents: Vec<&Json> =
         ["solution", "completion"].into_iter().filter_map(|key| json.get(key)).collect();
     if let Some(text) = contents.iter().find(|content| content.is_string()) {
-        return Ok(Completion::new(text, finish_reason));
+        return Ok(vec![Completion::new(text, finish_reason)]);
     }
     let is_null = !contents.is_empty() && contents.iter().all(|content| content.is_null());
     if is_null && finish_reason.is_some() {
-        return Ok(Completion::new(&Json::Null, finish_reason));
+        return Ok(vec![Completion::new(&Json::Null, finish_reason)]);
+    }
+    if let Err(failure) = completion::check_finish_reason(finish_reason) {
+        return Ok(vec![Err(failure)]);
     }
     // Only now is `error` read: beside a reply, it may be another grader's verdict on that reply.
-    let sound = completion::check_finish_reason(finish_reason).and(completion::check_error(json));
-    if let Err(failure) = sound {
-        return Ok(Err(failure));
+    if let Err(failure) = completion::check_error(json) {
+        return Ok(vec![Err(failure)]);
     }
     if is_null {
         return Err("its reply is null, and nothing says why; add its `finish_reason`, such as \
@@ -167,5 +223,78 @@ fn batch_choices(json: &Json) -> Result<&[Json], ServerFailure> {
     match json["response"]["status_code"].as_u64() {
         None | Some(200) => completion::choices(&json["response"]["body"]),
         Some(status) => Err(ServerFailure(format!("HTTP {status}"))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::samples::test_suite::suite_of;
+
+    /// Each reply on a line, in words, where `mean` and `mean-2` of three cases are being graded.
+    fn replies(line: Json) -> Result<Vec<String>, Rejection> {
+        let suite = suite_of(&["mean", "mean-2", "other"]);
+        let wanted = SelectedCases { suite: &suite, cases: &[&suite.cases[0], &suite.cases[1]] };
+        Ok(parse(1, Ok(line.to_string()), "file", wanted)?.into_iter().map(describe).collect())
+    }
+
+    fn describe(reply: Result<Sample, ServerFailure>) -> String {
+        match reply {
+            Ok(Sample { case, model, text, reply }) => {
+                let language = reply.asked_language.map_or("any", Language::key);
+                let end = if reply.cut_off { "..." } else { "" };
+                format!("{model} {} {language}: {}{end}", case.id, text.unwrap())
+            }
+            Err(ServerFailure(why)) => format!("failed: {why}"),
+        }
+    }
+
+    #[test]
+    fn a_plain_line_has_one_reply_or_one_failure() {
+        for (mut line, wanted) in [
+            (json!({"solution": "a", "completion": "b"}), "file mean any: a"),
+            (json!({"completion": "b", "model": "m", "language": " C++"}), "m mean cpp: b"),
+            (json!({"completion": null, "finish_reason": "length"}), "file mean any: ..."),
+            (json!({"solution": "a", "error": "wrong answer"}), "file mean any: a"),
+            (json!({"completion": null, "error": "busy"}), "failed: an error: busy"),
+            (json!({"finish_reason": "abort"}), "failed: the `finish_reason` abort"),
+        ] {
+            line["task_id"] = json!("mean");
+            assert_eq!(replies(line).unwrap(), [wanted]);
+        }
+    }
+
+    #[test]
+    fn a_batchs_id_names_the_longest_case_and_the_language() {
+        let body = json!({"model": "m", "choices": [{"message": {"content": "a"}}, {"text": "b"}]});
+        for (id, asked) in
+            [("mean/rust/0", "mean rust"), ("mean-2-py-7", "mean-2 python"), ("mean-3", "mean any")]
+        {
+            let found = replies(json!({"custom_id": id, "response": {"body": body}})).unwrap();
+            assert_eq!(found, [format!("m {asked}: a"), format!("m {asked}: b")]);
+        }
+        let refused = json!({"custom_id": "mean/c/0", "response": {"status_code": 500}});
+        assert_eq!(replies(refused).unwrap(), ["failed: HTTP 500"]);
+    }
+
+    #[test]
+    fn a_line_that_is_no_sample_is_rejected_with_the_reason() {
+        for (line, start) in [
+            (json!([]), "not a JSON object"),
+            (json!({"solution": "a"}), "`task_id` is missing"),
+            (json!({"task_id": "mean"}), "it has no text"),
+            (json!({"task_id": "mean", "solution": null}), "its reply is null"),
+            (json!({"task_id": "mean", "solution": "a", "language": "so"}), "`language` must be"),
+            (json!({"custom_id": "mean/c/0", "body": {}}), "it is a batch's request"),
+        ] {
+            let found = replies(line);
+            assert!(matches!(&found, Err(Rejection::Unreadable(why)) if why.starts_with(start)));
+        }
+        assert_eq!(
+            replies(json!({"task_id": "other", "solution": "a"})),
+            Err(Rejection::OtherCase)
+        );
     }
 }

@@ -13,7 +13,7 @@ use crate::files::{self, Links};
 /// descriptors. It has no name, so it is gone however the process ends.
 static STORE: Mutex<Option<Arc<File>>> = Mutex::new(None);
 
-/// A range of the store. Reading uses it up, so read a clone.
+/// A copy of one file: a range of bytes in [`STORE`]. Reading uses it up, so read a clone.
 #[derive(Clone)]
 pub struct Snapshot {
     store: Arc<File>,
@@ -43,6 +43,7 @@ impl Snapshot {
         Ok(snapshot)
     }
 
+    /// Adds `content` to the end of the store.
     fn of(mut content: impl Read) -> io::Result<Snapshot> {
         let mut shared = STORE.lock().unwrap_or_else(PoisonError::into_inner);
         let store = match &*shared {
@@ -61,16 +62,16 @@ impl Snapshot {
         }
     }
 
-    /// Whether the file still starts with these bytes. If not, they may mix two versions of it.
+    /// Whether the file still starts with these bytes. If not, the snapshot may mix two versions.
     fn is_start_of(&self, mut original: &File) -> io::Result<bool> {
         original.rewind()?;
         let mut copy = BufReader::with_capacity(1 << 16, self.clone());
-        let mut theirs = Vec::new();
+        let mut original_bytes = Vec::new();
         while !copy.fill_buf()?.is_empty() {
             let length = copy.buffer().len();
-            theirs.clear();
-            original.take(length as u64).read_to_end(&mut theirs)?;
-            if theirs != copy.buffer() {
+            original_bytes.clear();
+            original.take(length as u64).read_to_end(&mut original_bytes)?;
+            if original_bytes != copy.buffer() {
                 return Ok(false);
             }
             copy.consume(length);

@@ -1,47 +1,103 @@
 //! A model with its settings, and the requests that are made of it.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value as Json, json};
 
 use crate::digest;
 use crate::model::prompt::Prompt;
 
-pub type Settings = Map<String, Value>;
+/// The key, among a sample's settings, of the hash of its prompt.
+pub const PROMPT_HASH: &str = "prompt_sha256";
 
+/// The fields of a request, other than the model and the messages: `temperature` and the like.
+pub type ModelSettings = Map<String, Json>;
+
+/// One sample that is wanted: a prompt, and which of its replies this is.
+#[derive(Clone, Copy)]
+pub struct SampleRequest<'a> {
+    pub prompt: &'a Prompt,
+    /// From 0.
+    pub index: u32,
+}
+
+impl<'a> SampleRequest<'a> {
+    /// Every prompt's first sample, then every prompt's second, and so on for `rounds` rounds.
+    ///
+    /// In this order, a run that is cut short has covered the prompts evenly.
+    pub fn in_rounds(
+        prompts: &'a [Prompt],
+        rounds: u32,
+    ) -> impl Iterator<Item = SampleRequest<'a>> + Clone {
+        (0..rounds).flat_map(move |index| {
+            prompts.iter().map(move |prompt| SampleRequest { prompt, index })
+        })
+    }
+
+    /// The sample's id: `<case>/<language>/<index>`.
+    pub fn id(self) -> String {
+        format!("{}/{}", self.prompt.name(), self.index)
+    }
+}
+
+/// A model, as the server names it, and the settings that it is sampled with.
 pub struct Model {
     pub name: String,
-    /// The fields of a request, other than the model and the messages.
-    pub settings: Settings,
+    pub settings: ModelSettings,
 }
 
 impl Model {
-    /// The body of the request for a prompt's `n`th sample.
-    pub fn request(&self, prompt: &Prompt, n: u32) -> Value {
-        let mut body = Value::Object(self.settings.clone());
+    /// The body of a request to a chat endpoint.
+    pub fn request_body(&self, request: SampleRequest) -> Json {
+        let mut body = Json::Object(self.settings.clone());
         body["model"] = json!(self.name);
-        body["messages"] = json!([{"role": "user", "content": prompt.prompt}]);
+        body["messages"] = json!([{"role": "user", "content": request.prompt.prompt}]);
         // With one seed, all the samples of a prompt would be the same.
-        if let Some(seed) = self.settings.get("seed").and_then(Value::as_u64) {
-            body["seed"] = json!(seed.wrapping_add(n.into()));
+        if let Some(seed) = self.settings.get("seed").and_then(Json::as_u64) {
+            body["seed"] = json!(seed.wrapping_add(request.index.into()));
         }
         body
     }
 
     /// The same request as a line of an OpenAI-style batch file.
-    pub fn batch_request(&self, prompt: &Prompt, n: u32) -> Value {
+    pub fn batch_line(&self, request: SampleRequest) -> Json {
         json!({
-            "custom_id": prompt.id(n),
+            "custom_id": request.id(),
             "method": "POST",
             "url": "/v1/chat/completions",
-            "body": self.request(prompt, n),
+            "body": self.request_body(request),
         })
     }
 
-    /// What a sample records of how it was made.
-    pub fn settings_for(&self, prompt: &Prompt) -> Settings {
+    /// What a sample records of how it was made: the settings, and the hash of its prompt.
+    pub fn settings_for(&self, prompt: &Prompt) -> ModelSettings {
         let mut settings = self.settings.clone();
         settings.insert(PROMPT_HASH.into(), json!(digest::sha256(prompt.prompt.as_bytes())));
         settings
     }
 }
 
-pub const PROMPT_HASH: &str = "prompt_sha256";
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn prompt(case: &str) -> Prompt {
+        serde_json::from_value(json!({"task_id": case, "language": "c", "prompt": "Repair."}))
+            .unwrap()
+    }
+
+    #[test]
+    fn every_prompt_is_asked_once_before_any_is_asked_again() {
+        let prompts = [prompt("a"), prompt("b")];
+        let ids: Vec<_> = SampleRequest::in_rounds(&prompts, 2).map(SampleRequest::id).collect();
+        assert_eq!(ids, ["a/c/0", "b/c/0", "a/c/1", "b/c/1"]);
+    }
+
+    #[test]
+    fn each_sample_of_a_prompt_has_its_own_seed() {
+        let settings = ModelSettings::from_iter([("seed".to_owned(), json!(10))]);
+        let model = Model { name: "m".to_owned(), settings };
+        assert_eq!(
+            model.request_body(SampleRequest { prompt: &prompt("a"), index: 2 }),
+            json!({"model": "m", "seed": 12, "messages": [{"role": "user", "content": "Repair."}]})
+        );
+    }
+}

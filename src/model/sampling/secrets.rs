@@ -9,15 +9,20 @@ use crate::model::extract::code_blocks;
 use crate::model::samples::completion::Completion;
 
 const MASK: &str = "[secret]";
-/// This much of a secret, in one piece, is neither chance nor harmless.
-const TELLING: usize = 8;
-/// More words than fit in this many bytes are a passphrase.
+/// How many bytes of a secret, in one piece, are neither chance nor harmless.
+const REVEALING_LENGTH: usize = 8;
+/// The fewest bytes in a secret that is masked in a message.
+const SHORTEST_MASKED: usize = 3;
+/// The most bytes in a stand-in. More words than fit in this many are a passphrase.
 const LONGEST_STAND_IN: usize = 24;
+/// The most letters in one word of a stand-in.
 const LONGEST_WORD: usize = 15;
+/// The most digits in one number of a stand-in.
 const LONGEST_NUMBER: usize = 10;
 /// How many digits may end a word, as in `float64`.
 const LONGEST_SUFFIX: usize = 3;
 
+/// The text that must be neither shown nor saved.
 pub struct Secrets {
     /// The key, and the values in the URL's query, where some services want their key. Each is here
     /// in every spelling that a server may echo. The longest is first, since it may hold another.
@@ -25,13 +30,18 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// `query` is the part of the endpoint's URL after the `?`.
     pub fn new(key: Option<&str>, query: &str) -> Secrets {
-        let mut all: Vec<String> = key.into_iter().map(str::to_owned).collect();
+        let mut all = Vec::new();
+        if let Some(key) = key {
+            all.push(key.to_owned());
+        }
         for pair in query.split('&') {
             let value = pair.split_once('=').map_or(pair, |(_, value)| value);
             all.push(value.to_owned());
             all.push(percent_decode_str(value).decode_utf8_lossy().into_owned());
         }
+        // JSON may write a slash as `\/`.
         let escaped: Vec<String> = all.iter().map(|secret| secret.replace('/', "\\/")).collect();
         all.extend(escaped);
         all.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
@@ -51,10 +61,11 @@ impl Secrets {
 
     /// Whether a reply holds a stand-in that is long enough to have been meant as a secret.
     pub fn is_stand_in_within(&self, reply: &str) -> bool {
-        let mut long = self.all.iter().filter(|secret| secret.len() >= TELLING);
+        let mut long = self.all.iter().filter(|secret| secret.len() >= REVEALING_LENGTH);
         long.any(|secret| is_stand_in(secret) && reply.contains(secret))
     }
 
+    /// Masks each whole secret that is no stand-in.
     fn mask_whole(&self, text: &str) -> String {
         let mut masked = text.to_owned();
         for secret in &self.all {
@@ -65,18 +76,12 @@ impl Secrets {
         masked
     }
 
-    /// Masks pieces too, since a server may cut or escape what it echoes.
+    /// Masks the secrets in a failure's message, stand-ins included.
+    ///
+    /// Pieces of a secret are masked too, since a server may cut or escape what it echoes.
     pub fn hide_in_message(&self, message: &str) -> String {
         let message = message.replace("\\/", "/");
-        let mut hidden = vec![false; message.len()];
-        for secret in self.all.iter().filter(|secret| secret.len() > 2) {
-            let width = secret.len().min(TELLING);
-            for (at, piece) in message.as_bytes().windows(width).enumerate() {
-                if secret.as_bytes().windows(width).any(|part| part == piece) {
-                    hidden[at..at + width].fill(true);
-                }
-            }
-        }
+        let hidden = self.secret_bytes_in(&message);
         let mut shown = String::new();
         for (at, c) in message.char_indices() {
             if !hidden[at] {
@@ -87,16 +92,31 @@ impl Secrets {
         }
         shown
     }
+
+    /// For each byte of a message, whether it lies in a secret or in a revealing piece of one.
+    fn secret_bytes_in(&self, message: &str) -> Vec<bool> {
+        let mut is_secret = vec![false; message.len()];
+        for secret in self.all.iter().filter(|secret| secret.len() >= SHORTEST_MASKED) {
+            let width = secret.len().min(REVEALING_LENGTH);
+            for (at, piece) in message.as_bytes().windows(width).enumerate() {
+                if secret.as_bytes().windows(width).any(|part| part == piece) {
+                    is_secret[at..at + width].fill(true);
+                }
+            }
+        }
+        is_secret
+    }
 }
 
-/// Whether a model might write this by chance: it is short, or a few words and numbers.
+/// Whether a model might write a secret by chance: the secret is short, or a few words and numbers.
 fn is_stand_in(secret: &str) -> bool {
-    if secret.len() < TELLING {
+    if secret.len() < REVEALING_LENGTH {
         return true;
     }
     secret.len() <= LONGEST_STAND_IN && secret.split(['-', '_', '.', ' ']).all(is_word_or_number)
 }
 
+/// Whether a piece is a number, or a word such as `key`, `Key`, `KEY` or `key64`.
 fn is_word_or_number(piece: &str) -> bool {
     let letters = piece.trim_end_matches(|c: char| c.is_ascii_digit());
     let digits = piece.len() - letters.len();
@@ -149,6 +169,12 @@ mod tests {
         let secrets = Secrets::new(None, "v=1&key=4fQz%2F81LpW%3D");
         let masked = saved(&secrets, r"1 4fQz%2F81LpW%3D 4fQz/81LpW= 4fQz\/81LpW=");
         assert_eq!(masked.unwrap(), "1 [secret] [secret] [secret]");
+    }
+
+    #[test]
+    fn a_piece_of_a_key_is_masked_in_a_message() {
+        let secrets = Secrets::new(Some(KEY), "v=1");
+        assert_eq!(secrets.hide_in_message(r"1: bad key 4fQz81\/LpW..."), "1: bad key [secret]...");
     }
 
     #[test]

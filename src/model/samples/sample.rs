@@ -1,0 +1,51 @@
+//! One reply from a sample file, and how it becomes a submission.
+
+use crate::code::Code;
+use crate::model::extract;
+use crate::submission::{Answer, ReplyInfo, Submission};
+use crate::suite::Case;
+
+/// One reply, before its code has been looked for.
+pub struct Sample<'a> {
+    pub(super) case: &'a Case,
+    /// The model that replied, which is the submitter.
+    pub(super) model: String,
+    /// The reply, or why the grader could not read it back.
+    pub(super) text: Result<String, String>,
+    pub(super) reply: ReplyInfo,
+}
+
+impl Sample<'_> {
+    /// A submission with this sample's submitter and case, but no answer.
+    pub fn heading(&self) -> Submission {
+        Submission::new(&self.model, &self.case.id, Answer::Missing(String::new()))
+    }
+
+    /// Finds the code in the reply. A reply that has none is an invalid answer.
+    pub fn into_submission(self) -> Submission {
+        let Sample { case, model, text, mut reply } = self;
+        let _span =
+            tracing::debug_span!("reply", model, case = case.id, line = reply.line).entered();
+        let answer = match text {
+            Ok(text) => answer_in(&text, case, &mut reply),
+            Err(why) => Answer::Unreadable(why),
+        };
+        Submission { reply: Some(reply), ..Submission::new(&model, &case.id, answer) }
+    }
+}
+
+/// The answer in a reply's text. `reply` is told how the code was found, or that it was cut off.
+fn answer_in(text: &str, case: &Case, reply: &mut ReplyInfo) -> Answer {
+    let starters: Vec<&str> = case.starters().map(Code::source).collect();
+    match extract::find_code(text, reply.asked_language, &starters) {
+        Ok(found) => {
+            reply.extraction = Some(found.extraction.name().to_owned());
+            Answer::Code(found.code)
+        }
+        Err(no_code) if no_code.cut_off || reply.cut_off => {
+            reply.cut_off = true;
+            Answer::Invalid("the reply was cut off before it defined solve".to_owned())
+        }
+        Err(no_code) => Answer::Invalid(no_code.why),
+    }
+}
