@@ -1,8 +1,11 @@
+//! `mutagrade compare`: shows what differs between two runs.
+
 use std::path::PathBuf;
 
 use super::terminal;
 use crate::error::{Error, Exit};
-use crate::report::compare::Comparison;
+use crate::report;
+use crate::results::comparison::Comparison;
 
 /// Show whose grade differs between two runs and why, or how two models differ
 #[derive(clap::Args)]
@@ -18,9 +21,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit, Error> {
     let comparison = Comparison::of(&args.old, &args.new)?;
-    match args.json {
-        true => terminal::print_json(&comparison)?,
-        false => terminal::print(&comparison.render())?,
+    if args.json {
+        terminal::print_json(&comparison)?;
+    } else {
+        terminal::print(&report::compare::render(&comparison))?;
     }
     Ok(Exit::Done)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::terminal;
-use crate::course::gradebook::{self, Gradebook};
+use crate::course::gradebook::Gradebook;
 use crate::error::Error;
 use crate::intake::Shard;
 use crate::report::{self, ranking, table};
@@ -27,10 +27,7 @@ pub fn write_and_print(
     gradebook: Option<&Gradebook>,
     folder: &mut Folder,
 ) -> Result<(), Error> {
-    let written = report::publish(&run.results, &run.scoring, folder, |draft| match gradebook {
-        Some(book) => draft.write(gradebook::FILE, |file| book.write(file)),
-        None => Ok(()),
-    });
+    let written = report::publish(run, gradebook, folder);
     let printed = written.and_then(|()| print_run(&run.results, folder.path()));
     for note in folder.notes() {
         terminal::note(&text::inert_line(note));

@@ -1,52 +1,64 @@
-//! `junit.xml`. It is written as the records are read, since there may be very many.
+//! `junit.xml`: a test for each record. It is written as the records are read, since there may be
+//! very many.
 
 use std::io::{self, Write};
 
-use crate::results::RunResults;
+use super::run_report::{ReportInput, RunReport};
+use crate::results::{Record, VerdictCounts};
 use crate::text;
 use crate::verdict::Verdict;
 
-pub fn write(run: &RunResults, to: &mut dyn Write) -> io::Result<()> {
-    let verdicts = run.tally.verdicts();
-    let count = |verdict| verdicts.get(&verdict).copied().unwrap_or(0);
-    let (tests, errors) = (verdicts.values().sum::<usize>(), count(Verdict::Error));
-    let failures = tests - errors - count(Verdict::Pass);
-    // Records hold no times, so that two runs can be the same. Readers need the attribute all the same.
-    let totals = format!(
-        r#"name="mutagrade" tests="{tests}" failures="{failures}" errors="{errors}" time="0""#
-    );
-    writeln!(
-        to,
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n<testsuite {totals}>"
-    )?;
-    for record in run.records() {
-        let (record, _) = record?;
-        // GitLab drops tests that share a name.
-        let name = escape(&format!("{} / {} #{}", record.submitter, record.case, record.sample));
-        write!(
-            to,
-            r#"<testcase classname="{}" name="{name}" time="0""#,
-            escape(&record.submitter)
-        )?;
-        let tag = match record.verdict {
-            Verdict::Pass => {
-                writeln!(to, "/>")?;
-                continue;
-            }
-            Verdict::Error => "error",
-            _ => "failure",
-        };
-        let (verdict, first_line) =
-            (record.verdict, record.message.lines().next().unwrap_or_default());
-        let (brief, whole) = (escape(&text::shorten(first_line, 200)), escape(&record.message));
-        writeln!(
-            to,
-            r#"><{tag} type="{verdict}" message="{verdict}: {brief}">{whole}</{tag}></testcase>"#
-        )?;
+/// How many characters of a message's first line go in the `message` attribute.
+const BRIEF_LENGTH: usize = 200;
+
+pub struct JunitXml;
+
+impl RunReport for JunitXml {
+    fn file_name(&self) -> &'static str {
+        "junit.xml"
     }
-    writeln!(to, "</testsuite>\n</testsuites>")
+
+    fn write(&self, input: &ReportInput, to: &mut dyn Write) -> io::Result<()> {
+        let totals = totals(&input.run.tally.verdicts());
+        writeln!(to, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(to, "<testsuites {totals}>\n<testsuite {totals}>")?;
+        for stored in input.run.records() {
+            let (record, _) = stored?;
+            write_test_case(&record, to)?;
+        }
+        writeln!(to, "</testsuite>\n</testsuites>")
+    }
 }
 
+/// The attributes of the whole suite.
+///
+/// Records hold no times, so that two runs can be the same, but readers need the attribute.
+fn totals(verdicts: &VerdictCounts) -> String {
+    let tests = verdicts.total();
+    let failures = verdicts.failures();
+    let errors = verdicts.count(Verdict::Error);
+    format!(r#"name="mutagrade" tests="{tests}" failures="{failures}" errors="{errors}" time="0""#)
+}
+
+fn write_test_case(record: &Record, to: &mut dyn Write) -> io::Result<()> {
+    let Record { submitter, case, sample, verdict, message, .. } = record;
+    // The name is that of this record alone, since GitLab drops tests that share a name.
+    let name = escape(&format!("{submitter} / {case} #{sample}"));
+    write!(to, r#"<testcase classname="{}" name="{name}" time="0""#, escape(submitter))?;
+    if *verdict == Verdict::Pass {
+        return writeln!(to, "/>");
+    }
+    let tag = if *verdict == Verdict::Error { "error" } else { "failure" };
+    let first_line = message.lines().next().unwrap_or_default();
+    let brief = escape(&text::shorten(first_line, BRIEF_LENGTH));
+    let whole = escape(message);
+    writeln!(
+        to,
+        r#"><{tag} type="{verdict}" message="{verdict}: {brief}">{whole}</{tag}></testcase>"#
+    )
+}
+
+/// Makes text safe as an element's content, or as an attribute in double quotes.
 fn escape(text: &str) -> String {
     text::inert(text)
         .replace('&', "&amp;")

@@ -1,89 +1,126 @@
-//! The models' scores on a terminal.
+//! The models' scores on a terminal: a table that ranks them, and then a section on each.
 
-use anstyle::Style;
-
-use super::style::{self, BOLD, DIM, paint};
-use super::summary::{Score, Standing};
+use super::style::{self, BOLD, DIM, PLAIN, StyledText, paint, styled};
 use crate::results::RunResults;
-use crate::results::tally::Failing;
+use crate::results::scores::{PassRates, SubmitterScores, ranked_models};
+use crate::results::statistics::ConfidenceInterval;
 use crate::text;
 
-const PLAIN: Style = Style::new();
 /// With more cases than this, the scores by case are left to `summary.json`.
 const CASES_SHOWN: usize = 40;
+const NAME_WIDTH: usize = 48;
 
+/// The scores of the run's models. It is empty if there are none.
 pub fn render(run: &RunResults) -> String {
-    let (models, ks) = (Standing::ranked(run), &run.plan.ks);
+    let RunResults { plan, tally, .. } = run;
+    let models: Vec<SubmitterScores> =
+        ranked_models(tally, plan).into_iter().map(|row| SubmitterScores::of(row, plan)).collect();
     if models.is_empty() {
         return String::new();
     }
-    let titles = |first: &[&str], last: &[&str]| -> Vec<(Style, String)> {
-        let each = ks.iter().flat_map(|k| [format!("pass@{k}"), "visible only".to_owned()]);
-        let own =
-            |titles: &[&str]| titles.iter().map(|&title| title.to_owned()).collect::<Vec<_>>();
-        own(first).into_iter().chain(each).chain(own(last)).map(|title| (BOLD, title)).collect()
-    };
-    let scores = |score: &Score| -> Vec<(Style, String)> {
-        ks.iter()
-            .flat_map(|k| {
-                [(PLAIN, share(score.pass_at_k[k])), (DIM, share(score.visible_pass_at_k[k]))]
-            })
-            .collect()
-    };
-    let mut table = vec![titles(&["", "model", "samples"], &["cases"])];
-    for (rank, model) in (1..).zip(&models) {
-        let mut row = vec![
-            (DIM, format!("{rank}")),
-            (PLAIN, text::shorten(model.submitter, 48).into_owned()),
-            (PLAIN, model.score.samples.to_string()),
-        ];
-        let mut cells = scores(&model.score);
-        for (cell, k) in cells.iter_mut().step_by(2).zip(ks) {
-            cell.1
-                .extend(model.interval_95[k].map(|[low, high]| format!(" [{low:.2}, {high:.2}]")));
-        }
-        row.extend(cells);
-        row.push((PLAIN, format!("{} of {}", model.coverage.cases, model.coverage.of)));
-        table.push(row);
-    }
-    let mut page = style::grid(&table);
+    let mut page = ranking_table(&models, &plan.ks);
     for model in &models {
-        let mut rows = vec![titles(&[&text::shorten(model.submitter, 48), "samples"], &[])];
-        let cases = model.by_case.iter().filter(|_| model.by_case.len() <= CASES_SHOWN);
-        let languages = model
-            .by_language
-            .iter()
-            .filter(|(name, _)| model.by_language.len() > 1 || **name != "unspecified");
-        let parts = cases
-            .map(|(case, score)| (format!("  {case}"), score))
-            .chain(languages.map(|(name, score)| (format!("  in {name}"), score)));
-        rows.extend(parts.map(|(name, score)| {
-            [vec![(PLAIN, name), (PLAIN, score.samples.to_string())], scores(score)].concat()
-        }));
-        page += &format!("\n{}", style::grid(&rows));
-        let failures = Failing::ALL.iter().filter(|(kind, _)| model.failures[kind] > 0);
-        let failures: Vec<String> =
-            failures.map(|(kind, words)| format!("{} {words}", model.failures[kind])).collect();
-        let mut notes: Vec<String> = (!failures.is_empty())
-            .then(|| format!("Failed: {}", failures.join(", ")))
-            .into_iter()
-            .collect();
-        notes.extend(model.undefined.iter().map(|(k, why)| format!("pass@{k} is null: {why}")));
-        notes.extend((model.errors > 0).then(|| {
-            format!(
-                "{} of the grader's, left out of every score",
-                text::count(model.errors, "error")
-            )
-        }));
-        page += &text::indent(&text::inert(&notes.join("\n")), 2);
+        page.push('\n');
+        page += &breakdown_table(model, &plan.ks);
+        page += &text::indent(&text::inert(&notes(model).join("\n")), 2);
     }
     let key = format!(
-        "Brackets hold a 95% t-interval over groups. Scores compare where the suite's hash is the same: {:.16}",
-        run.plan.suite_sha256
+        "Brackets hold a 95% t-interval over groups. \
+         Scores compare where the suite's hash is the same: {:.16}",
+        plan.suite_sha256
     );
     format!("{page}\n{}\n", paint(DIM, &key))
 }
 
-fn share(value: Option<f64>) -> String {
-    value.map_or("null".to_owned(), |value| format!("{value:.3}"))
+/// A row for each model, with its overall scores.
+fn ranking_table(models: &[SubmitterScores], ks: &[usize]) -> String {
+    let mut header = vec![styled(BOLD, ""), styled(BOLD, "model")];
+    header.extend(score_titles(ks));
+    header.push(styled(BOLD, "cases"));
+    let mut rows = vec![header];
+    for (place, model) in models.iter().enumerate() {
+        let mut row = vec![
+            styled(DIM, (place + 1).to_string()),
+            styled(PLAIN, text::shorten(model.submitter, NAME_WIDTH)),
+            styled(PLAIN, model.overall.samples.to_string()),
+        ];
+        for &k in ks {
+            row.extend(cells_at_k(&model.overall, k, model.interval_95[&k]));
+        }
+        row.push(styled(PLAIN, format!("{} of {}", model.coverage.cases, model.coverage.of)));
+        rows.push(row);
+    }
+    style::align(&rows)
+}
+
+/// One model's scores, with a row for each case and for each language.
+fn breakdown_table(model: &SubmitterScores, ks: &[usize]) -> String {
+    let mut header = vec![styled(BOLD, text::shorten(model.submitter, NAME_WIDTH))];
+    header.extend(score_titles(ks));
+    let mut rows = vec![header];
+    if model.by_case.len() <= CASES_SHOWN {
+        for (case, rates) in &model.by_case {
+            rows.push(breakdown_row(format!("  {case}"), rates, ks));
+        }
+    }
+    if model.has_languages() {
+        for (language, rates) in &model.by_language {
+            rows.push(breakdown_row(format!("  in {language}"), rates, ks));
+        }
+    }
+    style::align(&rows)
+}
+
+fn breakdown_row(title: String, rates: &PassRates, ks: &[usize]) -> Vec<StyledText> {
+    let mut row = vec![styled(PLAIN, title), styled(PLAIN, rates.samples.to_string())];
+    for &k in ks {
+        row.extend(cells_at_k(rates, k, None));
+    }
+    row
+}
+
+fn score_titles(ks: &[usize]) -> Vec<StyledText> {
+    let mut titles = vec![styled(BOLD, "samples")];
+    for k in ks {
+        titles.push(styled(BOLD, format!("pass@{k}")));
+        titles.push(styled(BOLD, "visible only"));
+    }
+    titles
+}
+
+/// The two cells for one k: pass@k with its interval, and pass@k on the visible fixtures alone.
+fn cells_at_k(
+    rates: &PassRates,
+    k: usize,
+    interval: Option<ConfidenceInterval>,
+) -> [StyledText; 2] {
+    let mut pass = rate_or_null(rates.pass_at_k[&k]);
+    if let Some(ConfidenceInterval { low, high }) = interval {
+        pass += &format!(" [{low:.2}, {high:.2}]");
+    }
+    [styled(PLAIN, pass), styled(DIM, rate_or_null(rates.visible_pass_at_k[&k]))]
+}
+
+fn rate_or_null(rate: Option<f64>) -> String {
+    match rate {
+        Some(rate) => format!("{rate:.3}"),
+        None => "null".to_owned(),
+    }
+}
+
+/// The lines under a model's table: how its samples failed, and what its scores leave out.
+fn notes(model: &SubmitterScores) -> Vec<String> {
+    let failures = model.failures_in_words();
+    let mut notes = Vec::new();
+    if !failures.is_empty() {
+        notes.push(format!("Failed: {}", failures.join(", ")));
+    }
+    for (k, why) in &model.undefined {
+        notes.push(format!("pass@{k} is null: {why}"));
+    }
+    if model.errors > 0 {
+        let errors = text::count(model.errors, "error");
+        notes.push(format!("{errors} of the grader's, left out of every score"));
+    }
+    notes
 }

@@ -6,9 +6,22 @@ use unicode_width::UnicodeWidthStr;
 use crate::text;
 use crate::verdict::Verdict;
 
+pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 
+/// One cell of a table on the terminal.
+#[derive(Clone)]
+pub struct StyledText {
+    style: Style,
+    text: String,
+}
+
+pub fn styled(style: Style, text: impl Into<String>) -> StyledText {
+    StyledText { style, text: text.into() }
+}
+
+/// The style in which a verdict is shown.
 pub fn of(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Pass => AnsiColor::Green.on_default(),
@@ -19,7 +32,7 @@ pub fn of(verdict: Verdict) -> Style {
     }
 }
 
-/// The only way in which text gets a style, and it makes the text inert first.
+/// Puts text in a style. This is the only way in which text gets one, and it makes the text inert first.
 pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", text::inert(text))
 }
@@ -27,24 +40,57 @@ pub fn paint(style: Style, text: &str) -> String {
 /// Text on one line, filled with spaces up to a width on screen.
 pub fn pad(text: &str, columns: usize) -> String {
     let text = text::inert_line(text);
-    format!("{text}{:1$}", "", columns.saturating_sub(text.width()))
+    let spaces = " ".repeat(columns.saturating_sub(text.width()));
+    text + &spaces
 }
 
+/// How many columns of the screen the text takes, when it is shown on one line.
 pub fn width(text: &str) -> usize {
     text::inert_line(text).width()
 }
 
-/// Rows of styled cells, in aligned columns.
+/// Lays rows of cells out in aligned columns. The rows need not be of one length.
+pub fn align(rows: &[Vec<StyledText>]) -> String {
+    let widths = column_widths(rows);
+    let mut lines = String::new();
+    for row in rows {
+        let mut cells = Vec::new();
+        for (column, cell) in row.iter().enumerate() {
+            let is_last = column + 1 == row.len();
+            let columns = if is_last { 0 } else { widths[column] };
+            cells.push(paint(cell.style, &pad(&cell.text, columns)));
+        }
+        lines += &cells.join("  ");
+        lines.push('\n');
+    }
+    lines
+}
+
+fn column_widths(rows: &[Vec<StyledText>]) -> Vec<usize> {
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in rows {
+        for (widest, cell) in widths.iter_mut().zip(row) {
+            *widest = width(&cell.text).max(*widest);
+        }
+    }
+    widths
+}
+
+// SHIM: use align, with cells from styled
 pub fn grid(rows: &[Vec<(Style, String)>]) -> String {
-    let widest = |column| {
-        rows.iter().filter_map(|row| row.get(column)).map(|(_, t): &(Style, String)| width(t)).max()
-    };
-    let widths: Vec<usize> = (0..).map_while(widest).collect();
-    let line = |row: &Vec<(Style, String)>| {
-        let cell = |(i, (style, text)): (usize, &(Style, String))| {
-            paint(*style, &pad(text, if i + 1 == row.len() { 0 } else { widths[i] }))
-        };
-        row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ") + "\n"
-    };
-    rows.iter().map(line).collect()
+    let rows =
+        rows.iter().map(|row| row.iter().map(|(style, text)| styled(*style, text)).collect());
+    align(&rows.collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_by_width_on_screen_and_no_line_ends_in_padding() {
+        let rows: [&[&str]; 4] = [&["名前", "a", "b"], &[], &["x", "longer"], &["\n", "c", "d"]];
+        let rows = rows.map(|row| row.iter().map(|&text| styled(PLAIN, text)).collect());
+        assert_eq!(align(&rows), "名前  a       b\n\nx     longer\n\\n    c       d\n");
+    }
 }

@@ -1,195 +1,235 @@
-//! The table that `grade` prints: a row for each submitter and a column for each case.
+//! The table that `grade` prints: a row for each person and a column for each case.
+//!
+//! Verdicts are spelled out if that fits the terminal. Otherwise each is a mark of one character.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-
-use anstyle::Style;
-
-use super::style::{self, BOLD, DIM, paint};
-use crate::results::RunResults;
-use crate::results::tally::{Cell, Row};
+use super::style::{self, BOLD, DIM, PLAIN, StyledText, paint, styled};
+use crate::results::cohort::Cohort;
+use crate::results::tally::{CaseTally, SubmitterTally};
+use crate::results::{CaseInfo, RunResults, VerdictCounts};
 use crate::text;
 use crate::verdict::Verdict;
 
 const NAME_WIDTH: usize = 32;
 /// The header comes again after this many rows, so that one is always on the screen.
-const PAGE: usize = 40;
-const PLAIN: Style = Style::new();
-const MARKS: [(Verdict, char); 10] = [
-    (Verdict::Pass, '.'),
-    (Verdict::Wrong, 'W'),
-    (Verdict::Crash, 'C'),
-    (Verdict::Timeout, 'T'),
-    (Verdict::Memory, 'M'),
-    (Verdict::Forbidden, 'F'),
-    (Verdict::CompileError, 'B'),
-    (Verdict::Invalid, 'I'),
-    (Verdict::Missing, '-'),
-    (Verdict::Error, '!'),
-];
+const ROWS_PER_HEADER: usize = 40;
+/// Marks come in groups of this many, with a space between two groups.
+const MARKS_PER_GROUP: usize = 5;
+/// The columns that a line of marks keeps for how many passed, and for the spaces around that.
+const PASSED_WIDTH: usize = 12;
 
-/// The people of a run, and its cases.
-struct Tally<'a> {
-    rows: Vec<&'a Row>,
-    cases: Vec<String>,
-    seen: BTreeMap<Verdict, usize>,
+/// The people of a run, and the cases that are shown.
+struct ClassTable<'a> {
+    people: Vec<&'a SubmitterTally>,
+    /// All of the plan's cases.
+    cases: &'a [CaseInfo],
+    /// The places in `cases` of those that are shown.
+    shown: Vec<usize>,
+    /// The people's verdicts for all cases, shown or not.
+    verdicts: VerdictCounts,
 }
 
-/// Spells verdicts out if that fits in `columns`, and otherwise gives each one character.
-pub fn render(run: &RunResults, columns: usize) -> String {
-    let rows: Vec<&Row> = run.tally.rows.iter().filter(|row| !row.is_model).collect();
-    if rows.is_empty() {
+/// The table for a terminal of this width, with the totals under it. It is empty if the run has no
+/// people.
+pub fn render(run: &RunResults, width: usize) -> String {
+    let class = Cohort::people(&run.tally);
+    if class.members.is_empty() {
         return String::new();
     }
+    let cases = &run.plan.cases;
+    let columns: Vec<usize> = (0..cases.len()).collect();
+    let verdicts = class.verdicts(&columns);
+    let people = class.members;
     // A case that nobody answered would only push the others off the screen.
-    let answered =
-        |column: &usize| rows.iter().any(|row| row.cells[*column].count(Verdict::Missing) == 0);
-    let (shown, unanswered): (Vec<usize>, Vec<usize>) =
-        (0..run.plan.cases.len()).partition(answered);
-    let narrow = |row: &&Row| Row {
-        cells: shown.iter().map(|&column| row.cells[column].clone()).collect(),
-        ..(*row).clone()
-    };
-    let narrowed: Vec<Row> = rows.iter().map(narrow).collect();
-    let tally = Tally {
-        rows: narrowed.iter().collect(),
-        cases: shown.iter().map(|&column| run.plan.cases[column].id.clone()).collect(),
-        seen: crate::results::tally::total(rows.iter().flat_map(|row| &row.cells)),
-    };
-    let in_words = in_words(&tally);
-    let fits = |line| style::width(&anstream::adapter::strip_str(line).to_string()) <= columns;
-    let table = if in_words.lines().all(fits) || shown.is_empty() {
-        in_words
-    } else {
-        in_marks(&tally, columns)
-    };
-    let each =
-        tally.seen.iter().map(|(verdict, n)| paint(style::of(*verdict), &format!("{n} {verdict}")));
-    let mut page = format!(
-        "{table}\n{}: {}\n",
-        text::count(rows.len(), "submitter"),
-        each.collect::<Vec<_>>().join(", ")
-    );
+    let (unanswered, shown): (Vec<usize>, Vec<usize>) =
+        columns.into_iter().partition(|&column| is_missing_for_all(&people, column));
+    let table = ClassTable { people, cases, shown, verdicts };
+
+    let mut page = table.in_words();
+    if !fits(&page, width) && !table.shown.is_empty() {
+        page = table.in_marks(width);
+    }
+    page += &format!("\n{}\n", table.totals_line());
     if !unanswered.is_empty() {
-        let ids = unanswered
-            .iter()
-            .map(|&column| run.plan.cases[column].id.as_str())
-            .collect::<Vec<_>>()
-            .join(", ");
-        let line = format!(
-            "Nobody answered {} (counted as missing; --case picks the rest): {ids}",
-            text::count(unanswered.len(), "case")
-        );
-        page += &(text::inert_line(&text::shorten(&line, columns)) + "\n");
+        page += &text::inert_line(&text::shorten(&unanswered_line(cases, &unanswered), width));
+        page.push('\n');
     }
     page
 }
 
-fn name(row: &Row) -> String {
-    // The id tells two people of one name apart, so it is the name that is cut.
-    let name = row.name.as_ref().map(|name| format!("{} ", text::shorten(name, NAME_WIDTH - 10)));
+fn is_missing_for_all(people: &[&SubmitterTally], column: usize) -> bool {
+    people.iter().all(|person| person.cells[column].verdicts.count(Verdict::Missing) > 0)
+}
+
+/// Whether every line of styled text fits in this many columns.
+fn fits(page: &str, width: usize) -> bool {
+    page.lines().all(|line| style::width(&anstream::adapter::strip_str(line).to_string()) <= width)
+}
+
+fn unanswered_line(cases: &[CaseInfo], unanswered: &[usize]) -> String {
+    let ids: Vec<&str> = unanswered.iter().map(|&column| cases[column].id.as_str()).collect();
     format!(
-        "{}{}{}",
-        name.unwrap_or_default(),
-        text::shorten(&row.submitter, NAME_WIDTH),
-        if row.late { " (late)" } else { "" }
+        "Nobody answered {} (counted as missing; --case picks the rest): {}",
+        text::count(ids.len(), "case"),
+        ids.join(", ")
     )
 }
 
-fn passed<'a>(cells: impl Iterator<Item = &'a Cell>) -> String {
-    let add = |(passed, all), cell: &Cell| {
-        (passed + cell.count(Verdict::Pass), all + cell.verdicts.values().sum::<usize>())
-    };
-    let (passed, all) = cells.fold((0, 0), add);
-    format!("{passed}/{all}")
-}
-
-/// The verdict that stands for a cell: its commonest.
-fn usual(cell: &Cell) -> Verdict {
-    cell.verdicts.iter().max_by_key(|(_, count)| **count).map_or(Verdict::Missing, |(v, _)| *v)
-}
-
-fn in_words(tally: &Tally) -> String {
-    let word = |cell: &Cell| {
-        let (verdict, (good, all)) = (usual(cell), cell.fixtures);
-        let word = match cell.verdicts.values().sum::<usize>() {
-            0 => "-".to_owned(),
-            1 if verdict != Verdict::Pass && verdict.was_run() => {
-                format!("{verdict} {good}/{all}")
-            }
-            1 => verdict.to_string(),
-            _ => format!("{} pass", passed([cell].into_iter())),
-        };
-        (style::of(verdict), word)
-    };
-    let titles =
-        ["submitter"].into_iter().chain(tally.cases.iter().map(String::as_str)).chain(["passed"]);
-    let header: Vec<_> = titles.map(|title| (BOLD, title.to_owned())).collect();
-    let mut lines = Vec::new();
-    for page in tally.rows.chunks(PAGE) {
-        lines.extend((!lines.is_empty()).then(Vec::new));
-        lines.push(header.clone());
-        lines.extend(page.iter().map(|row| {
-            let cells = [(PLAIN, name(row))].into_iter().chain(row.cells.iter().map(word));
-            cells.chain([(PLAIN, passed(row.cells.iter()))]).collect()
-        }));
-    }
-    let totals = (0..tally.cases.len())
-        .map(|column| passed(tally.rows.iter().map(|row| &row.cells[column])));
-    lines.push(["passed".to_owned()].into_iter().chain(totals).map(|total| (DIM, total)).collect());
-    style::grid(&lines)
-}
-
-fn in_marks(tally: &Tally, columns: usize) -> String {
-    const GROUP: usize = 5;
-    let names = tally.rows.iter().map(|row| style::width(&name(row))).max().unwrap_or(0).max(9);
-    let across = (columns.saturating_sub(names + 12) / (GROUP + 1)).max(2) * GROUP;
-    let mark = |cell: &Cell| {
-        let mark = MARKS
-            .iter()
-            .find(|(verdict, _)| *verdict == usual(cell))
-            .map_or('?', |(_, mark)| *mark);
-        paint(style::of(usual(cell)), &mark.to_string())
-    };
-    let block = |cases: Range<usize>, page: &[&Row]| {
-        let numbers: String =
-            cases.clone().step_by(GROUP).map(|first| format!("{:<6}", first + 1)).collect();
-        let mut block = paint(
-            BOLD,
-            &format!("{}  passed   {}", style::pad("submitter", names), numbers.trim_end()),
-        );
-        for row in page {
-            let groups = row.cells[cases.clone()]
-                .chunks(GROUP)
-                .map(|group| group.iter().map(mark).collect());
-            let marks = groups.collect::<Vec<String>>().join(" ");
-            block += &format!(
-                "\n{}  {:<8} {marks}",
-                style::pad(&name(row), names),
-                passed(row.cells.iter())
-            );
+impl ClassTable<'_> {
+    /// A line such as "3 submitters: 4 pass, 2 wrong".
+    fn totals_line(&self) -> String {
+        let mut counts = Vec::new();
+        for (verdict, count) in self.verdicts.iter() {
+            counts.push(paint(style::of(verdict), &format!("{count} {verdict}")));
         }
-        block + "\n\n"
-    };
-    let mut table = String::new();
-    for first in (0..tally.cases.len()).step_by(across) {
-        let cases = first..tally.cases.len().min(first + across);
-        table.extend(tally.rows.chunks(PAGE).map(|page| block(cases.clone(), page)));
+        format!("{}: {}", text::count(self.people.len(), "submitter"), counts.join(", "))
     }
-    let key = MARKS.iter().filter(|(verdict, _)| tally.seen.contains_key(verdict));
-    let key = key.map(|(verdict, mark)| {
-        format!("{} {verdict}", paint(style::of(*verdict), &mark.to_string()))
-    });
-    table + &key.collect::<Vec<_>>().join("   ") + "\n\n" + &case_numbers(tally, columns)
+
+    /// How many of one person's records for the shown cases passed, as in "3/4".
+    fn passed_by(&self, person: &SubmitterTally) -> String {
+        passed(&VerdictCounts::sum(self.shown.iter().map(|&column| &person.cells[column].verdicts)))
+    }
+
+    /// How many of the records for one case passed, as in "3/4".
+    fn passed_in(&self, column: usize) -> String {
+        passed(&VerdictCounts::sum(self.people.iter().map(|person| &person.cells[column].verdicts)))
+    }
+
+    /// The table with each verdict spelled out.
+    fn in_words(&self) -> String {
+        let mut header = vec![styled(BOLD, "submitter")];
+        let mut footer = vec![styled(DIM, "passed")];
+        for &column in &self.shown {
+            header.push(styled(BOLD, &self.cases[column].id));
+            footer.push(styled(DIM, self.passed_in(column)));
+        }
+        header.push(styled(BOLD, "passed"));
+
+        let mut rows = Vec::new();
+        for people in self.people.chunks(ROWS_PER_HEADER) {
+            if !rows.is_empty() {
+                rows.push(Vec::new());
+            }
+            rows.push(header.clone());
+            rows.extend(people.iter().map(|person| self.row_in_words(person)));
+        }
+        rows.push(footer);
+        style::align(&rows)
+    }
+
+    fn row_in_words(&self, person: &SubmitterTally) -> Vec<StyledText> {
+        let mut row = vec![styled(PLAIN, name(person))];
+        row.extend(self.shown.iter().map(|&column| cell_in_words(&person.cells[column])));
+        row.push(styled(PLAIN, self.passed_by(person)));
+        row
+    }
+
+    /// The table with a mark for each verdict, and then the keys to the marks and to the columns.
+    /// Cases that do not fit side by side go in further blocks.
+    fn in_marks(&self, width: usize) -> String {
+        let widest_name = self.people.iter().map(|person| style::width(&name(person))).max();
+        let name_width = widest_name.unwrap_or(0).max("submitter".len());
+        let groups_across = width.saturating_sub(name_width + PASSED_WIDTH) / (MARKS_PER_GROUP + 1);
+        let cases_across = groups_across.max(2) * MARKS_PER_GROUP;
+
+        let mut page = String::new();
+        for (block, columns) in self.shown.chunks(cases_across).enumerate() {
+            for people in self.people.chunks(ROWS_PER_HEADER) {
+                page += &marks_header(block * cases_across + 1, columns.len(), name_width);
+                for person in people {
+                    page += &self.row_in_marks(person, columns, name_width);
+                }
+                page.push('\n');
+            }
+        }
+        format!("{page}{}\n\n{}", self.key_to_marks(), self.key_to_columns(width))
+    }
+
+    fn row_in_marks(
+        &self,
+        person: &SubmitterTally,
+        columns: &[usize],
+        name_width: usize,
+    ) -> String {
+        let mut groups: Vec<String> = Vec::new();
+        for group in columns.chunks(MARKS_PER_GROUP) {
+            let verdicts = group.iter().map(|&column| person.cells[column].verdicts.commonest());
+            groups.push(verdicts.map(mark).collect());
+        }
+        let name = style::pad(&name(person), name_width);
+        format!("{name}  {:<8} {}\n", self.passed_by(person), groups.join(" "))
+    }
+
+    fn key_to_marks(&self) -> String {
+        let entries =
+            self.verdicts.iter().map(|(verdict, _)| format!("{} {verdict}", mark(verdict)));
+        entries.collect::<Vec<_>>().join("   ")
+    }
+
+    /// Which case each column's number stands for, and how many passed it.
+    fn key_to_columns(&self, width: usize) -> String {
+        let mut entries = Vec::new();
+        let mut widest = 1;
+        for (place, &column) in self.shown.iter().enumerate() {
+            let id = &self.cases[column].id;
+            let entry = format!("{:>3} {id} ({})", place + 1, self.passed_in(column));
+            widest = widest.max(style::width(&entry) + 2);
+            entries.push(styled(PLAIN, entry));
+        }
+        let across = (width / widest).max(1);
+        style::align(&entries.chunks(across).map(<[_]>::to_vec).collect::<Vec<_>>())
+    }
 }
 
-/// Which case each column is, and how many passed it.
-fn case_numbers(tally: &Tally, columns: usize) -> String {
-    let entry = |(column, case): (usize, &String)| {
-        let passed = passed(tally.rows.iter().map(|row| &row.cells[column]));
-        (PLAIN, format!("{:>3} {case} ({passed})", column + 1))
+/// The line above a block of marks. It numbers the first case of each group, from `first_number`.
+fn marks_header(first_number: usize, case_count: usize, name_width: usize) -> String {
+    let mut numbers = String::new();
+    for number in (first_number..first_number + case_count).step_by(MARKS_PER_GROUP) {
+        numbers += &style::pad(&number.to_string(), MARKS_PER_GROUP + 1);
+    }
+    let submitter = style::pad("submitter", name_width);
+    paint(BOLD, &format!("{submitter}  passed   {}", numbers.trim_end())) + "\n"
+}
+
+/// A person's name and id. The id tells two people of one name apart, so the name is cut shorter.
+fn name(person: &SubmitterTally) -> String {
+    let id = text::shorten(&person.submitter, NAME_WIDTH);
+    let late = if person.late { " (late)" } else { "" };
+    match &person.name {
+        Some(name) => format!("{} {id}{late}", text::shorten(name, NAME_WIDTH - 10)),
+        None => format!("{id}{late}"),
+    }
+}
+
+fn passed(verdicts: &VerdictCounts) -> String {
+    format!("{}/{}", verdicts.count(Verdict::Pass), verdicts.total())
+}
+
+fn cell_in_words(cell: &CaseTally) -> StyledText {
+    let verdict = cell.verdicts.commonest();
+    let words = match cell.verdicts.total() {
+        0 => "-".to_owned(),
+        1 if verdict != Verdict::Pass && verdict.was_run() => {
+            format!("{verdict} {}", cell.fixtures)
+        }
+        1 => verdict.to_string(),
+        _ => format!("{} pass", passed(&cell.verdicts)),
     };
-    let entries: Vec<_> = tally.cases.iter().enumerate().map(entry).collect();
-    let widest = entries.iter().map(|(_, entry)| style::width(entry) + 2).max().unwrap_or(1);
-    style::grid(&entries.chunks((columns / widest).max(1)).map(<[_]>::to_vec).collect::<Vec<_>>())
+    styled(style::of(verdict), words)
+}
+
+/// The one character that stands for a verdict, in the verdict's colour.
+fn mark(verdict: Verdict) -> String {
+    let mark = match verdict {
+        Verdict::Pass => ".",
+        Verdict::Wrong => "W",
+        Verdict::Crash => "C",
+        Verdict::Timeout => "T",
+        Verdict::Memory => "M",
+        Verdict::Forbidden => "F",
+        Verdict::CompileError => "B",
+        Verdict::Invalid => "I",
+        Verdict::Missing => "-",
+        Verdict::Error => "!",
+    };
+    paint(style::of(verdict), mark)
 }

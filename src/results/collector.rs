@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::earlier::{Earlier, Scoring};
+use super::detail::Detail;
+use super::earlier::EarlierVerdicts;
 use super::folder::Folder;
 use super::plan::Plan;
 use super::record::Record;
-use super::run::{Detail, RunResults};
+use super::run::RunResults;
+use super::scoring::Scoring;
 use crate::error::Error;
 use crate::verdict::Verdict;
 
@@ -16,7 +18,7 @@ use crate::verdict::Verdict;
 pub struct Collector {
     results: RunResults,
     scoring: Scoring,
-    earlier: Earlier,
+    earlier: EarlierVerdicts,
     errors: BTreeMap<String, usize>,
     /// The output folder, which a failure to write is reported against.
     out: PathBuf,
@@ -37,7 +39,7 @@ impl Collector {
     pub fn new(plan: Plan, scoring: Scoring, folder: &Folder) -> Result<Collector, Error> {
         Ok(Collector {
             results: RunResults::new(plan, folder.spool()?),
-            earlier: Earlier::new(folder.path(), &scoring),
+            earlier: EarlierVerdicts::new(folder.path(), &scoring),
             scoring,
             errors: BTreeMap::new(),
             out: folder.path().to_owned(),
@@ -68,5 +70,46 @@ impl FinishedRun {
     /// How many submissions the grader failed on in all.
     pub fn error_count(&self) -> usize {
         self.errors.values().sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::folder::RESULTS;
+    use crate::results::testing::{plan, record};
+
+    fn collect(folder: &Folder, records: &[Record]) -> FinishedRun {
+        let plan = plan(&["a", "b"]);
+        let scoring = Scoring::new(&plan, false);
+        let mut collector = Collector::new(plan, scoring, folder).unwrap();
+        for record in records {
+            collector.add(record.clone(), None).unwrap();
+        }
+        collector.finish().unwrap()
+    }
+
+    fn error(submitter: &str, case: &str, message: &str) -> Record {
+        Record { message: message.to_owned(), ..record(submitter, case, Verdict::Error) }
+    }
+
+    #[test]
+    fn an_error_is_counted_even_where_an_earlier_verdict_stands_for_it() {
+        let out = tempfile::tempdir().unwrap();
+        let mut folder = Folder::claim(out.path(), || {}).unwrap();
+        let first = collect(&folder, &[record("ada", "a", Verdict::Pass)]);
+        assert_eq!([first.error_count(), first.kept_verdicts], [0, 0]);
+        let published = folder.publish(&first.scoring, &[RESULTS], |draft| {
+            draft.write(RESULTS, |file| first.results.copy_records(file))
+        });
+        published.unwrap();
+
+        let errors =
+            [error("ada", "a", "no cc"), error("ada", "b", "no cc"), error("cy", "b", "full")];
+        let second = collect(&folder, &errors);
+        assert_eq!(second.errors, BTreeMap::from([("no cc".into(), 2), ("full".into(), 1)]));
+        assert_eq!([second.error_count(), second.kept_verdicts], [3, 1]);
+        let verdicts = Vec::from_iter(second.results.tally.verdicts().iter());
+        assert_eq!(verdicts, [(Verdict::Pass, 1), (Verdict::Error, 2)]);
     }
 }

@@ -2,21 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::{Collector, Detail, Record};
+use super::collector::Collector;
+use super::credit;
+use super::detail::Detail;
+use super::graded::Graded;
+use super::record::Record;
 use crate::engine::{Engine, Evaluated};
-use crate::error::Error;
+use crate::error::{Error, MachineError};
 use crate::judge::{Evaluation, Selection, Verification};
 use crate::pool;
 use crate::submission::{Answer, Submission};
-use crate::suite::Case;
 use crate::verdict::{Failure, Verdict};
-
-pub struct Graded {
-    pub submission: Submission,
-    pub record: Record,
-    /// Empty where nothing was run.
-    pub evaluation: Evaluation,
-}
 
 /// Grades submissions to cases that have been verified.
 pub struct Grader<'a> {
@@ -26,28 +22,27 @@ pub struct Grader<'a> {
 }
 
 impl Grader<'_> {
-    /// Gives each submission to `done` as soon as it is graded, with its place among them.
+    /// Gives each submission to `done` as soon as it is graded, with its place among the submissions.
     ///
-    /// A `None` from `submissions` says that no more are ready just now, so none may wait for a batch
-    /// to fill. `expected` is how many there may be in all.
+    /// A `None` from `submissions` says that no more are ready just now, so that those which have come
+    /// must not wait for a batch to fill. `expected` is how many submissions there may be in all.
     pub fn grade_as_they_come(
         &self,
         submissions: impl Iterator<Item = Option<Submission>> + Send,
         expected: usize,
         mut done: impl FnMut(usize, Graded),
     ) {
-        let by_id: HashMap<&str, &Verification> =
-            self.cases.iter().map(|verified| (verified.case.id.as_str(), verified)).collect();
+        let by_id = self.cases_by_id();
         let feed = (submissions, expected);
         self.engine.evaluate_as_they_come(self.cases, self.selection, feed, |place, evaluated| {
             let verification = by_id[evaluated.submission.case.as_str()];
-            done(place, self.graded(verification, evaluated));
+            done(place, self.make_record(verification, evaluated));
         });
     }
 
     /// Gives `done` what `summarise` makes of each graded submission, in the order of `submissions`.
     ///
-    /// Those that finish early wait in memory, so `summarise` should keep little.
+    /// Submissions that finish early wait in memory, so `summarise` should keep little.
     pub fn grade<T>(
         &self,
         submissions: impl Iterator<Item = Submission> + Send,
@@ -70,15 +65,15 @@ impl Grader<'_> {
         submissions: impl Iterator<Item = Submission> + Send,
         mut on_graded: impl FnMut(),
     ) -> Result<(), Error> {
-        let cases: HashMap<&str, &Case> =
-            self.cases.iter().map(|verified| (verified.case.id.as_str(), verified.case)).collect();
+        let by_id = self.cases_by_id();
+        // After a failure to write, the rest are still graded, but are not added.
         let mut added = Ok(());
         self.grade(
             submissions,
             |graded| {
                 on_graded();
-                let detail =
-                    Detail::of(&graded, cases[graded.record.case.as_str()], self.selection);
+                let case = by_id[graded.record.case.as_str()].case;
+                let detail = Detail::of(&graded, case, self.selection);
                 (graded.record, detail)
             },
             |(record, detail)| {
@@ -90,23 +85,22 @@ impl Grader<'_> {
         added
     }
 
-    fn graded(&self, verification: &Verification, evaluated: Evaluated) -> Graded {
+    fn cases_by_id(&self) -> HashMap<&str, &Verification<'_>> {
+        self.cases.iter().map(|verified| (verified.case.id.as_str(), verified)).collect()
+    }
+
+    /// Makes the record of a submission that has been through the engine.
+    fn make_record(&self, verification: &Verification, evaluated: Evaluated) -> Graded {
         let Evaluated { submission, evaluation } = evaluated;
         let evaluation = match evaluation {
-            Some(ran) => ran
-                .and_then(|ran| verification.check_scorable(&ran).map(|()| ran))
-                .map_err(|cause| Failure::new(Verdict::Error, cause.0)),
-            None => Err(why_unrun(&submission, verification)),
+            Some(outcome) => scorable(outcome, verification),
+            None => Err(why_not_run(&submission, verification)),
         };
         let mut record = match &evaluation {
             Ok(evaluation) => Record::of(&submission, verification, self.selection, evaluation),
-            Err(why) => Record::unrun(
-                &submission,
-                verification.case,
-                self.selection,
-                why.verdict,
-                &why.message,
-            ),
+            Err(Failure { verdict, message, .. }) => {
+                Record::unrun(&submission, verification.case, self.selection, *verdict, message)
+            }
         };
         record.toolchain =
             record.language.and_then(|language| self.engine.toolchain_version(language));
@@ -115,7 +109,22 @@ impl Grader<'_> {
     }
 }
 
-fn why_unrun(submission: &Submission, verification: &Verification) -> Failure {
+/// The evaluation, if the engine made one and it can be scored. Anything else is the grader's error.
+fn scorable(
+    outcome: Result<Evaluation, MachineError>,
+    verification: &Verification,
+) -> Result<Evaluation, Failure> {
+    let evaluation = outcome.map_err(graders_error)?;
+    credit::check_scorable(verification, &evaluation).map_err(graders_error)?;
+    Ok(evaluation)
+}
+
+fn graders_error(cause: MachineError) -> Failure {
+    Failure::new(Verdict::Error, cause.0)
+}
+
+/// The verdict of a submission that the engine did not run, with the reason.
+fn why_not_run(submission: &Submission, verification: &Verification) -> Failure {
     match &submission.answer {
         Answer::Invalid(why) => Failure::new(Verdict::Invalid, why),
         Answer::Missing(why) => Failure::new(Verdict::Missing, why),
@@ -124,5 +133,46 @@ fn why_unrun(submission: &Submission, verification: &Verification) -> Failure {
             let cause = verification.error().map(ToString::to_string).unwrap_or_default();
             Failure::new(Verdict::Error, format!("the case could not be verified: {cause}"))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::test_case::{TestCase, evaluation, submission, verification};
+
+    #[test]
+    fn an_answer_that_the_grader_could_not_read_or_run_is_the_graders_error() {
+        let case = TestCase::doubling().references(&["fixed.py"]).load();
+        let unverified = verification(&case, &["error"]);
+        for (answer, verdict) in [
+            (Answer::Invalid("why".into()), Verdict::Invalid),
+            (Answer::Missing("why".into()), Verdict::Missing),
+            (Answer::Unreadable("why".into()), Verdict::Error),
+        ] {
+            let failure = why_not_run(&Submission::new("ada", "double", answer), &unverified);
+            assert_eq!(failure, Failure::new(verdict, "why"));
+        }
+        let failure = why_not_run(&submission(&case), &unverified);
+        assert_eq!(failure.verdict, Verdict::Error);
+        assert!(failure.message.starts_with("the case could not be verified: "));
+    }
+
+    #[test]
+    fn a_result_that_cannot_be_scored_is_the_graders_error() {
+        let case = TestCase::doubling()
+            .references(&["fixed.py", "broken.py"])
+            .with_partial_credit()
+            .load();
+        let without_broken = verification(&case, &["2 4 6 | 8 10", "skipped"]);
+        let partly_right = evaluation(&case, "2 4 0 | 0 0");
+        assert_eq!(
+            scorable(Ok(partly_right), &without_broken).unwrap_err().verdict,
+            Verdict::Error
+        );
+        let right = evaluation(&case, "2 4 6 | 8 10");
+        assert_eq!(scorable(Ok(right), &without_broken).unwrap().visible.len(), 3);
+        let failed = scorable(Err(MachineError("no cc".into())), &without_broken);
+        assert_eq!(failed.unwrap_err(), Failure::new(Verdict::Error, "no cc"));
     }
 }

@@ -57,7 +57,7 @@ pub struct CaseInfo {
 
 /// A case's broken code in one language. Format 1 stores it as the pair `[source, sha256]`.
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "[String; 2]", into = "[String; 2]")]
+#[serde(from = "(String, String)", into = "(String, String)")]
 pub struct StarterCode {
     pub source: String,
     pub sha256: String,
@@ -77,11 +77,6 @@ impl Plan {
             files: intake.notes.clone(),
             unreadable: intake.problems.iter().map(ToString::to_string).collect(),
         }
-    }
-
-    // SHIM: use Plan::new
-    pub fn cases(cases: &[&Case]) -> Vec<CaseInfo> {
-        cases.iter().map(|case| CaseInfo::of(case)).collect()
     }
 
     /// The points of a submitter who passes every case.
@@ -129,14 +124,55 @@ impl CaseInfo {
     }
 }
 
-impl From<[String; 2]> for StarterCode {
-    fn from([source, sha256]: [String; 2]) -> StarterCode {
+impl From<(String, String)> for StarterCode {
+    fn from((source, sha256): (String, String)) -> StarterCode {
         StarterCode { source, sha256 }
     }
 }
 
-impl From<StarterCode> for [String; 2] {
-    fn from(starter: StarterCode) -> [String; 2] {
-        [starter.source, starter.sha256]
+impl From<StarterCode> for (String, String) {
+    fn from(starter: StarterCode) -> (String, String) {
+        (starter.source, starter.sha256)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::testing::plan;
+
+    fn starter(source: &str) -> StarterCode {
+        StarterCode { source: source.to_owned(), sha256: "hash".to_owned() }
+    }
+
+    #[test]
+    fn the_ks_are_sorted_and_each_is_kept_once() {
+        let ks = [10, 1, 10, 5].map(|k| NonZeroUsize::new(k).unwrap());
+        assert_eq!(rising_and_distinct(&ks), [1, 5, 10]);
+    }
+
+    #[test]
+    fn the_most_points_are_the_sum_of_the_weights() {
+        let mut plan = plan(&["a", "b"]);
+        plan.cases[1].weight = 2.5;
+        assert_eq!(plan.max_points(), 3.5);
+        assert_eq!([plan.column_of("b"), plan.column_of("c")], [Some(1), None]);
+    }
+
+    #[test]
+    fn a_language_borrows_a_starter_only_if_it_has_none() {
+        let mut case = plan(&["a"]).cases.remove(0);
+        case.starters.insert(Language::C, starter("in C"));
+        assert_eq!(case.starter_for(Language::Cpp).unwrap().source, "in C");
+        assert!(case.starter_for(Language::Rust).is_none());
+        case.starters.insert(Language::Cpp, starter("in C++"));
+        assert_eq!(case.starter_for(Language::Cpp).unwrap().source, "in C++");
+    }
+
+    #[test]
+    fn a_starter_is_stored_as_a_pair() {
+        assert_eq!(serde_json::to_string(&starter("code")).unwrap(), r#"["code","hash"]"#);
+        let read: StarterCode = serde_json::from_str(r#"["code","hash"]"#).unwrap();
+        assert_eq!([read.source, read.sha256], ["code", "hash"]);
     }
 }

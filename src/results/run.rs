@@ -1,158 +1,148 @@
 //! A whole run. Every report is made from this alone, so merged shards give the same reports.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{self, Write};
 
-use serde::{Deserialize, Serialize};
-
+use super::attention::{self, Attention};
+use super::detail::Detail;
+use super::plan::Plan;
+use super::record::Record;
+use super::spool::RecordSpool;
 use super::tally::Tally;
-use super::{Graded, Plan, Record};
-use crate::intake::Handling;
-use crate::judge::Selection;
-use crate::report::check;
-use crate::suite::Case;
-use crate::text;
-use crate::verdict::Verdict;
 
-/// Of a model's samples for a case, this many keep their detail. So does the first with each mistake.
+/// Of a model's samples for a case, the first this many keep their detail.
 const DETAILED_SAMPLES: usize = 3;
+/// The first sample with each mistake keeps its detail too, for this many mistakes of a case.
 const DETAILED_MISTAKES: usize = 30;
-const FAILURES_SHOWN: usize = 3;
-const CODE_SHOWN: usize = 20_000;
 
-/// What reports show of a submission beyond its record. It holds nothing of a hidden fixture.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Detail {
-    /// Empty for a library.
-    pub code: String,
-    /// The first visible fixtures that failed, each as a few lines of text.
-    pub failures: Vec<String>,
-}
-
-impl Detail {
-    pub fn of(graded: &Graded, case: &Case, selection: Selection) -> Detail {
-        let failed = selection
-            .visible(case)
-            .zip(&graded.evaluation.visible)
-            .filter(|(_, outcome)| !outcome.passed());
-        let failures = failed.take(FAILURES_SHOWN).map(|(fixture, outcome)| {
-            let args = check::named(&case.contract.signature.args, &fixture.args);
-            let details =
-                graded.submission.with_own_file_name(&check::details(case, fixture, outcome));
-            format!(
-                "variant {}, fixture {}: {args}\n{}",
-                fixture.variant,
-                fixture.index,
-                text::indent(&details, 2)
-            )
-        });
-        let code = graded.submission.code().map_or("", |code| code.source());
-        Detail { code: text::shorten(code, CODE_SHOWN).into_owned(), failures: failures.collect() }
-    }
-}
-
+/// A run's plan, its records and their sums.
 pub struct RunResults {
     pub plan: Plan,
     pub tally: Tally,
-    /// By a record's place in this run. Every person's record has one; few of a model's do.
+    /// By a record's place in this run. Every person's record has a detail, but few of a model's do.
     pub details: BTreeMap<usize, Detail>,
-    mistakes: HashMap<String, HashSet<String>>,
-    /// The records are kept on disk, so that memory does not grow with them.
-    spool: BufWriter<File>,
-    count: usize,
+    /// For each of the plan's cases, the first [`DETAILED_MISTAKES`] different mistakes.
+    mistakes_seen: Vec<HashSet<String>>,
+    spool: RecordSpool,
+    record_count: usize,
 }
 
 impl RunResults {
+    /// Starts a run with no records. It will keep them in `spool`, which is an empty temporary file.
     pub fn new(plan: Plan, spool: File) -> RunResults {
-        let (tally, spool) =
-            (Tally::new(plan.cases.len()), BufWriter::with_capacity(1 << 16, spool));
         RunResults {
-            plan,
-            tally,
+            tally: Tally::new(plan.cases.len()),
             details: BTreeMap::new(),
-            mistakes: HashMap::new(),
-            spool,
-            count: 0,
+            mistakes_seen: vec![HashSet::new(); plan.cases.len()],
+            spool: RecordSpool::new(spool),
+            record_count: 0,
+            plan,
         }
     }
 
+    /// Adds the next record as it is. Commands go through a `Collector`, which settles errors first.
     pub fn add(&mut self, record: &Record, detail: Option<Detail>) -> io::Result<()> {
-        let column = self.plan.column_of(&record.case);
-        let column = column.ok_or_else(|| {
-            io::Error::other(format!("a record is for the unknown case {}", record.case))
-        })?;
+        let Some(column) = self.plan.column_of(&record.case) else {
+            let why = format!("a record is for the unknown case {}", record.case);
+            return Err(io::Error::other(why));
+        };
         self.tally.add(record, column);
-        let seen = self.mistakes.entry(record.case.clone()).or_default();
-        let is_new = seen.len() < DETAILED_MISTAKES
-            && record.mistake().is_some_and(|mistake| seen.insert(mistake));
-        if record.reply.is_none() || record.sample < DETAILED_SAMPLES || is_new {
-            self.details.extend(detail.map(|detail| (self.count, detail)));
+        let has_new_mistake = self.note_mistake(record, column);
+        let keeps_detail =
+            record.reply.is_none() || record.sample < DETAILED_SAMPLES || has_new_mistake;
+        if keeps_detail && let Some(detail) = detail {
+            self.details.insert(self.record_count, detail);
         }
-        self.count += 1;
-        serde_json::to_writer(&mut self.spool, record)?;
-        self.spool.write_all(b"\n")
+        self.record_count += 1;
+        self.spool.push(record)
     }
 
-    /// To be called after the last `add`.
+    /// Remembers the record's mistake if there is room, and returns whether it is a new one.
+    fn note_mistake(&mut self, record: &Record, column: usize) -> bool {
+        let seen = &mut self.mistakes_seen[column];
+        if seen.len() >= DETAILED_MISTAKES {
+            return false;
+        }
+        match record.mistake() {
+            Some(mistake) => seen.insert(mistake),
+            None => false,
+        }
+    }
+
+    /// Makes the records readable. It must be called after the last `add`.
     pub fn finish(&mut self) -> io::Result<()> {
         self.spool.flush()
     }
 
     /// Every record, in order, with its detail if that was kept.
     pub fn records(&self) -> impl Iterator<Item = io::Result<(Record, Option<&Detail>)>> {
-        let lines = BufReader::with_capacity(1 << 16, self.reader()).lines().enumerate();
-        lines.map(|(place, line)| Ok((serde_json::from_str(&line?)?, self.details.get(&place))))
+        let records = self.spool.records().enumerate();
+        records.map(|(place, record)| Ok((record?, self.details.get(&place))))
     }
 
+    /// Writes every record as a line of JSON.
     pub fn copy_records(&self, to: &mut dyn Write) -> io::Result<()> {
-        io::copy(&mut self.reader(), to).map(drop)
+        self.spool.copy_to(to)
     }
 
-    fn reader(&self) -> impl Read {
-        struct FromStart<'a>(&'a File, u64);
-        impl Read for FromStart<'_> {
-            fn read(&mut self, to: &mut [u8]) -> io::Result<usize> {
-                self.0.read_at(to, self.1).inspect(|length| self.1 += *length as u64)
-            }
-        }
-        FromStart(self.spool.get_ref(), 0)
-    }
-
-    /// What a person must look at: the grader's errors, and files that could not be placed.
+    /// What a person must look at.
     pub fn attention(&self) -> Vec<Attention<'_>> {
-        let files = self.plan.files.iter().filter(|note| note.handling == Handling::NeedsAPerson);
-        let files = files.map(|note| Attention {
-            submitter: &note.submitter,
-            about: &note.path,
-            why: &note.why,
-        });
-        let errors = self.tally.rows.iter().flat_map(|row| {
-            let failed = row
-                .cells
-                .iter()
-                .zip(&self.plan.cases)
-                .filter(|(cell, _)| cell.count(Verdict::Error) > 0);
-            failed.map(|(_, case)| Attention {
-                submitter: &row.submitter,
-                about: &case.id,
-                why: "the grader failed; grade again",
-            })
-        });
-        let inputs = self.plan.unreadable.iter().map(|why| Attention {
-            submitter: "",
-            about: "unreadable input",
-            why,
-        });
-        errors.chain(inputs).chain(files).collect()
+        attention::list(&self.plan, &self.tally)
     }
 }
 
-#[derive(Serialize)]
-pub struct Attention<'a> {
-    pub submitter: &'a str,
-    /// A file or a case.
-    pub about: &'a str,
-    pub why: &'a str,
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::testing::{json_lines, plan, record, run, sample, samples};
+    use crate::verdict::Verdict::{Pass, Wrong};
+
+    /// The places of the records that keep their details.
+    fn detailed_places(records: &[Record]) -> Vec<usize> {
+        let mut run = RunResults::new(plan(&["a", "b"]), tempfile::tempfile().unwrap());
+        for (place, record) in records.iter().enumerate() {
+            run.add(record, Some(Detail { code: place.to_string(), ..Detail::default() })).unwrap();
+        }
+        run.finish().unwrap();
+        let details = run.records().filter_map(|stored| stored.unwrap().1);
+        details.map(|detail| detail.code.parse().unwrap()).collect()
+    }
+
+    fn mistaken(case: &str, number: usize) -> Record {
+        Record { fingerprint: Some(number.to_string()), ..sample("m", case, number, Wrong) }
+    }
+
+    #[test]
+    fn records_come_back_as_they_were_added() {
+        // These fill the spool's buffer more than once.
+        let records = samples("m", "a", 100, 400);
+        let run = run(plan(&["a"]), &records);
+        let read: Vec<Record> = run.records().map(|stored| stored.unwrap().0).collect();
+        assert_eq!(read, records);
+        let mut copy = Vec::new();
+        run.copy_records(&mut copy).unwrap();
+        assert_eq!(String::from_utf8(copy).unwrap(), json_lines(&records));
+    }
+
+    #[test]
+    fn a_record_for_an_unknown_case_is_refused() {
+        let refused = run(plan(&["a"]), &[]).add(&record("ada", "z", Pass), None).unwrap_err();
+        assert_eq!(refused.to_string(), "a record is for the unknown case z");
+    }
+
+    #[test]
+    fn people_keep_every_detail_and_models_the_first_few_and_each_new_mistake() {
+        let mut records = samples("m", "a", 5, 7);
+        records.push(Record { sample: 9, ..record("ada", "a", Pass) });
+        assert_eq!(detailed_places(&records), [0, 1, 2, 5, 7]);
+    }
+
+    #[test]
+    fn each_case_keeps_the_details_of_thirty_mistakes() {
+        let mut records: Vec<Record> = (0..35).map(|number| mistaken("a", number)).collect();
+        records.push(mistaken("b", 7));
+        let wanted: Vec<usize> = (0..30).chain([35]).collect();
+        assert_eq!(detailed_places(&records), wanted);
+    }
 }

@@ -1,176 +1,280 @@
-//! A run's records, added up by submitter and case.
+//! A run's records, added up by submitter and case, and the points that they come to.
 
 use std::collections::{BTreeMap, HashMap};
 
-use serde::Serialize;
-
-use super::{CaseInfo, Record};
+use super::failure_kind::FailureKind;
+use super::plan::CaseInfo;
+use super::record::Record;
+use super::verdict_counts::VerdictCounts;
 use crate::code::Language;
+use crate::judge::Count;
 use crate::verdict::Verdict;
 
-/// How a sample failed. The first that applies is the one that counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Failing {
-    CutOff,
-    NoCode,
-    DidNotCompile,
-    Unchanged,
-    UnsuccessfulFix,
-    HiddenOnly,
-    Other,
-}
-
-impl Failing {
-    pub const ALL: [(Failing, &str); 7] = [
-        (Failing::NoCode, "no code"),
-        (Failing::CutOff, "cut off"),
-        (Failing::DidNotCompile, "did not compile"),
-        (Failing::Unchanged, "unchanged"),
-        (Failing::UnsuccessfulFix, "the known unsuccessful fix"),
-        (Failing::HiddenOnly, "hidden fixtures only"),
-        (Failing::Other, "other"),
-    ];
-
-    fn of(record: &Record) -> Option<Failing> {
-        let cut_off = record.reply.as_ref().is_some_and(|reply| reply.cut_off);
-        Some(match (record.verdict, record.matches.as_deref()) {
-            (Verdict::Pass | Verdict::Missing | Verdict::Error, _) => return None,
-            (Verdict::Invalid | Verdict::CompileError, _) if cut_off => Failing::CutOff,
-            (Verdict::Invalid, _) => Failing::NoCode,
-            (Verdict::CompileError, _) => Failing::DidNotCompile,
-            (_, Some("broken")) => Failing::Unchanged,
-            (_, Some("attempt")) => Failing::UnsuccessfulFix,
-            _ if record.hidden_only => Failing::HiddenOnly,
-            _ => Failing::Other,
-        })
-    }
-}
-
-/// One submitter's records for one case.
-#[derive(Clone, Default)]
-pub struct Cell {
-    pub verdicts: BTreeMap<Verdict, usize>,
-    /// Fixtures passed and run by the latest record.
-    pub fixtures: (usize, usize),
-    score_sum: f64,
-}
-
-impl Cell {
-    pub fn count(&self, verdict: Verdict) -> usize {
-        self.verdicts.get(&verdict).copied().unwrap_or(0)
-    }
-
-    pub fn records(&self) -> usize {
-        self.verdicts.values().sum()
-    }
-
-    /// The mean score. There is none while every record is the grader's error.
-    pub fn score(&self) -> Option<f64> {
-        match (self.records(), self.count(Verdict::Error)) {
-            (0, _) => Some(0.0),
-            (all, errors) => (all > errors).then(|| self.score_sum / (all - errors) as f64),
-        }
-    }
-}
-
-/// The samples for one case in one language that was asked for: what pass@k is averaged over.
-#[derive(Clone, Copy, Default)]
-pub struct Unit {
-    pub samples: usize,
-    pub passed: usize,
-    pub passed_visible: usize,
-}
-
-#[derive(Clone)]
-pub struct Row {
-    pub submitter: String,
-    pub name: Option<String>,
-    pub late: bool,
-    /// Its submissions are a model's replies.
-    pub is_model: bool,
-    /// One for each of the plan's cases.
-    pub cells: Vec<Cell>,
-    /// By the case's column, and the language that was asked for.
-    pub units: BTreeMap<(usize, Option<Language>), Unit>,
-    pub failings: BTreeMap<Failing, usize>,
-}
-
-impl Row {
-    /// The sum of each score times its case's weight. There is none if any score is unknown.
-    pub fn points(&self, cases: &[CaseInfo]) -> Option<f64> {
-        self.cells.iter().zip(cases).map(|(cell, case)| Some(cell.score()? * case.weight)).sum()
-    }
-
-    pub fn label(&self) -> String {
-        self.name
-            .as_ref()
-            .map_or(self.submitter.clone(), |name| format!("{name} ({})", self.submitter))
-    }
-}
-
+/// The sums of a run's records, as a table with a row for each submitter and a column for each case.
+/// Its size does not grow with the number of samples.
 pub struct Tally {
-    pub rows: Vec<Row>,
+    /// In the order of each submitter's first record.
+    pub rows: Vec<SubmitterTally>,
+    /// The place in `rows` of each submitter.
     places: HashMap<String, usize>,
     columns: usize,
 }
 
+/// The sums of one submitter's records.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SubmitterTally {
+    pub submitter: String,
+    pub name: Option<String>,
+    /// Whether any of the submissions was late.
+    pub late: bool,
+    /// Whether the submissions are a model's replies, and not a person's files.
+    pub is_model: bool,
+    /// One for each of the plan's cases.
+    pub cells: Vec<CaseTally>,
+    pub units: BTreeMap<UnitKey, SampleCounts>,
+    pub failures: BTreeMap<FailureKind, usize>,
+}
+
+/// The sums of one submitter's records for one case.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CaseTally {
+    pub verdicts: VerdictCounts,
+    /// The fixtures of the latest record, visible and hidden together.
+    pub fixtures: Count,
+    score_sum: f64,
+}
+
+/// Names a unit: one case, in one language that was asked for. pass@k is averaged over units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UnitKey {
+    /// The case's place in the plan.
+    pub column: usize,
+    pub language: Option<Language>,
+}
+
+/// The samples of one unit. Neither a missing answer nor the grader's error is a sample.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SampleCounts {
+    pub samples: usize,
+    pub passed: usize,
+    /// How many would have passed, had there been no hidden fixtures.
+    pub passed_visible: usize,
+}
+
 impl Tally {
+    /// An empty tally for a plan with this many cases.
     pub fn new(columns: usize) -> Tally {
         Tally { rows: Vec::new(), places: HashMap::new(), columns }
     }
 
+    /// Counts a record. `column` is the place of its case in the plan.
+    pub fn add(&mut self, record: &Record, column: usize) {
+        let place = match self.place_of(&record.submitter) {
+            Some(place) => place,
+            None => self.add_row(record),
+        };
+        self.rows[place].add(record, column);
+    }
+
+    /// Adds an empty row for the record's submitter, and returns its place.
+    fn add_row(&mut self, record: &Record) -> usize {
+        let place = self.rows.len();
+        self.places.insert(record.submitter.clone(), place);
+        self.rows.push(SubmitterTally {
+            submitter: record.submitter.clone(),
+            name: record.name.clone(),
+            late: false,
+            is_model: record.reply.is_some(),
+            cells: vec![CaseTally::default(); self.columns],
+            units: BTreeMap::new(),
+            failures: BTreeMap::new(),
+        });
+        place
+    }
+
+    /// The submitter's place in `rows`.
     pub fn place_of(&self, submitter: &str) -> Option<usize> {
         self.places.get(submitter).copied()
     }
 
-    pub fn add(&mut self, record: &Record, column: usize) {
-        let place = self.place_of(&record.submitter).unwrap_or_else(|| {
-            self.places.insert(record.submitter.clone(), self.rows.len());
-            self.rows.push(Row {
-                submitter: record.submitter.clone(),
-                name: record.name.clone(),
-                late: false,
-                is_model: record.reply.is_some(),
-                cells: vec![Cell::default(); self.columns],
-                units: BTreeMap::new(),
-                failings: BTreeMap::new(),
-            });
-            self.rows.len() - 1
-        });
-        let row = &mut self.rows[place];
-        row.late |= record.late;
-        let cell = &mut row.cells[column];
-        *cell.verdicts.entry(record.verdict).or_default() += 1;
-        cell.score_sum += record.score.unwrap_or(0.0);
-        cell.fixtures = (
-            record.visible.passed + record.hidden.passed,
-            record.visible.total + record.hidden.total,
-        );
-        if let Some(failing) = Failing::of(record) {
-            *row.failings.entry(failing).or_default() += 1;
-        }
-        if !matches!(record.verdict, Verdict::Missing | Verdict::Error) {
-            let unit = row
-                .units
-                .entry((column, record.reply.as_ref().and_then(|reply| reply.asked_language)))
-                .or_default();
-            unit.samples += 1;
-            unit.passed += usize::from(record.verdict == Verdict::Pass);
-            unit.passed_visible +=
-                usize::from(record.verdict == Verdict::Pass || record.hidden_only);
-        }
+    pub fn row_of(&self, submitter: &str) -> Option<&SubmitterTally> {
+        Some(&self.rows[self.place_of(submitter)?])
     }
 
-    pub fn verdicts(&self) -> BTreeMap<Verdict, usize> {
-        total(self.rows.iter().flat_map(|row| &row.cells))
+    /// The verdicts of the whole run.
+    pub fn verdicts(&self) -> VerdictCounts {
+        VerdictCounts::sum(self.rows.iter().flat_map(|row| &row.cells).map(|cell| &cell.verdicts))
+    }
+
+    /// Every submitter's verdicts for one case.
+    pub fn verdicts_of_case(&self, column: usize) -> VerdictCounts {
+        VerdictCounts::sum(self.rows.iter().map(|row| &row.cells[column].verdicts))
     }
 }
 
-pub fn total<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> BTreeMap<Verdict, usize> {
-    let mut total = BTreeMap::new();
-    for (verdict, count) in cells.into_iter().flat_map(|cell| &cell.verdicts) {
-        *total.entry(*verdict).or_default() += count;
+impl SubmitterTally {
+    fn add(&mut self, record: &Record, column: usize) {
+        self.late |= record.late;
+        self.cells[column].add(record);
+        if let Some(kind) = FailureKind::of(record) {
+            *self.failures.entry(kind).or_default() += 1;
+        }
+        if !matches!(record.verdict, Verdict::Missing | Verdict::Error) {
+            let language = record.reply.as_ref().and_then(|reply| reply.asked_language);
+            self.units.entry(UnitKey { column, language }).or_default().add(record);
+        }
     }
-    total
+
+    /// The sum of the points for each case. It is unknown if any of those is.
+    pub fn points(&self, cases: &[CaseInfo]) -> Option<f64> {
+        self.cells.iter().zip(cases).map(|(cell, case)| cell.points(case)).sum()
+    }
+
+    /// The submitter's verdicts for all cases.
+    pub fn verdicts(&self) -> VerdictCounts {
+        VerdictCounts::sum(self.cells.iter().map(|cell| &cell.verdicts))
+    }
+
+    /// The submitter's id, after their name if that is known.
+    pub fn label(&self) -> String {
+        match &self.name {
+            Some(name) => format!("{name} ({})", self.submitter),
+            None => self.submitter.clone(),
+        }
+    }
+}
+
+impl CaseTally {
+    fn add(&mut self, record: &Record) {
+        self.verdicts.add(record.verdict);
+        self.score_sum += record.score.unwrap_or(0.0);
+        self.fixtures = Count {
+            passed: record.visible.passed + record.hidden.passed,
+            total: record.visible.total + record.hidden.total,
+        };
+    }
+
+    /// The mean score times the case's weight.
+    ///
+    /// The grader's errors are left out of the mean, since they are nobody's zero. If there are only
+    /// errors, the points are unknown.
+    pub fn points(&self, case: &CaseInfo) -> Option<f64> {
+        Some(self.mean_score()? * case.weight)
+    }
+
+    fn mean_score(&self) -> Option<f64> {
+        let records = self.verdicts.total();
+        if records == 0 {
+            return Some(0.0);
+        }
+        let scored = records - self.verdicts.count(Verdict::Error);
+        if scored == 0 {
+            return None;
+        }
+        Some(self.score_sum / scored as f64)
+    }
+}
+
+impl SampleCounts {
+    fn add(&mut self, record: &Record) {
+        let passed = record.verdict == Verdict::Pass;
+        self.samples += 1;
+        self.passed += usize::from(passed);
+        self.passed_visible += usize::from(passed || record.hidden_only);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+    use crate::results::testing::{asked_in, plan, record, sample, tally};
+    use crate::verdict::Verdict::{CompileError, Error, Missing, Pass, Wrong};
+
+    #[test]
+    fn points_are_scores_times_weights() {
+        let mut plan = plan(&["a", "b", "unanswered"]);
+        plan.cases[0].weight = 2.0;
+        plan.cases[1].weight = 3.0;
+        let partial = Record { score: Some(0.5), ..record("ada", "b", Wrong) };
+        let tally = tally(&plan, &[record("ada", "a", Pass), partial]);
+        assert_eq!(tally.rows[0].points(&plan.cases), Some(3.5));
+        assert_eq!(tally.rows[0].cells[1].fixtures, Count { passed: 3, total: 10 });
+    }
+
+    #[test]
+    fn the_graders_error_is_nobodys_zero() {
+        let plan = plan(&["a", "b"]);
+        let mut records = vec![record("ada", "a", Pass), record("ada", "b", Error)];
+        for (number, verdict) in [Pass, Error, Wrong, Pass, Pass].into_iter().enumerate() {
+            records.push(sample("model", "a", number, verdict));
+        }
+        let tally = tally(&plan, &records);
+        assert_eq!(tally.rows[0].points(&plan.cases), None);
+        assert_eq!(tally.rows[1].points(&plan.cases), Some(0.75));
+    }
+
+    #[test]
+    fn a_row_tells_who_it_is_for() {
+        let late = Record { late: true, name: Some("Ada".into()), ..record("17", "a", Pass) };
+        let records = [late, sample("model", "a", 0, Wrong), record("17", "b", Wrong)];
+        let tally = tally(&plan(&["a", "b"]), &records);
+        let [person, model] = &tally.rows[..] else { panic!("two rows") };
+        assert!(person.late && !person.is_model);
+        assert!(model.is_model && !model.late);
+        assert_eq!([person.label(), model.label()], ["Ada (17)", "model"]);
+        assert_eq!([tally.place_of("model"), tally.place_of("Ada")], [Some(1), None]);
+        assert_eq!(tally.verdicts().count(Wrong), 2);
+        assert_eq!(tally.verdicts_of_case(0).total(), 2);
+        assert_eq!(tally.verdicts_of_case(1).total(), 1);
+        assert_eq!(person.verdicts().total(), 2);
+    }
+
+    #[test]
+    fn a_unit_is_a_case_in_a_language_and_holds_only_samples() {
+        let records = [
+            sample("m", "a", 0, Pass),
+            Record { hidden_only: true, ..sample("m", "a", 1, Wrong) },
+            sample("m", "a", 2, CompileError),
+            sample("m", "a", 3, Error),
+            asked_in(Language::C, sample("m", "a", 4, CompileError)),
+            sample("m", "b", 0, Missing),
+        ];
+        let tally = tally(&plan(&["a", "b"]), &records);
+        let units = BTreeMap::from([
+            (
+                UnitKey { column: 0, language: None },
+                SampleCounts { samples: 3, passed: 1, passed_visible: 2 },
+            ),
+            (
+                UnitKey { column: 0, language: Some(Language::C) },
+                SampleCounts { samples: 1, passed: 0, passed_visible: 0 },
+            ),
+        ]);
+        assert_eq!(tally.rows[0].units, units);
+        let failures = [(FailureKind::DidNotCompile, 2), (FailureKind::HiddenOnly, 1)];
+        assert_eq!(tally.rows[0].failures, BTreeMap::from(failures));
+    }
+
+    #[test]
+    fn a_submitters_row_does_not_depend_on_the_order_of_the_records() {
+        let plan = plan(&["a", "b"]);
+        let mut random = Random::new(1, "tally");
+        let mut records = Vec::new();
+        for number in 0..60 {
+            let model = *random.pick(&["m", "n", "o"]);
+            let case = *random.pick(&["a", "b"]);
+            let verdict = *random.pick(&[Pass, Wrong, CompileError, Missing, Error]);
+            records
+                .push(Record { late: random.one_in(20), ..sample(model, case, number, verdict) });
+        }
+        let first = tally(&plan, &records);
+        for _ in 0..20 {
+            random.shuffle(&mut records);
+            let shuffled = tally(&plan, &records);
+            for row in &first.rows {
+                assert_eq!(shuffled.row_of(&row.submitter), Some(row));
+            }
+        }
+    }
 }

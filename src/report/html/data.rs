@@ -3,269 +3,231 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::cohort::Cohort;
-use super::{Capped, line, sign, spell_separators};
+use super::answer::ShownAnswer;
+use super::texts::{EMPTY, TextPlace, TextTable};
+use super::wording::{line, sign};
 use crate::code::Language;
-use crate::judge::Count;
-use crate::results::{Detail, Record, RunResults};
+use crate::results::cohort::Cohort;
+use crate::results::detail::CODE_SHOWN;
+use crate::results::{Plan, RunResults};
 use crate::text::{self, number};
 use crate::verdict::Verdict;
 
 const STUDENTS_SHOWN: usize = 2_000;
 const ANSWERS_SHOWN: usize = 50_000;
-/// Bytes of code, messages and fixtures: the students', and then as many more for the examples.
+/// How many bytes the students' code, messages and fixtures may take.
 const STUDENTS_ROOM: usize = 6 << 20;
+/// How many more bytes those of the examples may take.
 const EXAMPLES_ROOM: usize = 2 << 20;
-const MESSAGE_SHOWN: usize = 4_000;
-/// As much as a [`Detail`] keeps of a submission.
-const STARTER_SHOWN: usize = 20_000;
 
-/// As much of a record as the page shows.
-pub struct Answer<'a> {
-    who: String,
-    verdict: Verdict,
-    score: Option<f64>,
-    fixtures: [Count; 2],
-    language: Option<Language>,
-    /// A student's file, or the line that a model's reply is on.
-    origin: String,
-    message: String,
-    hint: String,
-    pub detail: Option<&'a Detail>,
+/// The JSON in the page. The fields that are skipped serve only to build it.
+#[derive(Serialize)]
+pub struct PageData<'a> {
+    columns: Vec<CaseColumn>,
+    /// The points of a student who passes every case.
+    most: String,
+    /// The sign of each verdict that the page shows.
+    signs: BTreeMap<Verdict, &'static str>,
+    students: Vec<ShownStudent>,
+    examples: Vec<MistakeExample>,
+    #[serde(flatten)]
+    texts: TextTable,
+    #[serde(skip)]
+    plan: &'a Plan,
+    /// The place in `students` of each submitter who is shown.
+    #[serde(skip)]
+    student_places: HashMap<&'a str, usize>,
+    #[serde(skip)]
+    answer_count: usize,
+    /// For each of the plan's cases, the starters that have been added to `texts`.
+    #[serde(skip)]
+    starters: Vec<HashMap<Language, TextPlace>>,
 }
 
-impl<'a> Answer<'a> {
-    pub fn of(record: &Record, detail: Option<&'a Detail>) -> Answer<'a> {
-        let file = record.file.as_deref().map(line);
-        let place = record.reply.as_ref().map(|reply| format!("line {}", reply.line));
-        let late = record.late.then(|| "late".to_owned());
-        let short = |words: &str| text::shorten(words, MESSAGE_SHOWN).into_owned();
-        Answer {
-            who: line(record.name.as_ref().unwrap_or(&record.submitter)),
-            verdict: record.verdict,
-            score: record.score,
-            fixtures: [record.visible, record.hidden],
-            language: record.language,
-            origin: [file, place, late].into_iter().flatten().collect::<Vec<_>>().join(", "),
-            message: short(&record.message),
-            hint: short(record.hint.as_deref().unwrap_or_default()),
-            detail,
-        }
-    }
-}
-
-/// A text's place in the [`Texts`]. None if there was no room for it.
-type Text = Option<usize>;
-
-/// An [`Answer`] as an array, for there are many. `unpack` in `report.js` names the fields.
+/// A case, as a column of the students' table.
 #[derive(Serialize)]
-struct Packed(usize, Verdict, Option<f64>, Option<usize>, Option<[usize; 4]>, [Text; 6]);
-
-#[derive(Serialize)]
-struct Student {
-    id: String,
-    name: Option<String>,
-    late: bool,
-    total: Option<f64>,
-    answers: Vec<Packed>,
-}
-
-#[derive(Serialize)]
-struct Example {
-    who: String,
-    /// The numbers of the mistakes that it stands for, among those of its case.
-    mistakes: Vec<usize>,
-    answer: Packed,
-}
-
-#[derive(Serialize)]
-struct Column {
+struct CaseColumn {
+    /// Its place in the plan.
     place: usize,
     id: String,
     weight: f64,
 }
 
 #[derive(Serialize)]
-pub struct Data<'a> {
-    columns: Vec<Column>,
-    most: String,
-    signs: BTreeMap<Verdict, &'static str>,
-    students: Vec<Student>,
-    examples: Vec<Example>,
-    #[serde(flatten)]
-    texts: Texts,
-    #[serde(skip)]
-    run: &'a RunResults,
-    /// From a row of the tally to one of `students`.
-    #[serde(skip)]
-    places: HashMap<usize, usize>,
-    #[serde(skip)]
-    answers: usize,
-    #[serde(skip)]
-    starters: HashMap<(usize, Language), Text>,
+struct ShownStudent {
+    id: String,
+    name: Option<String>,
+    late: bool,
+    total: Option<f64>,
+    answers: Vec<PackedAnswer>,
 }
 
-impl<'a> Data<'a> {
-    pub fn new(run: &'a RunResults, class: &Cohort) -> Data<'a> {
-        let (cases, shown) = (&run.plan.cases, &class.cases.shown);
-        let rows = run.tally.rows.iter().enumerate().filter(|(_, row)| !row.is_model);
-        let rows = rows.take(STUDENTS_SHOWN.min(ANSWERS_SHOWN / shown.len().max(1)));
-        let students = rows.clone().map(|(_, row)| Student {
-            id: line(&row.submitter),
-            name: row.name.as_deref().map(line),
-            late: row.late,
-            total: row.points(cases),
-            answers: Vec::new(),
-        });
-        let columns = shown.iter().map(|case| Column {
-            place: case.column,
-            id: case.id.clone(),
-            weight: cases[case.column].weight,
-        });
-        Data {
-            columns: columns.collect(),
-            most: number(run.plan.max_points()),
+#[derive(Serialize)]
+struct MistakeExample {
+    who: String,
+    /// The numbers of the mistakes that it stands for, among those of its case.
+    mistakes: Vec<usize>,
+    answer: PackedAnswer,
+}
+
+/// An answer whose texts are in the [`TextTable`].
+struct PackedAnswer {
+    column: usize,
+    verdict: Verdict,
+    score: Option<f64>,
+    /// The number of its mistake, among those of its case.
+    mistake: Option<usize>,
+    /// The visible fixtures passed and run, and then the hidden ones. None if the code was not run.
+    fixtures: Option<[usize; 4]>,
+    starter: TextPlace,
+    origin: TextPlace,
+    message: TextPlace,
+    hint: TextPlace,
+    failures: TextPlace,
+    code: TextPlace,
+}
+
+/// An answer is written as an array, since there are many. `unpack` in `report.js` names the fields.
+impl Serialize for PackedAnswer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let texts = [self.starter, self.origin, self.message, self.hint, self.failures, self.code];
+        (self.column, self.verdict, self.score, self.mistake, self.fixtures, texts)
+            .serialize(serializer)
+    }
+}
+
+impl<'a> PageData<'a> {
+    /// Lists the students that there is room for, with no answers yet. `shown_columns` are the places
+    /// in the plan of the cases that their table has.
+    pub fn new(run: &'a RunResults, shown_columns: &[usize]) -> PageData<'a> {
+        let plan = &run.plan;
+        let mut columns = Vec::new();
+        for &place in shown_columns {
+            let case = &plan.cases[place];
+            columns.push(CaseColumn { place, id: line(&case.id), weight: case.weight });
+        }
+        let student_limit = STUDENTS_SHOWN.min(ANSWERS_SHOWN / columns.len().max(1));
+        let mut students = Vec::new();
+        let mut student_places = HashMap::new();
+        for row in Cohort::people(&run.tally).members.into_iter().take(student_limit) {
+            student_places.insert(row.submitter.as_str(), students.len());
+            students.push(ShownStudent {
+                id: line(&row.submitter),
+                name: row.name.as_deref().map(line),
+                late: row.late,
+                total: row.points(&plan.cases),
+                answers: Vec::new(),
+            });
+        }
+        PageData {
+            columns,
+            most: number(plan.max_points()),
             signs: BTreeMap::from([(Verdict::Missing, sign(&Verdict::Missing))]),
-            students: students.collect(),
+            students,
             examples: Vec::new(),
-            texts: Texts::new(STUDENTS_ROOM),
-            run,
-            places: rows.map(|(place, _)| place).zip(0..).collect(),
-            answers: 0,
-            starters: HashMap::new(),
+            texts: TextTable::new(STUDENTS_ROOM),
+            plan,
+            student_places,
+            answer_count: 0,
+            starters: vec![HashMap::new(); plan.cases.len()],
         }
     }
 
-    /// Whether the answers of this row of the tally are shown.
-    pub fn wants(&self, place: usize) -> bool {
-        self.places.contains_key(&place)
+    /// The submitter's place among the students. None if their answers are not shown.
+    pub fn student_place(&self, submitter: &str) -> Option<usize> {
+        self.student_places.get(submitter).copied()
     }
 
-    pub fn add(&mut self, place: usize, column: usize, mistake: Option<usize>, answer: &Answer) {
-        self.answers += 1;
-        if self.answers > ANSWERS_SHOWN {
-            self.texts.has_refused = true;
-            return;
+    /// Gives the student at this place an answer, unless the page is full.
+    pub fn add_answer(
+        &mut self,
+        student: usize,
+        column: usize,
+        mistake: Option<usize>,
+        answer: &ShownAnswer,
+    ) {
+        self.answer_count += 1;
+        if self.answer_count <= ANSWERS_SHOWN {
+            let packed = self.pack(column, mistake, answer);
+            self.students[student].answers.push(packed);
         }
-        let packed = self.pack(column, mistake, answer);
-        self.students[self.places[&place]].answers.push(packed);
     }
 
+    /// Adds the examples' own budget, so that a large class cannot crowd them out.
     pub fn make_room_for_examples(&mut self) {
         self.texts.room += EXAMPLES_ROOM;
-        self.starters.retain(|_, starter| starter.is_some());
+        // A starter that there was no room for may fit now.
+        for starters in &mut self.starters {
+            starters.retain(|_, place| place.is_some());
+        }
     }
 
-    pub fn add_example(&mut self, column: usize, mistakes: Vec<usize>, answer: &Answer) -> usize {
-        let (who, answer) = (answer.who.clone(), self.pack(column, None, answer));
-        self.examples.push(Example { who, mistakes, answer });
+    /// Adds an example of some of a case's mistakes, and returns its place among the examples.
+    pub fn add_example(
+        &mut self,
+        column: usize,
+        mistakes: Vec<usize>,
+        answer: &ShownAnswer,
+    ) -> usize {
+        let packed = self.pack(column, None, answer);
+        self.examples.push(MistakeExample { who: answer.who.clone(), mistakes, answer: packed });
         self.examples.len() - 1
     }
 
-    pub fn students(&self, of: usize) -> Capped<()> {
-        Capped { shown: vec![(); self.students.len()], of }
+    pub fn students_shown(&self) -> usize {
+        self.students.len()
     }
 
+    /// Whether any answer or text was left out, to keep the page small.
     pub fn is_short_of_room(&self) -> bool {
-        self.texts.has_refused
+        self.answer_count > ANSWERS_SHOWN || self.texts.has_refused
     }
 
-    /// These three characters can only be inside strings, where an escape means the same.
+    /// The data as JSON that is safe inside a `script` element.
     pub fn to_json(&self) -> io::Result<String> {
         let json = serde_json::to_string(self)?;
+        // These three characters can only be inside strings, where an escape means the same.
         Ok(json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026"))
     }
 
-    fn pack(&mut self, column: usize, mistake: Option<usize>, answer: &Answer) -> Packed {
-        self.signs.insert(answer.verdict, sign(&answer.verdict));
-        let [visible, hidden] = answer.fixtures;
+    /// Puts an answer's texts in the table, and its verdict among the signs.
+    fn pack(
+        &mut self,
+        column: usize,
+        mistake: Option<usize>,
+        answer: &ShownAnswer,
+    ) -> PackedAnswer {
+        let ShownAnswer { verdict, visible, hidden, detail, .. } = *answer;
+        self.signs.insert(verdict, sign(&verdict));
         let fixtures = [visible.passed, visible.total, hidden.passed, hidden.total];
-        let (code, failures) =
-            answer.detail.map_or(("", String::new()), |d| (&*d.code, d.failures.join("\n")));
-        let texts = [
-            answer.language.map_or(Some(EMPTY), |language| self.starter(column, language)),
-            self.texts.add(&answer.origin),
-            self.texts.add(&answer.message),
-            self.texts.add(&answer.hint),
-            self.texts.add(&failures),
-            self.texts.add(code),
-        ];
-        let fixtures = answer.verdict.was_run().then_some(fixtures);
-        Packed(column, answer.verdict, answer.score, mistake, fixtures, texts)
-    }
-
-    fn starter(&mut self, column: usize, language: Language) -> Text {
-        *self.starters.entry((column, language)).or_insert_with(|| {
-            let starter = self.run.plan.cases[column].starter_for(language);
-            let source = starter.map_or("", |starter| &starter.source);
-            self.texts.add(&text::shorten(source, STARTER_SHOWN))
-        })
-    }
-}
-
-const EMPTY: usize = 0;
-
-/// Texts as lists of lines. A class's repairs are mostly the starter, so each line is kept once.
-#[derive(Serialize)]
-struct Texts {
-    lines: Vec<String>,
-    texts: Vec<Vec<usize>>,
-    #[serde(skip)]
-    line_places: HashMap<String, usize>,
-    #[serde(skip)]
-    text_places: HashMap<Vec<usize>, usize>,
-    /// How many more bytes of the file they may take.
-    #[serde(skip)]
-    room: usize,
-    #[serde(skip)]
-    has_refused: bool,
-}
-
-impl Texts {
-    fn new(room: usize) -> Texts {
-        Texts {
-            lines: Vec::new(),
-            texts: vec![Vec::new()],
-            line_places: HashMap::new(),
-            text_places: HashMap::from([(Vec::new(), EMPTY)]),
-            room,
-            has_refused: false,
+        let failures = detail.map(|detail| detail.failures.join("\n")).unwrap_or_default();
+        PackedAnswer {
+            column,
+            verdict,
+            score: answer.score,
+            mistake,
+            fixtures: if verdict.was_run() { Some(fixtures) } else { None },
+            starter: self.starter(column, answer.language),
+            origin: self.texts.add(&answer.origin),
+            message: self.texts.add(&answer.message),
+            hint: self.texts.add(&answer.hint),
+            failures: self.texts.add(&failures),
+            code: self.texts.add(detail.map_or("", |detail| &detail.code)),
         }
     }
 
-    fn add(&mut self, text: &str) -> Text {
-        let place = self.place_of(text);
-        self.has_refused |= place.is_none();
+    /// The code that an answer in this language started from, cut where a submission's is.
+    fn starter(&mut self, column: usize, language: Option<Language>) -> TextPlace {
+        let Some(language) = language else { return Some(EMPTY) };
+        if let Some(&place) = self.starters[column].get(&language) {
+            return place;
+        }
+        let starter = self.plan.cases[column].starter_for(language);
+        let source = starter.map_or("", |starter| &starter.source);
+        let place = self.texts.add(&text::shorten(source, CODE_SHOWN));
+        self.starters[column].insert(language, place);
         place
-    }
-
-    fn place_of(&mut self, text: &str) -> Text {
-        let lines: Vec<usize> = text.lines().map(|line| self.line(line)).collect::<Option<_>>()?;
-        if let Some(&place) = self.text_places.get(&lines) {
-            return Some(place);
-        }
-        let width = |line: &usize| line.checked_ilog10().unwrap_or(0) as usize + 2;
-        self.room = self.room.checked_sub(lines.iter().map(width).sum::<usize>() + 2)?;
-        self.text_places.insert(lines.clone(), self.texts.len());
-        self.texts.push(lines);
-        Some(self.texts.len() - 1)
-    }
-
-    fn line(&mut self, line: &str) -> Option<usize> {
-        if let Some(&place) = self.line_places.get(line) {
-            return Some(place);
-        }
-        let shown = spell_separators(&text::inert(line));
-        let width = |byte: u8| match byte {
-            b'<' | b'>' | b'&' => 6,
-            b'"' | b'\\' | b'\t' => 2,
-            _ => 1,
-        };
-        self.room = self.room.checked_sub(shown.bytes().map(width).sum::<usize>() + 3)?;
-        self.line_places.insert(line.to_owned(), self.lines.len());
-        self.lines.push(shown);
-        Some(self.lines.len() - 1)
     }
 }

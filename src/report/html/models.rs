@@ -1,90 +1,105 @@
-//! The models' scores, ranked.
+//! The part of the page that ranks the models and breaks their scores down.
 
-use super::{Capped, line};
-use crate::report::summary::{Score, Standing};
+use super::capped::Capped;
+use super::wording::line;
 use crate::results::RunResults;
-use crate::results::tally::Failing;
+use crate::results::scores::{PassRates, SubmitterScores, ranked_models};
+use crate::results::statistics::ConfidenceInterval;
 
 const MODELS_SHOWN: usize = 50;
-/// Rows of scores by case, of all the models together.
+/// How many rows of scores by case are shown, of all the models together.
 const CASES_SHOWN: usize = 2_000;
 
-pub type Models = Capped<Model>;
-
-pub struct Model {
-    pub overall: Scores,
+/// What the page shows of one model.
+pub struct ModelCard {
+    pub overall: ScoreRow,
+    /// How many of the suite's cases it has samples for, as in "3 of 12".
     pub coverage: String,
     pub errors: usize,
-    pub failures: Vec<(usize, &'static str)>,
-    /// Why a pass@k is not given.
-    pub undefined: Vec<(usize, String)>,
-    pub by_language: Vec<Scores>,
-    pub by_case: Capped<Scores>,
+    /// How its samples failed, each as in "3 cut off".
+    pub failures: Vec<String>,
+    pub undefined: Vec<UndefinedScore>,
+    pub by_language: Vec<ScoreRow>,
+    pub by_case: Capped<ScoreRow>,
 }
 
-/// A row of a table: a model, or one of its cases or languages.
-pub struct Scores {
+/// A pass@k that cannot be given.
+pub struct UndefinedScore {
+    pub k: usize,
+    pub why: String,
+}
+
+/// A row of a table of scores. It is for a model, or for one of a model's cases or languages.
+pub struct ScoreRow {
     pub name: String,
     pub samples: usize,
-    pub by_k: Vec<AtK>,
+    pub by_k: Vec<ScoreAtK>,
 }
 
-pub struct AtK {
+pub struct ScoreAtK {
+    pub k: usize,
     pub pass: Option<f64>,
-    pub interval: Option<[f64; 2]>,
-    /// The score on the visible fixtures alone, and by how much it is the higher.
-    pub visible: Option<(f64, f64)>,
+    pub interval: Option<ConfidenceInterval>,
+    pub visible: Option<VisibleScore>,
 }
 
-impl Models {
-    /// In the order of `Standing::ranked`, but without holding every model's standing at once.
-    pub fn ranked(run: &RunResults) -> Models {
-        let first = |standing: &Standing| {
-            standing.score.pass_at_k.values().next().copied().flatten().unwrap_or(-1.0)
-        };
-        let (mut best, mut of) = (Vec::new(), 0);
-        for row in run.tally.rows.iter().filter(|row| row.is_model) {
-            let standing = Standing::of(row, &run.plan);
-            best.insert(best.partition_point(|other| first(other) >= first(&standing)), standing);
-            best.truncate(MODELS_SHOWN);
-            of += 1;
-        }
-        let shown = best.iter().map(|standing| Model::of(standing, CASES_SHOWN / best.len()));
-        Capped { shown: shown.collect(), of }
-    }
+/// pass@k on the visible fixtures alone.
+pub struct VisibleScore {
+    pub pass: f64,
+    /// By how much it is higher than pass@k on all fixtures.
+    pub gap: f64,
 }
 
-impl Model {
-    fn of(standing: &Standing, cases: usize) -> Model {
-        let mut overall = Scores::of(standing.submitter, &standing.score);
-        for (at, interval) in overall.by_k.iter_mut().zip(standing.interval_95.values()) {
-            at.interval = *interval;
+/// The best of the run's models, in order.
+pub fn cards(run: &RunResults) -> Capped<ModelCard> {
+    let ranked = ranked_models(&run.tally, &run.plan);
+    let cases_each = CASES_SHOWN / ranked.len().clamp(1, MODELS_SHOWN);
+    Capped::of(ranked, MODELS_SHOWN, |row| {
+        ModelCard::of(&SubmitterScores::of(row, &run.plan), cases_each)
+    })
+}
+
+impl ModelCard {
+    fn of(model: &SubmitterScores, cases_shown: usize) -> ModelCard {
+        let mut overall = ScoreRow::of(model.submitter, &model.overall);
+        for score in &mut overall.by_k {
+            score.interval = model.interval_95[&score.k];
         }
-        let failures = Failing::ALL.iter().map(|(kind, words)| (standing.failures[kind], *words));
-        let languages = standing
-            .by_language
-            .iter()
-            .filter(|(name, _)| standing.by_language.len() > 1 || **name != "unspecified");
-        Model {
+        let mut undefined = Vec::new();
+        for (&k, why) in &model.undefined {
+            undefined.push(UndefinedScore { k, why: line(why) });
+        }
+        let mut by_language = Vec::new();
+        if model.has_languages() {
+            for (language, rates) in &model.by_language {
+                by_language.push(ScoreRow::of(language, rates));
+            }
+        }
+        ModelCard {
             overall,
-            coverage: format!("{} of {}", standing.coverage.cases, standing.coverage.of),
-            errors: standing.errors,
-            failures: failures.filter(|(count, _)| *count > 0).collect(),
-            undefined: standing.undefined.iter().map(|(&k, why)| (k, line(why))).collect(),
-            by_language: languages.map(|(name, score)| Scores::of(name, score)).collect(),
-            by_case: Capped::of(&standing.by_case, cases, |(case, score)| Scores::of(case, score)),
+            coverage: format!("{} of {}", model.coverage.cases, model.coverage.of),
+            errors: model.errors,
+            failures: model.failures_in_words(),
+            undefined,
+            by_language,
+            by_case: Capped::of(&model.by_case, cases_shown, |(id, rates)| ScoreRow::of(id, rates)),
         }
     }
 }
 
-impl Scores {
-    fn of(name: &str, score: &Score) -> Scores {
-        let at = |(&pass, &visible): (&Option<f64>, &Option<f64>)| AtK {
-            pass,
-            interval: None,
-            visible: visible.zip(pass).map(|(visible, pass)| (visible, visible - pass)),
-        };
-        let by_k = score.pass_at_k.values().zip(score.visible_pass_at_k.values()).map(at);
-        Scores { name: line(name), samples: score.samples, by_k: by_k.collect() }
+impl ScoreRow {
+    /// A row with no intervals.
+    fn of(name: &str, rates: &PassRates) -> ScoreRow {
+        let mut by_k = Vec::new();
+        for (&k, &pass) in &rates.pass_at_k {
+            by_k.push(ScoreAtK { k, pass, interval: None, visible: VisibleScore::of(rates, k) });
+        }
+        ScoreRow { name: line(name), samples: rates.samples, by_k }
+    }
+}
+
+impl VisibleScore {
+    fn of(rates: &PassRates, k: usize) -> Option<VisibleScore> {
+        Some(VisibleScore { pass: rates.visible_pass_at_k[&k]?, gap: rates.hidden_gap(k)? })
     }
 }

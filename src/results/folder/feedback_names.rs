@@ -30,3 +30,18 @@ impl FeedbackNames {
 fn safe_character(c: char) -> char {
     if c.is_alphanumeric() || "-_.@".contains(c) { c } else { '_' }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_safe_id_is_its_own_name_and_any_other_gets_a_hash() {
+        let mut names = FeedbackNames::default();
+        assert_eq!(names.assign("zoë_1-a.b@c"), "zoë_1-a.b@c.txt");
+        assert_eq!(names.assign("ABC"), "ABC.txt");
+        assert_eq!(names.assign("abc"), "abc+ba7816bf.txt");
+        assert!(names.assign("../a b").starts_with("_a_b+"));
+        assert!(names.assign(&"x".repeat(51)).starts_with(&format!("{}+", "x".repeat(50))));
+    }
+}

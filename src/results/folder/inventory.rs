@@ -8,14 +8,15 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::survey::{self, Entry, Hashes};
-use super::{Draft, FEEDBACK, FeedbackNames, OUTPUTS, RESULTS, SUMMARY};
+use super::draft::DraftFolder;
+use super::feedback_names::FeedbackNames;
+use super::names::{FEEDBACK, INVENTORY, RESULTS, SUMMARY};
+use super::survey::{self, FoundFile, Hashes};
 use crate::files::{self, Links};
-use crate::results::FORMAT;
-use crate::results::earlier::Scoring;
+use crate::results::record::FORMAT;
+use crate::results::scoring::Scoring;
 
-pub const INVENTORY: &str = ".mutagrade-inventory.json";
-
+/// What is known of the run in a folder. It is stored beside that run's files.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Inventory {
     format: u32,
@@ -27,14 +28,14 @@ pub struct Inventory {
     pub pending: Hashes,
     /// The user's files that lie among the run's, and that the user has been told of.
     pub left: BTreeSet<String>,
-    /// The names of the files of a run that left no inventory.
+    /// The names that the files would have, of a run that left no inventory.
     #[serde(skip)]
     unlisted: BTreeSet<String>,
 }
 
 /// Who gave a file its content.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Origin {
+pub enum FileOrigin {
     /// A run wrote it, and it is unchanged.
     Written,
     /// A run wrote it, and it was changed since.
@@ -45,15 +46,22 @@ pub enum Origin {
     Foreign,
 }
 
+impl FileOrigin {
+    /// Whether the file is a run's, with nothing of the user's in it as far as is known.
+    pub fn is_the_runs_own(self) -> bool {
+        matches!(self, FileOrigin::Written | FileOrigin::Unlisted)
+    }
+}
+
 /// As much of `summary.json` as shows that a run wrote it, and for whom.
 #[derive(Deserialize)]
-struct Summary {
+struct StoredSummary {
     suite_sha256: String,
-    submitters: Vec<SummaryRow>,
+    submitters: Vec<StoredSubmitter>,
 }
 
 #[derive(Deserialize)]
-struct SummaryRow {
+struct StoredSubmitter {
     submitter: String,
 }
 
@@ -72,54 +80,57 @@ impl Inventory {
     /// The inventory that `folder` holds, if it holds one that this release reads.
     pub fn read(folder: &Path) -> Option<Inventory> {
         let inventory: Inventory = read_json(&folder.join(INVENTORY))?;
-        (inventory.format == FORMAT).then_some(inventory)
+        if inventory.format != FORMAT {
+            return None;
+        }
+        Some(inventory)
     }
 
-    /// The inventory that `folder` holds, or else what its summary shows of the run in it.
-    pub fn of(folder: &Path) -> Inventory {
+    /// The inventory that `folder` holds, or else one that is inferred from the summary in it.
+    ///
+    /// A run that left only a summary is taken to have written the files with the `usual_names`, and
+    /// feedback for each of its submitters. With no summary either, the inventory is empty.
+    pub fn of(folder: &Path, usual_names: &[&str]) -> Inventory {
         if let Some(inventory) = Inventory::read(folder) {
             return inventory;
         }
-        let mut inventory = Inventory::new(Scoring::default(), Hashes::new());
-        let Some(summary) = read_json::<Summary>(&folder.join(SUMMARY)) else {
-            return inventory;
+        let Some(summary) = read_json::<StoredSummary>(&folder.join(SUMMARY)) else {
+            return Inventory::new(Scoring::default(), Hashes::new());
         };
-        inventory.scoring = Scoring::of_suite(summary.suite_sha256);
-        inventory.unlisted.extend(OUTPUTS.map(str::to_owned));
-        let mut names = FeedbackNames::default();
-        for row in summary.submitters {
-            let name = names.assign(&row.submitter);
-            inventory.unlisted.insert(format!("{FEEDBACK}/{name}"));
+        let mut inventory = Inventory::new(Scoring::of_suite(summary.suite_sha256), Hashes::new());
+        inventory.unlisted = usual_names.iter().map(|&name| name.to_owned()).collect();
+        let mut feedback_names = FeedbackNames::default();
+        for StoredSubmitter { submitter } in summary.submitters {
+            inventory.unlisted.insert(format!("{FEEDBACK}/{}", feedback_names.assign(&submitter)));
         }
         inventory
     }
 
-    /// Whether a run's file has had this name, or usually has.
-    pub fn covers(&self, name: &str) -> bool {
-        OUTPUTS.contains(&name)
-            || self.written.contains_key(name)
-            || self.pending.contains_key(name)
+    /// Whether a run wrote a file of this name, or had begun to.
+    pub fn lists(&self, name: &str) -> bool {
+        self.written.contains_key(name) || self.pending.contains_key(name)
     }
 
-    pub fn origin(&self, entry: &Entry) -> Origin {
-        let Some(sha256) = &entry.sha256 else { return Origin::Foreign };
-        let listed = [self.written.get(&entry.name), self.pending.get(&entry.name)];
-        if listed.contains(&Some(sha256)) {
-            Origin::Written
-        } else if listed.iter().any(Option::is_some) {
-            Origin::Edited
-        } else if self.unlisted.contains(&entry.name) {
-            Origin::Unlisted
+    pub fn origin(&self, file: &FoundFile) -> FileOrigin {
+        let Some(sha256) = &file.sha256 else { return FileOrigin::Foreign };
+        let name = &file.name;
+        if self.written.get(name) == Some(sha256) || self.pending.get(name) == Some(sha256) {
+            FileOrigin::Written
+        } else if self.lists(name) {
+            FileOrigin::Edited
+        } else if self.unlisted.contains(name) {
+            FileOrigin::Unlisted
         } else {
-            Origin::Foreign
+            FileOrigin::Foreign
         }
     }
 
-    /// Puts the inventory in `folder`, by way of `draft`.
-    pub fn write(&self, folder: &Path, draft: &Draft) -> io::Result<()> {
+    /// Puts the inventory in `folder` in one step, by way of `draft`.
+    pub fn write(&self, folder: &Path, draft: &DraftFolder) -> io::Result<()> {
         draft.write(INVENTORY, |file| Ok(serde_json::to_writer_pretty(file, self)?))?;
-        let (drafted, results) = (draft.path().join(INVENTORY), folder.join(RESULTS));
-        // It names the students, so it is as private as their results.
+        let drafted = draft.path().join(INVENTORY);
+        let results = folder.join(RESULTS);
+        // The inventory names the students, so it is as private as their results.
         if results.is_file() {
             files::copy_access_nearby(&results, &drafted)?;
         }
@@ -129,13 +140,17 @@ impl Inventory {
 
 /// How the results in `folder` were scored. None if that is unknown, or if they were edited since.
 pub fn scoring_of(folder: &Path) -> Option<Scoring> {
-    let inventory = Inventory::of(folder);
+    let inventory = Inventory::of(folder, &[RESULTS]);
     let sha256 = survey::sha256(&folder.join(RESULTS))?;
-    let is_known =
-        inventory.unlisted.contains(RESULTS) || inventory.written.get(RESULTS) == Some(&sha256);
-    is_known.then_some(inventory.scoring)
+    if inventory.unlisted.contains(RESULTS) || inventory.written.get(RESULTS) == Some(&sha256) {
+        Some(inventory.scoring)
+    } else {
+        None
+    }
 }
 
+/// The content of a JSON file. None if it cannot be read, or is not a `T`.
 fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    serde_json::from_reader(BufReader::new(files::open(path, Links::Follow).ok()?)).ok()
+    let file = files::open(path, Links::Follow).ok()?;
+    serde_json::from_reader(BufReader::new(file)).ok()
 }

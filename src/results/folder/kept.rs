@@ -9,37 +9,40 @@ use crate::error::Error;
 use crate::files::{self, Links};
 
 /// One run's folder of kept files. It is made only once there is something to keep.
-pub struct Kept<'a> {
+pub struct KeptFolder<'a> {
+    /// The output folder, which the files are kept from and this folder is in.
     output: &'a Path,
+    /// None until the folder has been made.
     folder: Option<PathBuf>,
 }
 
-impl Kept<'_> {
-    pub fn new(output: &Path) -> Kept<'_> {
-        Kept { output, folder: None }
+impl KeptFolder<'_> {
+    pub fn new(output: &Path) -> KeptFolder<'_> {
+        KeptFolder { output, folder: None }
     }
 
     /// Copies a file that the run will write over, and returns where the copy is.
     ///
     /// The file itself stays, so that the new content gets its links and its mode.
     pub fn copy(&mut self, name: &str) -> Result<PathBuf, Error> {
-        let folder = self.folder()?;
+        let folder = self.create_once()?;
         copy_into(self.output, name, &folder)
             .and_then(|copy| copy.sync_all())
-            .map_err(|cause| self.failure(name, cause))?;
+            .map_err(|cause| self.give_up(name, cause))?;
         Ok(folder.join(name))
     }
 
     /// Moves something that cannot be written over, such as a folder, and returns where it now is.
     pub fn take(&mut self, name: &str) -> Result<PathBuf, Error> {
-        let folder = self.folder()?;
+        let folder = self.create_once()?;
         make_parent(self.output, name, &folder)
             .and_then(|()| fs::rename(self.output.join(name), folder.join(name)))
-            .map_err(|cause| self.failure(name, cause))?;
+            .map_err(|cause| self.give_up(name, cause))?;
         Ok(folder.join(name))
     }
 
-    fn folder(&mut self) -> Result<PathBuf, Error> {
+    /// The path of the folder, which the first call makes.
+    fn create_once(&mut self) -> Result<PathBuf, Error> {
         if let Some(folder) = &self.folder {
             return Ok(folder.clone());
         }
@@ -49,9 +52,9 @@ impl Kept<'_> {
         Ok(folder)
     }
 
-    fn failure(&self, name: &str, cause: io::Error) -> Error {
+    /// Removes the folder if nothing is in it yet, and returns the error for a file that was not kept.
+    fn give_up(&self, name: &str, cause: io::Error) -> Error {
         if let Some(folder) = &self.folder {
-            // Only an empty folder is removed.
             let _ = fs::remove_dir(folder);
         }
         let cause = io::Error::other(format!("what it holds now could not be kept: {cause}"));
@@ -74,7 +77,8 @@ pub fn new_numbered_folder(parent: &Path, prefix: &str) -> io::Result<PathBuf> {
 
 /// Copies the file `name` from one folder to another. The copy is never more open than the original.
 pub fn copy_into(from: &Path, name: &str, to: &Path) -> io::Result<File> {
-    let (original, path) = (from.join(name), to.join(name));
+    let original = from.join(name);
+    let path = to.join(name);
     let mut content = files::open(&original, Links::Follow).map_err(io::Error::other)?;
     make_parent(from, name, to)?;
     let mut copy = File::options().write(true).create_new(true).mode(0o600).open(&path)?;

@@ -6,50 +6,57 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::FEEDBACK;
+use super::names::FEEDBACK;
 use crate::files::{self, Links};
 use crate::text;
+
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// The SHA-256 of each file, by its name.
 pub type Hashes = BTreeMap<String, String>;
 
-/// Something that is in an output folder.
-pub struct Entry {
-    /// Its path within the folder, such as `feedback/ada.txt`.
+/// Something that is in an output folder. It is usually a file, but may be a folder or a link.
+pub struct FoundFile {
+    /// Its path within the output folder, such as `feedback/ada.txt`.
     pub name: String,
     pub path: PathBuf,
     /// None unless it is, or links to, an ordinary file that can be read.
     pub sha256: Option<String>,
 }
 
-/// The entries of `folder` whose names are wanted, with the content of `feedback/` in place of itself.
-pub fn entries(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<Entry>> {
-    let mut entries = Vec::new();
+impl FoundFile {
+    pub fn at(path: PathBuf, name: String) -> FoundFile {
+        FoundFile { name, sha256: sha256(&path), path }
+    }
+}
+
+/// What `folder` holds under the names that are wanted, and all that its `feedback/` holds.
+pub fn find(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<FoundFile>> {
+    let mut found = Vec::new();
     for path in files::list(folder)? {
         let name = text::file_name(&path);
         if name == FEEDBACK && path.is_dir() {
             for inner in files::list(&path)? {
-                entries.extend(entry(format!("{name}/{}", text::file_name(&inner)), inner));
+                let name = format!("{FEEDBACK}/{}", text::file_name(&inner));
+                found.push(FoundFile::at(inner, name));
             }
         } else if is_wanted(&name) {
-            entries.extend(entry(name, path));
+            found.push(FoundFile::at(path, name));
         }
     }
-    Ok(entries)
+    // A dangling link holds nothing, and a run writes through it.
+    found.retain(|file| !is_dangling_link(&file.path));
+    Ok(found)
 }
 
-/// A dangling link is no entry: it holds nothing, and a run writes through it.
-fn entry(name: String, path: PathBuf) -> Option<Entry> {
-    if let Ok(false) = path.try_exists() {
-        return None;
-    }
-    Some(Entry { name, sha256: sha256(&path), path })
+fn is_dangling_link(path: &Path) -> bool {
+    matches!(path.try_exists(), Ok(false))
 }
 
 /// The hashes of all the files in a draft.
 pub fn hashes(draft: &Path) -> io::Result<Hashes> {
     let mut hashes = Hashes::new();
-    for Entry { name, sha256, .. } in entries(draft, |_| true)? {
+    for FoundFile { name, sha256, .. } in find(draft, |_| true)? {
         let Some(sha256) = sha256 else {
             return Err(io::Error::other(format!("the draft of {name} cannot be read back")));
         };
@@ -58,9 +65,10 @@ pub fn hashes(draft: &Path) -> io::Result<Hashes> {
     Ok(hashes)
 }
 
-/// None unless `path` is, or links to, an ordinary file that can be read.
+/// The hash of a file, which may be too large to read at once. None unless `path` is, or links to, an
+/// ordinary file that can be read.
 pub fn sha256(path: &Path) -> Option<String> {
-    let mut file = BufReader::with_capacity(1 << 16, files::open(path, Links::Follow).ok()?);
+    let mut file = BufReader::with_capacity(BUFFER_BYTES, files::open(path, Links::Follow).ok()?);
     let mut hasher = Sha256::new();
     loop {
         let bytes = file.fill_buf().ok()?;

@@ -2,160 +2,141 @@
 //!
 //! All that must survive is copied first, so a run that fails or is killed at any point loses nothing.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use super::inventory::{INVENTORY, Inventory, Origin};
-use super::kept::Kept;
-use super::previous::{self, PREVIOUS, moved_note};
-use super::survey::{self, Entry, Hashes};
-use super::{Draft, RESULTS};
+use super::changes::{self, FileAction, FileChange};
+use super::draft::DraftFolder;
+use super::inventory::{FileOrigin, Inventory};
+use super::kept::KeptFolder;
+use super::names::{INVENTORY, PREVIOUS, RESULTS};
+use super::previous::{self, note_move};
+use super::survey::{self, Hashes};
 use crate::error::Error;
 use crate::files;
-use crate::results::earlier::Scoring;
+use crate::results::scoring::Scoring;
 
+/// A note names at most this many of the files of a run that left no inventory.
 const UNLISTED_SHOWN: usize = 10;
 
-/// What the new run does with something that it finds in the folder.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Action {
-    /// It already has the new content.
-    Reuse,
-    /// The new run needs its name.
-    Replace,
-    /// It is of the old run, and the new run has no such file.
-    Remove,
-    /// It is the user's, and is not in the way.
-    Leave,
-}
-
-struct Change {
-    entry: Entry,
-    origin: Origin,
-    action: Action,
-}
-
-struct Update<'a> {
+/// The replacement of one run by another.
+struct FolderUpdate<'a> {
     folder: &'a Path,
+    /// The names that any run's files may have.
+    usual_names: &'a [&'a str],
     old: Inventory,
     /// The drafted files.
     new: Hashes,
-    changes: Vec<Change>,
+    changes: Vec<FileChange>,
 }
 
 /// Moves the draft's files into `folder`. What the user must be told is added to `notes`.
 pub fn apply(
     folder: &Path,
-    draft: &Draft,
+    draft: &DraftFolder,
     scoring: &Scoring,
+    usual_names: &[&str],
     notes: &mut Vec<String>,
 ) -> Result<(), Error> {
-    let update = Update::plan(folder, draft).map_err(|cause| Error::unwritable(folder, cause))?;
+    let update = FolderUpdate::plan(folder, draft, usual_names)
+        .map_err(|cause| Error::unwritable(folder, cause))?;
     update.unshare_hard_links()?;
-    let mut kept = Kept::new(folder);
+    let mut kept = KeptFolder::new(folder);
     update.keep_users_files(&mut kept, notes)?;
+    keep_unreadable_inventory(folder, &mut kept, notes)?;
     if update.must_archive() {
+        tracing::debug!(?folder, "the old run differs from the new, so it is copied to previous/");
         update.archive(&mut kept, notes)?;
     }
-    update.begin(draft)?;
+    update.write_pending_inventory(draft)?;
     update.replace_files(draft)?;
-    update.finish(draft, scoring, notes)
+    update.write_final_inventory(draft, scoring, notes)
 }
 
-impl<'a> Update<'a> {
-    fn plan(folder: &'a Path, draft: &Draft) -> io::Result<Update<'a>> {
-        let (old, new) = (Inventory::of(folder), survey::hashes(draft.path())?);
-        let mut changes = Vec::new();
-        for entry in survey::entries(folder, |name| old.covers(name) || new.contains_key(name))? {
-            let origin = old.origin(&entry);
-            changes.push(Change { action: action(&entry, origin, &new), origin, entry });
-        }
-        // A file system that ignores letter case lists `Grades.csv`, and opens it as `grades.csv`.
-        let found: HashSet<String> =
-            changes.iter().map(|change| change.entry.name.clone()).collect();
-        for name in new.keys() {
-            let path = folder.join(name);
-            if !found.contains(name) && path.is_file() {
-                let entry = Entry { name: name.clone(), sha256: survey::sha256(&path), path };
-                changes.push(Change { origin: old.origin(&entry), action: Action::Replace, entry });
+impl<'a> FolderUpdate<'a> {
+    fn plan(
+        folder: &'a Path,
+        draft: &DraftFolder,
+        usual_names: &'a [&'a str],
+    ) -> io::Result<FolderUpdate<'a>> {
+        let old = Inventory::of(folder, usual_names);
+        let new = survey::hashes(draft.path())?;
+        let changes = changes::decide(folder, &old, &new, usual_names)?;
+        for FileChange { file, origin, action } in &changes {
+            if *origin != FileOrigin::Written || *action == FileAction::Remove {
+                tracing::debug!(file.name, ?origin, ?action, "found in the output folder");
             }
         }
-        Ok(Update { folder, old, new, changes })
+        Ok(FolderUpdate { folder, usual_names, old, new, changes })
     }
 
-    fn with_action(&self, action: Action) -> impl Iterator<Item = &Change> {
+    fn with_action(&self, action: FileAction) -> impl Iterator<Item = &FileChange> {
         self.changes.iter().filter(move |change| change.action == action)
     }
 
+    /// Makes sure that writing over a file cannot change its twin in `previous/`.
     fn unshare_hard_links(&self) -> Result<(), Error> {
-        for Change { entry, .. } in self.with_action(Action::Replace) {
-            previous::unshare(self.folder, entry)
+        for FileChange { file, .. } in self.with_action(FileAction::Replace) {
+            previous::unshare(self.folder, file)
                 .map_err(|cause| Error::unwritable(&self.folder.join(PREVIOUS), cause))?;
         }
         Ok(())
     }
 
-    fn keep_users_files(&self, kept: &mut Kept, notes: &mut Vec<String>) -> Result<(), Error> {
-        for Change { entry, origin, .. } in self.with_action(Action::Replace) {
-            if matches!(origin, Origin::Written | Origin::Unlisted) {
+    /// Saves whatever the user made or edited under a name that the new run needs.
+    fn keep_users_files(
+        &self,
+        kept: &mut KeptFolder,
+        notes: &mut Vec<String>,
+    ) -> Result<(), Error> {
+        for FileChange { file, origin, .. } in self.with_action(FileAction::Replace) {
+            if origin.is_the_runs_own() {
                 continue;
             }
-            let place = if self.new.contains_key(&entry.name) && entry.path.is_file() {
-                kept.copy(&entry.name)?
-            } else {
-                kept.take(&entry.name)?
-            };
-            notes.extend(moved_note(&entry.path, *origin, &place));
-        }
-        let inventory = self.folder.join(INVENTORY);
-        if inventory.symlink_metadata().is_ok() && Inventory::read(self.folder).is_none() {
-            let place = kept.take(INVENTORY)?;
-            notes.push(format!(
-                "{} could not be read; it is now {}",
-                inventory.display(),
-                place.display()
-            ));
+            let can_be_written_over = self.new.contains_key(&file.name) && file.path.is_file();
+            let place =
+                if can_be_written_over { kept.copy(&file.name)? } else { kept.take(&file.name)? };
+            note_move(&file.path, *origin, &place, notes);
         }
         Ok(())
     }
 
-    /// Whether the old run has anything that the new one lacks: results, a file, or perhaps edits.
+    /// Whether the old run has anything that the new one lacks, and that `previous/` lacks too.
     fn must_archive(&self) -> bool {
-        let was_interrupted = !self.old.pending.is_empty();
-        let archived = self.folder.join(PREVIOUS).join(RESULTS);
-        if was_interrupted
-            && let Some(sha256) = survey::sha256(&archived)
-            && survey::sha256(&self.folder.join(RESULTS)) == Some(sha256)
-        {
-            return false;
-        }
-        self.changes.iter().any(|change| match (change.action, change.origin) {
-            (Action::Reuse | Action::Leave, _) | (_, Origin::Foreign) => false,
-            (Action::Remove, _) | (Action::Replace, Origin::Unlisted) => true,
-            (Action::Replace, Origin::Written | Origin::Edited) => change.entry.name == RESULTS,
-        })
+        !self.was_archived_by_an_interrupted_run()
+            && self.changes.iter().any(FileChange::calls_for_an_archive)
     }
 
-    fn archive(&self, kept: &mut Kept, notes: &mut Vec<String>) -> Result<(), Error> {
+    /// Whether a run got as far as copying the old results to `previous/`, but did not replace them.
+    fn was_archived_by_an_interrupted_run(&self) -> bool {
+        if self.old.pending.is_empty() {
+            return false;
+        }
+        let archived = survey::sha256(&self.folder.join(PREVIOUS).join(RESULTS));
+        archived.is_some() && archived == survey::sha256(&self.folder.join(RESULTS))
+    }
+
+    /// Copies the old run to `previous/`.
+    fn archive(&self, kept: &mut KeptFolder, notes: &mut Vec<String>) -> Result<(), Error> {
         let previous = self.folder.join(PREVIOUS);
         if previous.exists() && !previous.is_dir() {
-            notes.extend(moved_note(&previous, Origin::Foreign, &kept.take(PREVIOUS)?));
+            note_move(&previous, FileOrigin::Foreign, &kept.take(PREVIOUS)?, notes);
         }
-        let mut run = Vec::new();
+        let mut old_run = Vec::new();
         let mut unlisted = Vec::new();
-        for Change { entry, origin, action } in &self.changes {
-            if *origin != Origin::Foreign {
-                run.push(entry);
+        for FileChange { file, origin, action } in &self.changes {
+            if *origin != FileOrigin::Foreign {
+                old_run.push(file.name.as_str());
             }
-            if *origin == Origin::Unlisted && matches!(action, Action::Replace | Action::Remove) {
-                unlisted.push(entry.name.as_str());
+            let goes_away = matches!(action, FileAction::Replace | FileAction::Remove);
+            if *origin == FileOrigin::Unlisted && goes_away {
+                unlisted.push(file.name.as_str());
             }
         }
         // A run that had no inventory gets none, since it is still unknown what was edited.
-        let scoring = unlisted.is_empty().then(|| self.old.scoring.clone());
-        previous::archive(self.folder, &run, scoring, notes)
+        let scoring = if unlisted.is_empty() { Some(self.old.scoring.clone()) } else { None };
+        previous::archive(self.folder, &old_run, scoring, self.usual_names, notes)
             .map_err(|cause| Error::unwritable(&previous, cause))?;
         if !unlisted.is_empty() {
             notes.push(unlisted_note(&previous, &unlisted));
@@ -164,29 +145,24 @@ impl<'a> Update<'a> {
     }
 
     /// Lists the new files beside the old, so that the next run knows both if this one is killed.
-    fn begin(&self, draft: &Draft) -> Result<(), Error> {
+    fn write_pending_inventory(&self, draft: &DraftFolder) -> Result<(), Error> {
         let mut inventory = self.old.clone();
         inventory.pending = self.new.clone();
-        for Change { entry, origin, .. } in &self.changes {
-            if let (Origin::Unlisted, Some(sha256)) = (origin, &entry.sha256) {
-                inventory.written.insert(entry.name.clone(), sha256.clone());
+        for FileChange { file, origin, .. } in &self.changes {
+            if *origin == FileOrigin::Unlisted
+                && let Some(sha256) = &file.sha256
+            {
+                inventory.written.insert(file.name.clone(), sha256.clone());
             }
         }
         inventory.write(self.folder, draft).map_err(|cause| Error::unwritable(self.folder, cause))
     }
 
-    fn replace_files(&self, draft: &Draft) -> Result<(), Error> {
-        let mut to_install = self.new.clone();
-        for Change { entry, .. } in self.with_action(Action::Reuse) {
-            to_install.remove(&entry.name);
+    fn replace_files(&self, draft: &DraftFolder) -> Result<(), Error> {
+        for FileChange { file, .. } in self.with_action(FileAction::Remove) {
+            fs::remove_file(&file.path).map_err(|cause| Error::unwritable(&file.path, cause))?;
         }
-        let mut names: Vec<String> = to_install.into_keys().collect();
-        // The results go last: while they are the old ones, so is the run.
-        names.sort_by_key(|name| name == RESULTS);
-        for Change { entry, .. } in self.with_action(Action::Remove) {
-            fs::remove_file(&entry.path).map_err(|cause| Error::unwritable(&entry.path, cause))?;
-        }
-        for name in names {
+        for name in self.names_to_install() {
             let path = self.folder.join(&name);
             files::install(&draft.path().join(name), &path)
                 .map_err(|cause| Error::unwritable(&path, cause))?;
@@ -194,17 +170,30 @@ impl<'a> Update<'a> {
         Ok(())
     }
 
-    fn finish(
+    /// The drafted files that the folder does not hold already, in the order of their installation.
+    fn names_to_install(&self) -> Vec<String> {
+        let mut to_install = self.new.clone();
+        for FileChange { file, .. } in self.with_action(FileAction::Reuse) {
+            to_install.remove(&file.name);
+        }
+        let mut names: Vec<String> = to_install.into_keys().collect();
+        // The results go last: while they are the old ones, so is the run.
+        names.sort_by_key(|name| name == RESULTS);
+        names
+    }
+
+    /// Lists the new run alone, and tells the user once of each file of theirs that lies among it.
+    fn write_final_inventory(
         &self,
-        draft: &Draft,
+        draft: &DraftFolder,
         scoring: &Scoring,
         notes: &mut Vec<String>,
     ) -> Result<(), Error> {
         let mut inventory = Inventory::new(scoring.clone(), self.new.clone());
-        for Change { entry, .. } in self.with_action(Action::Leave) {
-            inventory.left.insert(entry.name.clone());
-            if !self.old.left.contains(&entry.name) {
-                let path = entry.path.display();
+        for FileChange { file, .. } in self.with_action(FileAction::Leave) {
+            inventory.left.insert(file.name.clone());
+            if !self.old.left.contains(&file.name) {
+                let path = file.path.display();
                 notes.push(format!("{path} is no part of this run, and is left where it is"));
             }
         }
@@ -215,20 +204,18 @@ impl<'a> Update<'a> {
     }
 }
 
-fn action(entry: &Entry, origin: Origin, new: &Hashes) -> Action {
-    if let Some(sha256) = new.get(&entry.name) {
-        return if entry.sha256.as_ref() == Some(sha256) { Action::Reuse } else { Action::Replace };
+/// Saves whatever has the inventory's name, if it is not an inventory that this release reads.
+fn keep_unreadable_inventory(
+    folder: &Path,
+    kept: &mut KeptFolder,
+    notes: &mut Vec<String>,
+) -> Result<(), Error> {
+    let path = folder.join(INVENTORY);
+    if path.symlink_metadata().is_ok() && Inventory::read(folder).is_none() {
+        let place = kept.take(INVENTORY)?;
+        notes.push(format!("{} could not be read; it is now {}", path.display(), place.display()));
     }
-    let as_folder = format!("{}/", entry.name);
-    if new.range(as_folder.clone()..).next().is_some_and(|(name, _)| name.starts_with(&as_folder)) {
-        return Action::Replace;
-    }
-    // A link is the user's, whoever wrote what it leads to.
-    if matches!(origin, Origin::Written | Origin::Unlisted) && !entry.path.is_symlink() {
-        Action::Remove
-    } else {
-        Action::Leave
-    }
+    Ok(())
 }
 
 /// One note for all the replaced files of a run that left no inventory.
@@ -241,4 +228,17 @@ fn unlisted_note(previous: &Path, names: &[&str]) -> String {
         shown.push(format!("and {} more beside them", names.len() - UNLISTED_SHOWN));
     }
     format!("the earlier run's files, with any changes of yours, are now {}", shown.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_names_ten_files_and_counts_the_rest() {
+        assert!(unlisted_note(Path::new("p"), &["a"; 10]).ends_with("p/a, p/a"));
+        let note = unlisted_note(Path::new("p"), &["a"; 13]);
+        assert!(note.ends_with("p/a, and 3 more beside them"));
+        assert_eq!(note.matches("p/a").count(), 10);
+    }
 }

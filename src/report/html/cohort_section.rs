@@ -1,0 +1,181 @@
+//! The part of the page on the students, or on the models: each case's verdicts, and its mistakes.
+
+use std::collections::HashMap;
+
+use super::answer::ShownAnswer;
+use super::capped::Capped;
+use super::data::PageData;
+use super::wording::{line, prose};
+use crate::results::cohort::Cohort;
+use crate::results::mistakes::{MistakeCounter, MistakeGroup, MistakeKind};
+use crate::results::{Detail, Plan, Record, VerdictCounts};
+use crate::verdict::Verdict;
+
+const CASES_SHOWN: usize = 200;
+/// How many fingerprints are told apart, in all cases together.
+const FINGERPRINTS: usize = 20_000;
+
+/// What the page shows of one cohort.
+pub struct CohortSection {
+    pub is_models: bool,
+    pub verdicts: Vec<VerdictBar>,
+    /// The cases that somebody answered.
+    pub cases: Capped<CaseCard>,
+    /// The ids of the other cases.
+    pub unanswered: Capped<String>,
+}
+
+/// What the page shows of one case, for one cohort.
+pub struct CaseCard {
+    /// The case's place in the plan.
+    pub column: usize,
+    pub id: String,
+    pub title: Option<String>,
+    pub verdicts: Vec<VerdictBar>,
+    pub mistakes: Vec<MistakeLine>,
+}
+
+/// One verdict's part of a bar chart. `start` and `width` are in per cent.
+pub struct VerdictBar {
+    pub verdict: Verdict,
+    pub count: usize,
+    pub start: f64,
+    pub width: f64,
+}
+
+/// A line of a case's card, such as "61 unchanged".
+pub struct MistakeLine {
+    pub count: usize,
+    pub words: String,
+    pub hint: Option<String>,
+    /// The place of its example among the page's examples.
+    pub example: usize,
+}
+
+/// Takes a cohort's records one by one, and then makes its [`CohortSection`].
+pub struct SectionBuilder<'a> {
+    pub cohort: Cohort<'a>,
+    plan: &'a Plan,
+    /// The places in the plan of the cases that somebody answered.
+    answered: Vec<usize>,
+    unanswered: Vec<usize>,
+    /// One for each of the answered cases that is shown, in the order of `answered`.
+    counters: Vec<MistakeCounter<ShownAnswer<'a>>>,
+    /// The place in `counters` of each case that is shown, by its id.
+    places: HashMap<&'a str, usize>,
+}
+
+impl<'a> SectionBuilder<'a> {
+    pub fn new(cohort: Cohort<'a>, plan: &'a Plan) -> SectionBuilder<'a> {
+        let (answered, unanswered): (Vec<usize>, Vec<usize>) =
+            (0..plan.cases.len()).partition(|&column| cohort.has_answered(column));
+        let fingerprints_per_case = FINGERPRINTS / answered.len().clamp(1, CASES_SHOWN);
+        let mut counters = Vec::new();
+        let mut places = HashMap::new();
+        for &column in answered.iter().take(CASES_SHOWN) {
+            places.insert(plan.cases[column].id.as_str(), counters.len());
+            counters.push(MistakeCounter::new(fingerprints_per_case));
+        }
+        SectionBuilder { cohort, plan, answered, unanswered, counters, places }
+    }
+
+    /// The places in the plan of the cases that are shown.
+    pub fn shown_columns(&self) -> &[usize] {
+        &self.answered[..self.counters.len()]
+    }
+
+    /// Counts the mistake of one of the cohort's records, if its case is shown. If the record is of a
+    /// student whom `data` lists, the answer is added there too.
+    pub fn add(&mut self, record: &Record, detail: Option<&'a Detail>, data: &mut PageData) {
+        let Some(&place) = self.places.get(record.case.as_str()) else { return };
+        if !self.cohort.counts(record.verdict) {
+            return;
+        }
+        let mistake =
+            self.counters[place].add(record, detail.is_some(), || ShownAnswer::of(record, detail));
+        if let Some(student) = data.student_place(&record.submitter) {
+            data.add_answer(
+                student,
+                self.answered[place],
+                mistake,
+                &ShownAnswer::of(record, detail),
+            );
+        }
+    }
+
+    /// Makes the section, and puts an example of each of its mistakes in `data`.
+    pub fn finish(self, data: &mut PageData) -> CohortSection {
+        let SectionBuilder { cohort, plan, answered, unanswered, counters, .. } = self;
+        let mut cards = Vec::new();
+        for (&column, counter) in answered.iter().zip(counters) {
+            let case = &plan.cases[column];
+            let groups = counter.into_groups().into_iter();
+            cards.push(CaseCard {
+                column,
+                id: line(&case.id),
+                title: case.title.as_deref().map(line),
+                verdicts: bars(&cohort.verdicts(&[column])),
+                mistakes: groups.map(|group| mistake_line(group, column, data)).collect(),
+            });
+        }
+        CohortSection {
+            is_models: cohort.is_models,
+            verdicts: bars(&cohort.verdicts(&answered)),
+            cases: Capped { shown: cards, total: answered.len() },
+            unanswered: Capped::of(unanswered, CASES_SHOWN, |column| line(&plan.cases[column].id)),
+        }
+    }
+}
+
+/// The parts of a bar chart, from left to right.
+fn bars(verdicts: &VerdictCounts) -> Vec<VerdictBar> {
+    let total = verdicts.total() as f64;
+    let mut bars = Vec::new();
+    let mut end = 0.0;
+    for (verdict, count) in verdicts.iter() {
+        let width = 100.0 * count as f64 / total;
+        end += width;
+        bars.push(VerdictBar { verdict, count, start: end - width, width });
+    }
+    bars
+}
+
+/// Words a group of mistakes, and puts its example in `data`.
+fn mistake_line(
+    group: MistakeGroup<ShownAnswer>,
+    column: usize,
+    data: &mut PageData,
+) -> MistakeLine {
+    let words = match &group.known_error {
+        Some(name) => format!("made the known error “{}”", line(name)),
+        None => mistake_words(group.kind, group.count).to_owned(),
+    };
+    MistakeLine {
+        count: group.count,
+        words,
+        hint: group.hint.as_deref().map(prose),
+        example: data.add_example(column, group.numbers, &group.example),
+    }
+}
+
+/// The words that follow the count of a group that has no known error's name.
+fn mistake_words(kind: MistakeKind, count: usize) -> &'static str {
+    match kind {
+        MistakeKind::Unchanged => "unchanged",
+        MistakeKind::UnsuccessfulFix => "made the unsuccessful fix",
+        MistakeKind::Shared => "share this other error",
+        MistakeKind::Rare if count == 1 => "made an error of their own",
+        MistakeKind::Rare => "made various rarer errors",
+        MistakeKind::Verdict(verdict) => match verdict {
+            Verdict::Crash => "crashed",
+            Verdict::Timeout => "ran out of time",
+            Verdict::Memory => "ran out of memory",
+            Verdict::Forbidden => "did something forbidden",
+            Verdict::CompileError => "did not compile",
+            Verdict::Invalid => "gave nothing that could be run",
+            Verdict::Missing => "submitted nothing",
+            Verdict::Error => "met an error of the grader's",
+            Verdict::Pass | Verdict::Wrong => verdict.name(),
+        },
+    }
+}

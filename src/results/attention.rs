@@ -1,0 +1,70 @@
+//! What needs a person: the things in a run that the grader could not settle by itself.
+
+use serde::Serialize;
+
+use super::plan::Plan;
+use super::tally::Tally;
+use crate::intake::Handling;
+use crate::verdict::Verdict;
+
+/// One thing that a person must look at.
+#[derive(Serialize)]
+pub struct Attention<'a> {
+    /// Empty if it is nobody's.
+    pub submitter: &'a str,
+    /// A file or a case.
+    pub about: &'a str,
+    pub why: &'a str,
+}
+
+/// Lists the grader's errors, then the inputs that could not be read, then the files that could not
+/// be placed.
+pub fn list<'a>(plan: &'a Plan, tally: &'a Tally) -> Vec<Attention<'a>> {
+    let mut items = Vec::new();
+    for row in &tally.rows {
+        for (cell, case) in row.cells.iter().zip(&plan.cases) {
+            if cell.verdicts.count(Verdict::Error) > 0 {
+                let why = "the grader failed; grade again";
+                items.push(Attention { submitter: &row.submitter, about: &case.id, why });
+            }
+        }
+    }
+    for why in &plan.unreadable {
+        items.push(Attention { submitter: "", about: "unreadable input", why });
+    }
+    for note in &plan.files {
+        if note.handling == Handling::NeedsAPerson {
+            items.push(Attention { submitter: &note.submitter, about: &note.path, why: &note.why });
+        }
+    }
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::intake::{FileNote, Handling};
+    use crate::results::testing::{plan, record, run};
+    use crate::verdict::Verdict::{Error, Wrong};
+
+    fn note(path: &str, handling: Handling) -> FileNote {
+        let note =
+            json!({"submitter": "bob", "path": path, "handling": handling, "why": "unclear"});
+        serde_json::from_value(note).unwrap()
+    }
+
+    #[test]
+    fn errors_unreadable_inputs_and_unplaced_files_need_a_person() {
+        let mut plan = plan(&["a", "b"]);
+        plan.unreadable.push("x.zip is damaged".to_owned());
+        plan.files = vec![note("a.c", Handling::Graded), note("b.pdf", Handling::NeedsAPerson)];
+        let run = run(plan, &[record("ada", "a", Wrong), record("ada", "b", Error)]);
+        let wanted = json!([
+            {"submitter": "ada", "about": "b", "why": "the grader failed; grade again"},
+            {"submitter": "", "about": "unreadable input", "why": "x.zip is damaged"},
+            {"submitter": "bob", "about": "b.pdf", "why": "unclear"},
+        ]);
+        assert_eq!(json!(run.attention()), wanted);
+    }
+}

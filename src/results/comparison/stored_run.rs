@@ -1,0 +1,131 @@
+//! A stored run, cut down to what a comparison needs, since a run may have very many records.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::code::Language;
+use crate::digest;
+use crate::error::Error;
+use crate::results::folder::read_records;
+use crate::results::record::Record;
+use crate::verdict::Verdict;
+
+/// One of the two runs that are compared.
+#[derive(Default)]
+pub struct StoredRun {
+    pub grades: BTreeMap<SubmissionKey, StoredGrade>,
+    /// The units of each model, by the model's name.
+    pub models: BTreeMap<String, ModelUnits>,
+}
+
+/// What makes two records, one of each run, be for the same submission.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct SubmissionKey {
+    pub submitter: String,
+    pub case: String,
+    pub sample: usize,
+}
+
+/// What is kept of one record.
+pub struct StoredGrade {
+    pub name: Option<String>,
+    /// Whether the submission is a model's reply.
+    pub is_reply: bool,
+    pub grade: Grade,
+    pub conditions: GradingConditions,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub struct Grade {
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+}
+
+/// A hash of each thing that a verdict can change with.
+#[derive(Clone, Copy)]
+pub struct GradingConditions {
+    pub code: u64,
+    pub fixtures: u64,
+    pub limits: u64,
+    /// The compiler's version, and the protections that the sandbox had.
+    pub toolchain: u64,
+    pub grader: u64,
+}
+
+pub type ModelUnits = BTreeMap<CaseAndLanguage, StoredUnit>;
+
+/// Names a unit: a case, and the language that its prompt asked for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct CaseAndLanguage {
+    case: String,
+    language: Option<Language>,
+}
+
+/// A model's samples for one unit, without the grader's errors.
+#[derive(Default)]
+pub struct StoredUnit {
+    pub group: String,
+    /// A hash of the fixtures that the samples were graded on.
+    pub fixtures: u64,
+    samples: usize,
+    passed: usize,
+}
+
+impl StoredRun {
+    pub fn read(folder: &Path) -> Result<StoredRun, Error> {
+        let mut run = StoredRun::default();
+        for record in read_records(folder)? {
+            run.add(record?);
+        }
+        Ok(run)
+    }
+
+    fn add(&mut self, record: Record) {
+        let conditions = GradingConditions::of(&record);
+        if let Some(reply) = &record.reply
+            && record.verdict != Verdict::Error
+        {
+            let key = CaseAndLanguage { case: record.case.clone(), language: reply.asked_language };
+            let units = self.models.entry(record.submitter.clone()).or_default();
+            let unit = units.entry(key).or_default();
+            unit.group = record.group;
+            unit.fixtures = conditions.fixtures;
+            unit.samples += 1;
+            unit.passed += usize::from(record.verdict == Verdict::Pass);
+        }
+        let stored = StoredGrade {
+            name: record.name,
+            is_reply: record.reply.is_some(),
+            grade: Grade { verdict: record.verdict, score: record.score },
+            conditions,
+        };
+        let Record { submitter, case, sample, .. } = record;
+        self.grades.insert(SubmissionKey { submitter, case, sample }, stored);
+    }
+}
+
+impl GradingConditions {
+    fn of(record: &Record) -> GradingConditions {
+        GradingConditions {
+            code: hash(&record.sha256),
+            fixtures: hash((&record.case_sha256, record.hidden.total)),
+            limits: hash(record.limits),
+            toolchain: hash((&record.toolchain, &record.protections)),
+            grader: hash(&record.grader),
+        }
+    }
+}
+
+/// These hashes are never stored, so a value's `Debug` form will do.
+fn hash(value: impl Debug) -> u64 {
+    digest::short(format!("{value:?}").as_bytes())
+}
+
+impl StoredUnit {
+    pub fn pass_at_1(&self) -> f64 {
+        self.passed as f64 / self.samples as f64
+    }
+}

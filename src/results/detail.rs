@@ -1,0 +1,31 @@
+//! What reports show of a submission beyond its record: its code, and the fixtures that it failed.
+
+use serde::{Deserialize, Serialize};
+
+use super::graded::Graded;
+use crate::judge::{Feedback, Selection};
+use crate::suite::Case;
+use crate::text;
+
+/// How many characters of a submission's code are kept.
+pub const CODE_SHOWN: usize = 20_000;
+
+/// What reports show of a submission beyond its record. It holds nothing of a hidden fixture.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    /// The start of the source. It is empty for a library.
+    pub code: String,
+    /// The first visible fixtures that failed, each as a few lines of text.
+    pub failures: Vec<String>,
+}
+
+impl Detail {
+    pub fn of(graded: &Graded, case: &Case, selection: Selection) -> Detail {
+        let Graded { submission, evaluation, .. } = graded;
+        let source = submission.code().map_or("", |code| code.source());
+        Detail {
+            code: text::shorten(source, CODE_SHOWN).into_owned(),
+            failures: Feedback::failed_fixtures(submission, case, selection, evaluation),
+        }
+    }
+}
