@@ -72,12 +72,6 @@ impl<R: BufRead> Iterator for NumberedLines<R> {
     }
 }
 
-// SHIM: use NumberedLines::new
-#[allow(dead_code)]
-pub fn lines(reader: impl BufRead) -> impl Iterator<Item = (usize, Result<String, String>)> {
-    NumberedLines::new(reader).map(|line| (line.number, line.text))
-}
-
 /// Whether a line holds only white space, perhaps after a BOM.
 fn is_blank(line: &str) -> bool {
     line.trim_start_matches('\u{feff}').trim().is_empty()

@@ -16,13 +16,6 @@
 use crate::value::codec::{self, Decoder, Malformed};
 use crate::value::{self, Type, Value};
 
-// SHIM: use value::as_base64
-#[allow(unused_imports)]
-pub use crate::value::as_base64 as as_text;
-// SHIM: use value::codec::{Malformed, encode_tuple}
-#[allow(unused_imports)]
-pub use crate::value::codec::{Malformed as Junk, encode_tuple};
-
 /// A worker's descriptor for the pipe that it writes its responses to.
 pub const REPLIES: i32 = 3;
 /// A worker's descriptor for the socket that it reads requests from, and notifies the grader on.
@@ -32,9 +25,6 @@ pub const CODE: i32 = 5;
 
 /// The most bytes of responses that a worker writes without notifying the grader.
 pub const MAX_UNANNOUNCED_BYTES: usize = 16 << 10;
-// SHIM: use MAX_UNANNOUNCED_BYTES
-#[allow(dead_code)]
-pub const UNRUNG: usize = MAX_UNANNOUNCED_BYTES;
 
 /// The size of the length that starts a frame.
 pub const FRAME_HEADER_BYTES: usize = size_of::<u32>();

@@ -13,7 +13,7 @@ use crate::code::MAX_LIBRARY;
 use crate::error::{Doing, MachineError};
 use crate::files::{self, Links, MIB};
 use crate::limits::Limits;
-use crate::sandbox::{self, Ending, Grants, Sandbox};
+use crate::sandbox::{self, CompilerJob, CompilerOutput, Ending, Grants, Sandbox};
 use crate::verdict::{Cause, Failure, SolverError};
 
 /// The largest file that a compiler may write for a solver.
@@ -126,8 +126,14 @@ impl<'a> Workspace<'a> {
     pub fn run(&self, command: Command) -> Result<Compilation, SolverError> {
         let folder = self.folder.path();
         let cpu = Duration::from_millis(self.limits.compile_ms);
-        let (ending, log) =
-            self.sandbox.compile(command, &self.grants(), folder, cpu, self.file_size)?;
+        let job = CompilerJob {
+            command,
+            toolchain: &self.grants(),
+            folder,
+            cpu,
+            file_size: self.file_size,
+        };
+        let CompilerOutput { ending, log } = self.sandbox.run_compiler(job)?;
         let status = self.exit_status(ending)?;
         let log = log.replace(&format!("{}/", folder.display()), "");
         if status.success() {

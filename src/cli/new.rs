@@ -4,8 +4,8 @@ use super::options::{self, Global};
 use super::terminal;
 use crate::code::Language;
 use crate::error::{Error, Exit};
-use crate::files;
 use crate::suite::{FixturePolicy, Role, Suite, layout};
+use crate::{files, language};
 
 /// Start a case from a small one that already works
 #[derive(clap::Args)]
@@ -21,11 +21,7 @@ pub fn run(global: &Global, Args { case, language }: Args) -> Result<Exit, Error
     let suite = global.suite(FixturePolicy::Redrawn)?;
     check_id(&case, &suite)?;
 
-    let fixed = match language {
-        Language::Rust => include_str!("templates/fixed.rs"),
-        Language::Python => include_str!("templates/fixed.py"),
-        Language::C | Language::Cpp | Language::Prebuilt => include_str!("templates/fixed.c"),
-    };
+    let fixed = language::of(language).example();
     // The example computes g*t*t/2, and its broken file forgets to halve.
     let broken = fixed.replace(" / 2.0", "");
     let contract_path = layout::contract(&case);

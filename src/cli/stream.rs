@@ -17,7 +17,7 @@ use super::{setup, terminal};
 use crate::error::{Doing, Error, Exit};
 use crate::intake::SelectedCases;
 use crate::judge::Verification;
-use crate::lines::lines;
+use crate::lines::{NumberedLine, NumberedLines};
 use crate::model::samples::{SampleStream, StreamItem};
 use crate::results::Grader;
 use crate::submission::Submission;
@@ -80,8 +80,8 @@ fn unsound_cases<'a>(verified: &[Verification<'a>]) -> Vec<&'a str> {
 /// Queues each sample on standard input to be graded, and answers all else with a rejection.
 fn read_input(mut samples: SampleStream, queue: SyncSender<Submission>, output: &StreamOutput) {
     let input = BufReader::with_capacity(1 << 16, StreamInput { output });
-    for (number, line) in lines(input) {
-        for item in samples.read_line(number, line) {
+    for NumberedLine { number, text } in NumberedLines::new(input) {
+        for item in samples.read_line(number, text) {
             match item {
                 StreamItem::Reject(why) => output.write(&json!({"line": number, "rejected": why})),
                 StreamItem::Grade(submission) => {

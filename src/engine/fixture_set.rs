@@ -36,14 +36,14 @@ impl<'a> FixtureSet<'a> {
         let mut visible = self.selection.visible(self.case);
         solver.call(&self.visible, |observation| {
             if let Some(fixture) = visible.next() {
-                evaluation.add_visible(self.case, fixture, observation);
+                evaluation.judge_visible(self.case, fixture, observation);
             }
         })?;
         evaluation.printed = solver.printed();
         let mut hidden = self.selection.hidden(self.case).iter();
         solver.call(&self.hidden, |observation| {
             if let Some(fixture) = hidden.next() {
-                evaluation.add_hidden(fixture, observation);
+                evaluation.judge_hidden(self.case, fixture, observation);
             }
         })?;
         Ok(evaluation)
@@ -54,7 +54,7 @@ fn calls_for(case: &Case, fixtures: Vec<&Fixture>) -> Calls {
     let args = fixtures.iter().map(|fixture| fixture.args.as_slice());
     let mut calls = Calls::new(&case.contract.signature, args);
     for fixture in fixtures {
-        calls.allow_time_for(fixture.expected.size().0);
+        calls.allow_time_for(fixture.expected.measure().values);
     }
     calls
 }

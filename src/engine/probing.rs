@@ -40,21 +40,8 @@ impl Engine {
         self.load_only(Job { code, settings, quickest }, Built::TryNextRoute)
     }
 
-    // SHIM: use build
-    pub fn prepare(
-        &self,
-        code: &Code,
-        settings: RunSettings,
-        quickest: Route,
-    ) -> Result<Result<Artifact, crate::verdict::Failure>, MachineError> {
-        match self.build(code, settings, quickest) {
-            Ok(artifact) => Ok(Ok(artifact)),
-            Err(error) => Ok(Err(error.into_failure()?)),
-        }
-    }
-
     /// Builds one author's solvers, together where it can. One that does not build or load has no artifact.
-    pub fn prepare_all(
+    pub fn build_all(
         &self,
         all: &[&Code],
         settings: RunSettings,
@@ -99,7 +86,7 @@ impl Engine {
     }
 
     /// Runs an artifact on fixtures, under these settings and past the cache.
-    pub fn examine(
+    pub fn evaluate_artifact(
         &self,
         fixtures: &FixtureSet,
         artifact: &Artifact,

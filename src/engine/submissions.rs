@@ -29,11 +29,13 @@ type FixturesByCase<'a> = HashMap<&'a str, FixtureSet<'a>>;
 impl Engine {
     /// Runs submissions, each for one of `cases`, and gives each to `done` as soon as it has run, with
     /// its place among them. A `None` says that no more are ready just now, so none may wait.
+    /// `expected` is how many there may be in all.
     pub fn evaluate_as_they_come(
         &self,
         cases: &[Verification],
         selection: Selection,
-        (submissions, expected): (impl Iterator<Item = Option<Submission>> + Send, usize),
+        submissions: impl Iterator<Item = Option<Submission>> + Send,
+        expected: usize,
         mut done: impl FnMut(usize, Evaluated),
     ) {
         let mut fixtures = FixturesByCase::new();

@@ -47,4 +47,4 @@ pub use note::{FileNote, Handling};
 pub use selected::SelectedCases;
 pub use shard::Shard;
 pub use single::single;
-pub use summary::{InputSummary, Intake};
+pub use summary::InputSummary;

@@ -122,17 +122,6 @@ fn text_of(entry: &Entry) -> Result<String, Obstacle> {
     entry.read(MAX_SOURCE_FILE).map(|bytes| text::decode(&bytes))
 }
 
-// SHIM: use language::of
-pub fn defines_solve(text: &str, language: Language) -> bool {
-    language::of(language).defines_solve(text)
-}
-// SHIM: use language::of
-pub fn definitions(text: &str, language: Language) -> std::collections::BTreeSet<&str> {
-    language::of(language).definitions(text)
-}
-// SHIM: use language::words
-pub use crate::language::words;
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,17 +14,3 @@ pub struct InputSummary<'a> {
     /// The inputs that could not be read.
     pub problems: &'a [Error],
 }
-
-// SHIM: use InputSummary
-pub type Intake<'a> = InputSummary<'a>;
-
-// SHIM: use the fields `sha256` and `total`
-impl InputSummary<'_> {
-    pub fn sha256(&self) -> String {
-        self.sha256.clone()
-    }
-
-    pub fn len(&self) -> usize {
-        self.total
-    }
-}

@@ -54,7 +54,6 @@ impl Evaluation {
     }
 
     /// Adds the outcome of the next hidden fixture, without anything that could give it away.
-    #[allow(dead_code)] // SHIM: drop this line once the engine calls it in place of add_hidden
     pub fn judge_hidden(&mut self, case: &Case, fixture: &Fixture, seen: Observation) {
         self.hidden.push(Outcome::of(Rule::of(case), fixture, seen).concealed());
     }

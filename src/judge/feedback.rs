@@ -119,7 +119,6 @@ impl<'a> Feedback<'a> {
     }
 
     /// The first few visible fixtures that a submission failed, each as a few lines of text.
-    #[allow(dead_code)] // SHIM: drop this line once Detail::of calls it
     pub fn failed_fixtures(
         submission: &Submission,
         case: &Case,
@@ -136,7 +135,6 @@ impl<'a> Feedback<'a> {
 
     /// The first `most` visible fixtures that were run and failed, as a prompt shows them to a
     /// model. It is empty if there are none. The code is still called by its working name.
-    #[allow(dead_code)] // SHIM: drop this line once Task::failures calls it
     pub fn for_prompt(case: &Case, evaluation: &Evaluation, most: usize) -> String {
         let failures = FixtureFeedback::failed(case, Selection::Visible, evaluation)
             .filter(|failed| *failed.outcome != Outcome::Unrun);

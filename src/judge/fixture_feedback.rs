@@ -42,11 +42,6 @@ impl<'a> FixtureFeedback<'a> {
         FixtureFeedback::all(case, selection, evaluation).filter(|it| !it.outcome.passed())
     }
 
-    // SHIM: use FixtureFeedback::all. Only report::check::details calls this.
-    pub fn new(case: &'a Case, fixture: &'a Fixture, outcome: &'a Outcome) -> FixtureFeedback<'a> {
-        FixtureFeedback { case, fixture, outcome }
-    }
-
     /// Which fixture this is, as in `variant 1, fixture 0`.
     pub fn label(&self) -> String {
         format!("variant {}, fixture {}", self.fixture.variant, self.fixture.index)

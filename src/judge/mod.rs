@@ -13,7 +13,6 @@ mod observation;
 mod outcome;
 mod rule;
 mod selection;
-mod shims;
 mod soundness;
 #[cfg(test)]
 pub(crate) mod test_case;

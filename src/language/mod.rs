@@ -16,12 +16,10 @@ mod support;
 mod table;
 mod toolchains;
 
-pub use dialect::Dialect;
 pub use lexer::words;
 pub use lookalikes::point_out_lookalike;
 pub use support::{
-    BuildTools, Diagnostics, HelperRules, HelperSearch, LanguageSupport, SolverSource, SourceFile,
-    Symbols,
+    BuildTools, Diagnostics, HelperSearch, LanguageSupport, SolverSource, SourceFile, Symbols,
 };
 pub use table::{is_import_line, likeliest, of};
 pub use toolchains::Toolchains;

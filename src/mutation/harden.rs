@@ -112,7 +112,7 @@ fn build_known_bad<'a>(harness: &Harness<'a>) -> Result<Vec<BuiltReference<'a>>,
     let mut references: Vec<&Reference> = harness.case.references.iter().collect();
     references.retain(|it| !it.role.is_known_good() && can_run(harness.engine, it));
     let codes: Vec<&Code> = references.iter().map(|reference| &reference.code).collect();
-    let artifacts = harness.engine.prepare_all(&codes, harness.settings, harness.route)?;
+    let artifacts = harness.engine.build_all(&codes, harness.settings, harness.route)?;
     let mut built = Vec::new();
     for (reference, artifact) in references.into_iter().zip(artifacts) {
         if let Some(artifact) = artifact {

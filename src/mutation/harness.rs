@@ -9,11 +9,13 @@ use crate::code::{Code, Language};
 use crate::engine::Engine;
 use crate::error::{Error, MachineError};
 use crate::judge::{Likeness, Observation, Rule};
+use crate::language;
 use crate::limits::Limits;
 use crate::random::Random;
 use crate::run::{Calls, RunSettings};
 use crate::suite::{Case, Reference, Role, layout};
 use crate::value::Value;
+use crate::verdict::SolverError;
 
 /// The known-good files get one part in this many of the CPU limit. An input that takes them longer
 /// is unfair to slower solvers.
@@ -144,9 +146,10 @@ impl<'a> Harness<'a> {
     /// too, and endless ones stopped early.
     fn reference_is_quick(&self) -> Result<bool, MachineError> {
         let settings = self.oracle.settings;
-        let Ok(artifact) = self.engine.prepare(&self.reference.code, settings, Route::Shortcut)?
-        else {
-            return Ok(false);
+        let artifact = match self.engine.build(&self.reference.code, settings, Route::Shortcut) {
+            Ok(artifact) => artifact,
+            Err(SolverError::Code(_)) => return Ok(false),
+            Err(SolverError::Machine(cause)) => return Err(cause),
         };
         let mut random = Random::new(0, "timing");
         let drawn: Vec<Input> =
@@ -159,7 +162,7 @@ impl<'a> Harness<'a> {
 
     fn build_mutants(&mut self, mutants: Vec<Mutant>) -> Result<(), MachineError> {
         let codes: Vec<&Code> = mutants.iter().map(|mutant| &mutant.code).collect();
-        let built = self.engine.prepare_all(&codes, full_settings(self.case), self.route)?;
+        let built = self.engine.build_all(&codes, full_settings(self.case), self.route)?;
         for (mutant, artifact) in mutants.into_iter().zip(built) {
             match artifact {
                 Some(artifact) => self.mutants.push(BuiltMutant { mutant, artifact }),
@@ -199,7 +202,7 @@ fn choose_known_good<'a>(
             !is_in(language, reference),
             !can_run(engine, reference),
             reference.role != Role::Fixed,
-            mutation_cost(reference.code.language),
+            language::of(reference.code.language).mutation_cost(),
         )
     });
     let Some(first) = known_good.first().filter(|first| is_in(language, first)) else {
@@ -211,13 +214,6 @@ fn choose_known_good<'a>(
     engine.toolchains.get(first.code.language)?;
     known_good.retain(|reference| can_run(engine, reference));
     Ok(known_good)
-}
-
-// SHIM: use language::of(language).mutation_cost()
-fn mutation_cost(language: Language) -> Option<usize> {
-    [Language::Rust, Language::Python, Language::C, Language::Cpp, Language::Prebuilt]
-        .iter()
-        .position(|&l| l == language)
 }
 
 /// Whether a reference is in the language that was asked for. Any is, if none was.
@@ -237,12 +233,14 @@ fn build_oracle<'a>(
     known_good: &[&Reference],
 ) -> Result<Oracle<'a>, Error> {
     let settings = full_settings(case);
-    let built = engine.map(known_good, |it| engine.prepare(&it.code, settings, Route::Full))?;
+    let built = engine.map(known_good, |it| Ok(engine.build(&it.code, settings, Route::Full)))?;
     let mut artifacts = Vec::new();
     for (reference, built) in known_good.iter().zip(built) {
         match built {
             Ok(artifact) => artifacts.push(artifact),
-            Err(failure) => return Err(does_not_build(case, reference, &failure.message)),
+            Err(error) => {
+                return Err(does_not_build(case, reference, &error.into_failure()?.message));
+            }
         }
     }
     Ok(Oracle {

@@ -116,7 +116,7 @@ pub fn measure<'a>(
     }
     let all_fixtures = FixtureSet::new(case, Selection::All);
     let evaluations = engine.map(&harness.mutants, |built| {
-        engine.examine(&all_fixtures, &built.artifact, harness.settings)
+        engine.evaluate_artifact(&all_fixtures, &built.artifact, harness.settings)
     })?;
     let statuses = statuses(&harness, &evaluations)?;
     let fixtures = review_fixtures(&harness, &evaluations)?;

@@ -3,14 +3,12 @@
 use serde::Serialize;
 
 use super::style::{self, BOLD, DIM, paint};
-use crate::judge::{
-    Audience, Explanation, Feedback, FixtureFeedback, Outcome, Selection, named_values,
-};
+use crate::judge::{Audience, Explanation, Feedback, FixtureFeedback, Outcome, Selection};
 use crate::results::{Graded, Record};
 use crate::submission::Submission;
-use crate::suite::{Case, Fixture};
+use crate::suite::Case;
 use crate::text;
-use crate::value::{Field, Value};
+use crate::value::Value;
 use crate::verdict::Verdict;
 
 /// The column at which a fixture's arguments start, and its details below them.
@@ -119,16 +117,4 @@ fn conclusion(feedback: &Feedback) -> String {
         remarks += &format!("{note}\n");
     }
     page + &text::inert(&remarks)
-}
-
-// SHIM: use judge::Feedback::failed_fixtures, or judge::Feedback::for_prompt
-#[allow(dead_code)]
-pub fn details(case: &Case, fixture: &Fixture, outcome: &Outcome) -> String {
-    FixtureFeedback::new(case, fixture, outcome).details()
-}
-
-// SHIM: use judge::named_values
-#[allow(dead_code)]
-pub fn named(fields: &[Field], values: &[Value]) -> String {
-    named_values(fields, values)
 }

@@ -5,7 +5,7 @@
 use std::io;
 
 use crate::judge::{Audience, Explanation, Feedback};
-use crate::results::folder::{Draft, FEEDBACK, FeedbackNames};
+use crate::results::folder::{DraftFolder, FEEDBACK, FeedbackNames};
 use crate::results::{Detail, Record, RunResults};
 use crate::text::{self, number};
 
@@ -13,7 +13,7 @@ const GRADER_FAILED: &str =
     "The grader failed on this. That is not your fault, and it is not a zero.";
 
 /// Writes a file for each person in the run. Models get none.
-pub fn write(run: &RunResults, draft: &Draft) -> io::Result<()> {
+pub fn write(run: &RunResults, draft: &DraftFolder) -> io::Result<()> {
     let rows = &run.tally.rows;
     if rows.iter().all(|row| row.is_model) {
         return Ok(());

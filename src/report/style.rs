@@ -76,13 +76,6 @@ fn column_widths(rows: &[Vec<StyledText>]) -> Vec<usize> {
     widths
 }
 
-// SHIM: use align, with cells from styled
-pub fn grid(rows: &[Vec<(Style, String)>]) -> String {
-    let rows =
-        rows.iter().map(|row| row.iter().map(|(style, text)| styled(*style, text)).collect());
-    align(&rows.collect::<Vec<_>>())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

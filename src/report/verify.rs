@@ -1,9 +1,8 @@
 //! What `verify` prints, as text or as JSON.
 
-use anstyle::Style;
 use serde::{Serialize, Serializer};
 
-use super::style::{self, BOLD, DIM, paint};
+use super::style::{self, BOLD, DIM, PLAIN, StyledText, paint, styled};
 use crate::judge::{Count, ReferenceRun, Verification};
 use crate::results::FORMAT;
 use crate::suite::{Case, Reference, Role};
@@ -88,7 +87,7 @@ impl<'a> VerifiedCase<'a> {
         };
         let mut page = format!("{}: {state}\n", paint(BOLD, self.case));
         let rows: Vec<_> = self.references.iter().map(VerifiedReference::row).collect();
-        page += &style::grid(&rows);
+        page += &style::align(&rows);
         if let Some(error) = &self.error {
             page += &labelled("error", error);
         }
@@ -124,20 +123,20 @@ impl<'a> VerifiedReference<'a> {
     }
 
     /// The cells of the reference's row in the table.
-    fn row(&self) -> Vec<(Style, String)> {
+    fn row(&self) -> Vec<StyledText> {
         let wanted = if self.role.is_known_good() { "must pass" } else { "must fail" };
         let verdict = self.verdict.map_or("skipped", Verdict::name);
         let mut row = vec![
-            (Style::new(), format!("  {}", self.file)),
-            (DIM, wanted.to_owned()),
-            (Style::new(), verdict.to_owned()),
+            styled(PLAIN, format!("  {}", self.file)),
+            styled(DIM, wanted),
+            styled(PLAIN, verdict),
         ];
         let was_run = self.verdict.is_some_and(Verdict::was_run);
         if was_run && self.visible.total > 0 {
-            row.push((DIM, format!("{} visible", self.visible)));
+            row.push(styled(DIM, format!("{} visible", self.visible)));
         }
         if was_run && self.hidden.total > 0 {
-            row.push((DIM, format!("{} hidden", self.hidden)));
+            row.push(styled(DIM, format!("{} hidden", self.hidden)));
         }
         row
     }

@@ -43,14 +43,6 @@ pub fn check_scorable(verification: &Verification, own: &Evaluation) -> Result<(
     Err(MachineError(verification.message_about(broken, &problem)))
 }
 
-impl Verification<'_> {
-    // SHIM: use results::credit::check_scorable
-    #[allow(dead_code)]
-    pub fn check_scorable(&self, own: &Evaluation) -> Result<(), MachineError> {
-        check_scorable(self, own)
-    }
-}
-
 /// The share of the way from the broken code to a pass. None if no broken code ran, or if it leaves
 /// no fixture to earn. Where several languages have broken code, the one that passes most counts.
 fn partial_credit(

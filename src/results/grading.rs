@@ -33,11 +33,16 @@ impl Grader<'_> {
         mut done: impl FnMut(usize, Graded),
     ) {
         let by_id = self.cases_by_id();
-        let feed = (submissions, expected);
-        self.engine.evaluate_as_they_come(self.cases, self.selection, feed, |place, evaluated| {
-            let verification = by_id[evaluated.submission.case.as_str()];
-            done(place, self.make_record(verification, evaluated));
-        });
+        self.engine.evaluate_as_they_come(
+            self.cases,
+            self.selection,
+            submissions,
+            expected,
+            |place, evaluated| {
+                let verification = by_id[evaluated.submission.case.as_str()];
+                done(place, self.make_record(verification, evaluated));
+            },
+        );
     }
 
     /// Gives `done` what `summarise` makes of each graded submission, in the order of `submissions`.

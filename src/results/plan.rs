@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use serde::{Deserialize, Serialize};
 
 use crate::code::Language;
-use crate::intake::{FileNote, Intake, Shard};
+use crate::intake::{FileNote, InputSummary, Shard};
 use crate::suite::{Case, Suite, hash};
 
 /// What the user asked to have graded, from which a [`Plan`] is made.
@@ -14,7 +14,7 @@ pub struct GradingRequest<'a> {
     pub suite: &'a Suite,
     /// The suite's cases that were selected.
     pub cases: &'a [&'a Case],
-    pub intake: &'a Intake<'a>,
+    pub intake: &'a InputSummary<'a>,
     pub visible_only: bool,
     pub shard: Option<Shard>,
     /// The values of k for pass@k, in any order.
@@ -70,8 +70,8 @@ impl Plan {
             cases: cases.iter().map(|case| CaseInfo::of(case)).collect(),
             suite_cases: suite.cases.len(),
             suite_sha256: hash::of_suite(cases, visible_only, suite.config.partial_credit),
-            inputs_sha256: intake.sha256(),
-            total: intake.len(),
+            inputs_sha256: intake.sha256.clone(),
+            total: intake.total,
             shard,
             ks: rising_and_distinct(ks),
             files: intake.notes.clone(),

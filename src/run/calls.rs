@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::protocol;
-use crate::value::{Signature, Value};
+use crate::value::{Signature, Value, codec};
 
 /// How many values the slowest worker, Python's, packs or unpacks in a millisecond.
 const VALUES_PER_MS: u64 = 200;
@@ -24,11 +24,9 @@ impl Calls {
         let mut calls =
             Calls { frames: Vec::new(), starts: Vec::new(), packing_time: Duration::ZERO };
         for args in all {
-            calls.allow_time_for(args.iter().map(|value| value.size().0).sum());
+            calls.allow_time_for(args.iter().map(|value| value.measure().values).sum());
             calls.starts.push(calls.frames.len());
-            protocol::frame(&mut calls.frames, |out| {
-                protocol::encode_tuple(types.parts(), args, out)
-            });
+            protocol::frame(&mut calls.frames, |out| codec::encode_tuple(types.parts(), args, out));
         }
         calls
     }

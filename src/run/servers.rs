@@ -56,9 +56,8 @@ impl Servers {
         }
         match server.process.fork(&descriptors) {
             Ok(pid) => Ok(Forked { server, pid }),
-            Err(cause) => {
-                Err(format!("{cause}{}", server.process.last_words())).doing("start a worker")
-            }
+            Err(cause) => Err(format!("{cause}{}", server.process.kill_and_read_stderr()))
+                .doing("start a worker"),
         }
     }
 

@@ -4,8 +4,6 @@
 
 mod linux;
 
-// SHIM: drop this `allow` once the build uses Sandbox::run_compiler
-#[allow(unused_imports)]
 pub use linux::compiler::{CompilerJob, CompilerOutput, Ending};
 pub use linux::confine::{THREAD_STACK, confine_worker, ignore_write_signals, worker_stack};
 pub use linux::fork_server::ForkServer;

@@ -58,13 +58,6 @@ impl Value {
         size
     }
 
-    // SHIM: use Value::measure
-    #[allow(dead_code)]
-    pub fn size(&self) -> (usize, usize) {
-        let size = self.measure();
-        (size.values, size.text_bytes)
-    }
-
     fn add_to(&self, size: &mut ValueSize) {
         size.values += 1;
         match self {

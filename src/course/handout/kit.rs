@@ -3,6 +3,7 @@
 //! No file of the suite is copied but the starters. The rest is written afresh from what a student
 //! needs, so no comment, note or key of the author's can slip through.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::pages;
@@ -11,10 +12,10 @@ use crate::code::Language;
 use crate::course::package::PackageFile;
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::files;
 use crate::limits::Limits;
 use crate::suite::writer::{self, ContractWriter, Marking, Quoting};
 use crate::suite::{Case, Contract, Suite, layout};
+use crate::{files, language};
 
 /// The files of a kit, before they are written.
 pub struct Kit {
@@ -64,11 +65,16 @@ impl Kit {
 
     /// Adds each header that a starter needs beside it.
     fn add_headers(&mut self, case: &Case, languages: &[Language]) {
-        if languages.iter().any(|language| matches!(language, Language::C | Language::Cpp)) {
-            self.add(
-                format!("{}/solve.h", case.id),
-                crate::build::c_header(&case.contract.signature),
-            );
+        // Languages can share a header, as C and C++ do.
+        let mut headers = BTreeMap::new();
+        for &language in languages {
+            let support = language::of(language);
+            if let Some(name) = support.header_file() {
+                headers.insert(name, support.header(&case.contract.signature));
+            }
+        }
+        for (name, text) in headers {
+            self.add(format!("{}/{name}", case.id), text);
         }
     }
 

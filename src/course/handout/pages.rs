@@ -83,7 +83,7 @@ fn render(page: &impl Template) -> String {
 }
 
 fn declaration(case: &Case, language: Language) -> ShownDeclaration {
-    let code = crate::build::declaration(language, &case.contract.signature);
+    let code = crate::language::of(language).declaration(&case.contract.signature);
     ShownDeclaration {
         language,
         file_name: starter::file_name(case, language),

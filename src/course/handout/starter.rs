@@ -3,6 +3,7 @@
 use crate::code::{Code, Language};
 use crate::engine::{Engine, FixtureSet};
 use crate::judge::Selection;
+use crate::language;
 use crate::suite::{Case, Role};
 
 /// The starter code of one case in one language.
@@ -38,7 +39,8 @@ impl Starter {
             ?language,
             "no broken file builds, so the starter is a stub"
         );
-        Starter { code: crate::build::stub(language, &case.contract.signature), is_stub: true }
+        let stub = language::of(language).stub(&case.contract.signature);
+        Starter { code: Code::new(language, stub.as_bytes()), is_stub: true }
     }
 }
 

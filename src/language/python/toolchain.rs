@@ -127,7 +127,7 @@ impl Interpreter {
             "landlock_restrict_self": libc::SYS_landlock_restrict_self,
             "seccomp": libc::SYS_seccomp,
             "own_id": sandbox::OWN_ID,
-            "most_unannounced": protocol::UNRUNG,
+            "most_unannounced": protocol::MAX_UNANNOUNCED_BYTES,
             "thread_stack": sandbox::THREAD_STACK,
         });
         // With -S, no .pth file runs and nothing of the user's is imported.

@@ -14,7 +14,7 @@ use super::snapshot::Snapshot;
 use crate::code::Language;
 use crate::error::{Doing, Error};
 use crate::intake::{SelectedCases, naming};
-use crate::lines::lines;
+use crate::lines::{NumberedLine, NumberedLines};
 use crate::submission::ReplyInfo;
 use crate::{digest, text};
 
@@ -94,7 +94,7 @@ impl SampleFile {
         let mut sha256 = String::new();
         let mut counts = BTreeMap::new();
         let mut skipped = SkippedLines::new(path);
-        for (number, line) in lines(reader) {
+        for NumberedLine { number, text: line } in NumberedLines::new(reader) {
             sha256 = digest::sha256_of_parts([&sha256, line.as_deref().unwrap_or_default()]);
             let replies = match parse(number, line, &default_model, wanted) {
                 Ok(replies) => replies,
@@ -155,9 +155,9 @@ impl SampleFile {
         wanted: SelectedCases<'a>,
     ) -> impl Iterator<Item = Sample<'a>> + Send + use<'a> {
         let default_model = default_model(&self.path);
-        let numbered_lines = open_text(&self.snapshot).into_iter().flat_map(lines);
-        let replies = numbered_lines.flat_map(move |(number, line)| {
-            parse(number, line, &default_model, wanted).unwrap_or_default()
+        let numbered_lines = open_text(&self.snapshot).into_iter().flat_map(NumberedLines::new);
+        let replies = numbered_lines.flat_map(move |NumberedLine { number, text }| {
+            parse(number, text, &default_model, wanted).unwrap_or_default()
         });
         replies.filter_map(Result::ok)
     }

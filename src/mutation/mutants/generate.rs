@@ -9,7 +9,7 @@ use super::literals::{NumberLiteral, plain_string};
 use super::operators;
 use super::syntax::{self, NodeKind};
 use crate::code::Code;
-use crate::language::dialect::Dialect;
+use crate::language::{self, dialect::Dialect};
 
 /// The most mutants of one reference. A longer reference gets an even sample of its mutants.
 const MAX_MUTANTS: usize = 2000;
@@ -35,8 +35,7 @@ pub struct Mutations {
 /// Makes the mutants of a reference. One that has no source, as a library has not, gets none.
 pub fn mutate(reference: &Code) -> Mutations {
     let source = reference.source();
-    // SHIM: use language::of(reference.language).dialect()
-    let Some(dialect) = Dialect::of(reference.language) else {
+    let Some(dialect) = language::of(reference.language).dialect() else {
         return Mutations::default();
     };
     let Some(tree) = parse(source, &dialect) else {

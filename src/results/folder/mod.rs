@@ -18,8 +18,6 @@ mod update;
 
 pub use self::claim::Folder;
 pub use self::draft::DraftFolder;
-// SHIM: use DraftFolder
-pub use self::draft::DraftFolder as Draft;
 pub use self::feedback_names::FeedbackNames;
 pub use self::inventory::scoring_of;
 pub use self::names::{FEEDBACK, RESULTS, SUMMARY};

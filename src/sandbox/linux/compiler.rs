@@ -76,21 +76,6 @@ impl Sandbox {
         }
     }
 
-    // SHIM: use Sandbox::run_compiler
-    #[allow(dead_code)]
-    pub fn compile(
-        &self,
-        command: Command,
-        toolchain: &Grants,
-        folder: &Path,
-        cpu: Duration,
-        file_size: u64,
-    ) -> Result<(Ending, String), MachineError> {
-        let output =
-            self.run_compiler(CompilerJob { command, toolchain, folder, cpu, file_size })?;
-        Ok((output.ending, output.log))
-    }
-
     /// Runs a confined compiler to its end.
     pub fn run_compiler(&self, job: CompilerJob) -> Result<CompilerOutput, MachineError> {
         // The log is in memory, so that a compiler can still say that the disk is full.

@@ -76,12 +76,6 @@ impl ForkServer {
         format!("\n{written}").trim_end().to_owned()
     }
 
-    // SHIM: use ForkServer::kill_and_read_stderr
-    #[allow(dead_code)]
-    pub fn last_words(&mut self) -> String {
-        self.kill_and_read_stderr()
-    }
-
     fn send_request(&self, descriptors: &[BorrowedFd]) -> io::Result<()> {
         let mut space =
             [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(ForkServer::DESCRIPTORS))];
