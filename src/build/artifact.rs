@@ -12,7 +12,7 @@ use crate::sandbox;
 use crate::verdict::Failure;
 
 /// A way of building code. They are listed from the quickest to the surest.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Route {
     /// Unoptimised, and in one library with the same submitter's other solvers.
     Batch,
@@ -22,6 +22,8 @@ pub enum Route {
     BareLink,
     /// Optimised and linked as usual.
     Full,
+    /// As in full, but local variables are not filled with a pattern before the code sets them.
+    Unfilled,
 }
 
 impl Route {
@@ -30,7 +32,7 @@ impl Route {
     /// Unoptimised code needs more time, stack and memory, so its failure for want of those says
     /// nothing of the code.
     pub fn is_optimised(self) -> bool {
-        matches!(self, Route::BareLink | Route::Full)
+        self >= Route::BareLink
     }
 }
 
@@ -56,6 +58,8 @@ pub struct Artifact {
     pub declaration: String,
     /// The compiler's warnings that the submitter is to see.
     pub warnings: Vec<String>,
+    /// Whether it spends time on filling large local variables, which may be why it times out.
+    pub fills_large_locals: bool,
     pub renaming: Option<Renaming>,
 }
 
@@ -81,6 +85,7 @@ impl Artifact {
             runtime: runtime.clone(),
             declaration,
             warnings: Vec::new(),
+            fills_large_locals: false,
             renaming: None,
         })
     }
@@ -99,6 +104,8 @@ impl Artifact {
 pub struct Runtime {
     /// Files and folders that it may read, beyond the system's libraries.
     pub readable: Vec<PathBuf>,
+    /// The user's own modules. It may read those that are not among the run's answers or submissions.
+    pub users_modules: Vec<PathBuf>,
     /// Folders that it may list, though it may not read what is in them.
     pub listable: Vec<PathBuf>,
     /// Libraries that the fork server loads, so that no worker has to.

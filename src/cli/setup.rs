@@ -11,8 +11,7 @@ use crate::text;
 
 /// Starts an engine whose sandbox keeps the suite's files from submitted code.
 pub fn engine(suite: &Suite, mut options: engine::Options) -> Result<Engine, Error> {
-    // The two folders are named apart from the root, since either may be a link to elsewhere.
-    for folder in ["", layout::CONTRACTS, layout::REFERENCE] {
+    for folder in [layout::CONTRACTS, layout::REFERENCE, layout::SUBMISSIONS] {
         options.secrets.push(suite.root.join(folder));
     }
     Ok(Engine::new(&suite.config, options)?)

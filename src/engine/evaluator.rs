@@ -21,7 +21,7 @@ pub struct Options {
     pub jobs: usize,
     pub use_cache: bool,
     pub allow_weak_sandbox: bool,
-    /// The suite, the submissions and the results: what no submitted code may read.
+    /// The answers, the submissions and the results: what no submitted code may read.
     pub secrets: Vec<PathBuf>,
 }
 
@@ -70,7 +70,7 @@ impl Engine {
         let secrets = options.secrets.into_iter().chain(cache::folder()).collect();
         let toolchains = Arc::new(Toolchains::new(&config.root, &config.toolchains, cache.clone()));
         Ok(Engine {
-            ladder: Ladder::new(toolchains.clone(), protections, secrets),
+            ladder: Ladder::new(toolchains.clone(), protections, config.root.clone(), secrets),
             toolchains,
             protections,
             jobs: options.jobs,

@@ -49,13 +49,15 @@ pub struct Finished<T> {
 /// What came of running one artifact.
 enum RouteOutcome<T> {
     Stands(T),
-    /// It failed in a way that a surer route might not.
-    InDoubt,
+    /// It failed in a way that it might not by this surer route.
+    RetryBy(Route),
 }
 
 pub struct Ladder {
     toolchains: Arc<Toolchains>,
     protections: Protections,
+    /// The suite's folder. Submitted code may read nothing in it but a toolchain or the user's modules.
+    suite: PathBuf,
     /// The paths that no submitted code may read.
     secrets: Vec<PathBuf>,
     precompiled: Precompiled,
@@ -67,10 +69,11 @@ impl Ladder {
     pub fn new(
         toolchains: Arc<Toolchains>,
         protections: Protections,
+        suite: PathBuf,
         secrets: Vec<PathBuf>,
     ) -> Ladder {
         let precompiled = Precompiled::default();
-        Ladder { toolchains, protections, secrets, precompiled, servers: OnceLock::new() }
+        Ladder { toolchains, protections, suite, secrets, precompiled, servers: OnceLock::new() }
     }
 
     pub fn servers(&self) -> Result<&Servers, MachineError> {
@@ -78,8 +81,8 @@ impl Ladder {
     }
 
     fn start_servers(&self) -> Result<Servers, MachineError> {
-        let sandbox =
-            Arc::new(Sandbox::new(self.protections, &self.secrets, suite::builtin::packed())?);
+        let hidden = [&self.secrets[..], std::slice::from_ref(&self.suite)].concat();
+        let sandbox = Arc::new(Sandbox::new(self.protections, &hidden, suite::builtin::packed())?);
         // Copying the binary for the workers takes a while, and can overlap the first compile. If it
         // fails here, it fails again where that can be reported.
         let early = Arc::downgrade(&sandbox);
@@ -88,7 +91,7 @@ impl Ladder {
                 let _ = sandbox.own_command("");
             }
         });
-        Ok(Servers::new(sandbox))
+        Ok(Servers::new(sandbox, &self.secrets))
     }
 
     /// The first rung: builds jobs together, and gives what became of each.
@@ -133,13 +136,13 @@ impl Ladder {
         let mut next_route = job.quickest;
         loop {
             match built {
-                Built::Ready(artifact) => {
-                    if let RouteOutcome::Stands(result) = self.run(&artifact, job.settings, work)? {
-                        return Ok(Finished { result, artifact });
+                Built::Ready(artifact) => match self.run(&artifact, job.settings, work)? {
+                    RouteOutcome::Stands(result) => return Ok(Finished { result, artifact }),
+                    RouteOutcome::RetryBy(surer) => {
+                        tracing::debug!(route = ?artifact.route, ?surer, "the route may be to blame");
+                        next_route = surer;
                     }
-                    tracing::debug!(route = ?artifact.route, "it failed by a quick route, so it is built in full");
-                    next_route = Route::Full;
-                }
+                },
                 Built::Refused(failure) => return Err(failure.into()),
                 Built::TryNextRoute => {}
             }
@@ -177,14 +180,17 @@ impl Ladder {
         let mut solver = match Solver::load(self.servers()?, artifact, settings) {
             Ok(solver) => solver,
             // It may need a library that only a full build links it with.
-            Err(SolverError::Code(_)) if artifact.route != Route::Full => {
-                return Ok(RouteOutcome::InDoubt);
+            Err(SolverError::Code(_)) if artifact.route < Route::Full => {
+                return Ok(RouteOutcome::RetryBy(Route::Full));
             }
             Err(error) => return Err(error),
         };
         let result = work(&mut solver)?;
         if !is_optimised && solver.has_failed_without_panic() {
-            return Ok(RouteOutcome::InDoubt);
+            return Ok(RouteOutcome::RetryBy(Route::Full));
+        }
+        if artifact.fills_large_locals && solver.has_timed_out() {
+            return Ok(RouteOutcome::RetryBy(Route::Unfilled));
         }
         Ok(RouteOutcome::Stands(result))
     }

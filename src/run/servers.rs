@@ -1,6 +1,7 @@
 //! The fork servers for workers. Each runtime has its own, and at most one for each job.
 
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
@@ -18,6 +19,8 @@ const HARMLESS: [&str; 5] =
 /// The pool of fork servers.
 pub struct Servers {
     pub sandbox: Arc<Sandbox>,
+    /// The canonical paths of the run's answers, submissions and results.
+    private: Vec<PathBuf>,
     /// The servers that have no worker just now, with the longest idle first.
     idle: Mutex<Vec<Server>>,
 }
@@ -36,8 +39,9 @@ pub(super) struct Forked {
 }
 
 impl Servers {
-    pub fn new(sandbox: Arc<Sandbox>) -> Servers {
-        Servers { sandbox, idle: Mutex::default() }
+    pub fn new(sandbox: Arc<Sandbox>, private: &[PathBuf]) -> Servers {
+        let private = private.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        Servers { sandbox, private, idle: Mutex::default() }
     }
 
     /// Forks a worker with these as its descriptors 1 to 5.
@@ -82,13 +86,21 @@ impl Servers {
         let mut readable = sandbox::system_libraries();
         readable.extend(HARMLESS.map(Into::into));
         readable.extend_from_slice(&runtime.readable);
+        readable.extend(self.not_private(&runtime.users_modules));
         let mut grants = self.sandbox.readable(&readable);
-        grants.add_listable(&runtime.listable);
+        grants.add_listable(&self.not_private(&runtime.listable));
         Ok(Server {
             runtime: runtime.clone(),
             ruleset: self.sandbox.ruleset(&grants, None)?,
             process: self.sandbox.start_server(command)?,
         })
+    }
+
+    /// Those of the paths that do not lead into anything private.
+    fn not_private(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let mut real: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        real.retain(|path| !self.private.iter().any(|private| path.starts_with(private)));
+        real
     }
 }
 

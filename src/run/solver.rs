@@ -91,6 +91,10 @@ impl<'a> Solver<'a> {
         self.failed_without_panic
     }
 
+    pub fn has_timed_out(&self) -> bool {
+        self.timeouts > 0
+    }
+
     /// The start of all that it has printed so far.
     pub fn printed(&mut self) -> String {
         if let Some(worker) = &mut self.worker {

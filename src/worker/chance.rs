@@ -30,6 +30,7 @@ static RANDOM_STATE: AtomicU64 = AtomicU64::new(0);
 
 unsafe extern "C" {
     fn __libc_malloc(size: usize) -> *mut c_void;
+    fn __libc_memalign(alignment: usize, size: usize) -> *mut c_void;
     fn __libc_realloc(block: *mut c_void, size: usize) -> *mut c_void;
 }
 
@@ -58,18 +59,50 @@ unsafe fn fill(start: *mut c_void, size: usize) {
     unsafe { start.cast::<u8>().write_bytes(FILL, length) };
 }
 
+/// Fills a block if this is a worker, and gives the block back.
+///
+/// # Safety
+/// `block` must be null, or a block that the C library has just given out.
+unsafe fn filled(block: *mut c_void) -> *mut c_void {
+    if ACTIVE.load(Relaxed) && !block.is_null() {
+        // SAFETY: all of a new block's usable size is the caller's.
+        unsafe { fill(block, libc::malloc_usable_size(block)) };
+    }
+    block
+}
+
 /// The C library's `malloc`, but the new block is filled.
 #[cfg(not(fuzzing))]
 #[unsafe(no_mangle)]
 unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
-    // SAFETY: all of a new block's usable size is the caller's.
-    unsafe {
-        let block = __libc_malloc(size);
-        if ACTIVE.load(Relaxed) && !block.is_null() {
-            fill(block, libc::malloc_usable_size(block));
-        }
-        block
+    // SAFETY: the block is new.
+    unsafe { filled(__libc_malloc(size)) }
+}
+
+/// The C library's `aligned_alloc`, but the new block is filled.
+#[cfg(not(fuzzing))]
+#[unsafe(no_mangle)]
+unsafe extern "C" fn aligned_alloc(alignment: usize, size: usize) -> *mut c_void {
+    // SAFETY: the block is new.
+    unsafe { filled(__libc_memalign(alignment, size)) }
+}
+
+/// The C library's `posix_memalign`, but the new block is filled.
+#[cfg(not(fuzzing))]
+#[unsafe(no_mangle)]
+unsafe extern "C" fn posix_memalign(block: *mut *mut c_void, alignment: usize, size: usize) -> i32 {
+    if !alignment.is_power_of_two() || alignment < size_of::<usize>() {
+        return libc::EINVAL;
     }
+    // SAFETY: the caller gives a place for the block's address.
+    unsafe {
+        let new = aligned_alloc(alignment, size);
+        if new.is_null() {
+            return libc::ENOMEM;
+        }
+        block.write(new);
+    }
+    0
 }
 
 /// The C library's `realloc`, but what the block gains is filled.

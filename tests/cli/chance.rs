@@ -37,7 +37,10 @@ fn a_sum_that_was_never_set_fails() {
         ("c", "double *sum = malloc(sizeof *sum);"),
         ("c", "double *sum = (double *)malloc(1 << 20) + 100000;"),
         ("c", "double *sum = (double *)realloc(calloc(1, 8), 8000) + 900;"),
+        ("c", "double *sum = aligned_alloc(64, 640);"),
+        ("c", "double *sum; posix_memalign((void **)&sum, 64, 640);"),
         ("cpp", "double *sum = new double;"),
+        ("cpp", "struct Total { double sum; Total() {} } total; double *sum = &total.sum;"),
     ] {
         let source = c_solver(&format!("{declaration} *sum += x * n; out->value = *sum;"));
         assert_eq!(the_one_record(language, &source)["visible"]["passed"], 0, "{declaration}");
@@ -60,6 +63,20 @@ fn reserving_much_memory_again_and_again_costs_little_time() {
         "for (int i = 0; i < 100; i++) { void *volatile p = malloc(400 << 20); free(p); }";
     home.write("scale.c", c_solver(&format!("{reserves} out->value = x * n;")));
     home.run("check scale.c").exits(0);
+}
+
+#[test]
+fn filling_a_large_local_array_again_and_again_times_nobody_out() {
+    let home = Home::scale();
+    for size in ["1000000", "1000000 + n"] {
+        let helper = format!(
+            "__attribute__((noinline)) double same(double x, int n) {{\n\
+             volatile double room[{size}]; room[9] = x; return room[9]; }}\n"
+        );
+        let calls = "for (int i = 0; i < 200000; i++) out->value = same(x + i - i, n) * n;";
+        home.write("scale.c", helper + &c_solver(calls));
+        home.run("check scale.c -v").exits(0).says("Unfilled");
+    }
 }
 
 #[test]

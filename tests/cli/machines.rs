@@ -97,6 +97,17 @@ fn packages_on_pythonpath_import_and_nothing_else_there_opens() {
 }
 
 #[test]
+fn a_relative_pythonpath_works_and_opens_no_classmates_file() {
+    let home = Home::scale();
+    home.write("springs.py", RIGHT_PY);
+    home.write("download/ada/scale.py", "from springs import solve\n");
+    home.write("download/ben/scale.py", RIGHT_PY);
+    home.write("download/eve/scale.py", "from ben.scale import solve\n");
+    Ran::of(home.command("grade download").env("PYTHONPATH", ".:download")).exits(0);
+    assert_eq!(home.verdicts(), "ada:pass ben:pass eve:crash");
+}
+
+#[test]
 fn a_kernel_that_refuses_part_of_its_landlock_version_uses_an_older_one() {
     let home = Home::scale();
     home.write("submissions/ada/scale.c", right());

@@ -22,6 +22,7 @@ mod html;
 mod import;
 mod intake_limits;
 mod links_and_modes;
+mod logging;
 mod machines;
 mod mutate;
 mod outputs;

@@ -66,7 +66,10 @@ fn assert_every_route_agrees(extension: &str, programs: Vec<(&str, String)>) {
         let in_full = format!("{source}{NEEDS_A_FULL_LINK}");
         home.write(&format!("submissions/full{i}/scale.{extension}"), in_full);
     }
-    home.run("grade --no-cache --jobs 1").exits(0);
+    home.run("grade --no-cache --jobs 1 -v")
+        .exits(0)
+        .says("using precompiled headers")
+        .says("route=Full");
     for (i, (verdict, source)) in programs.iter().enumerate() {
         let alone = home.run(&format!("check submissions/late{i}/scale.{extension} --json")).json();
         assert_eq!(alone["verdict"], *verdict, "{source}");

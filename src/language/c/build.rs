@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::toolchain::FILL_VARIABLES;
 use super::variant::Variant;
 use super::{abi, includes, outline};
 use crate::build::{
@@ -26,6 +27,8 @@ const FLAGS: &[&str] = &[
     // Only what solve reaches is linked, so a leftover main may call what is not there.
     "-ffunction-sections", "-fdata-sections", "-fno-semantic-interposition",
     "-Wuninitialized", "-Wreturn-type",
+    // These two point out the large local variables, which take time to fill.
+    "-Wframe-larger-than=4096", "-Wvla",
 ];
 const C_FLAGS: &[&str] = &["-std=gnu17"];
 /// A function that ends without its `return` traps, where it would run on into the next function.
@@ -34,6 +37,8 @@ const CPP_FLAGS: &[&str] =
 
 /// How the warnings end that a submitter is shown: those of a value that was never set.
 const SHOWN_WARNINGS: [&str; 3] = ["uninitialized]", "[-Wreturn-type]", "[-Wreturn-mismatch]"];
+/// How the names start of the warnings of a large local variable.
+const LARGE_LOCAL_WARNINGS: [&str; 2] = ["[-Wframe-larger-than", "[-Wvla"];
 const MOST_WARNINGS: usize = 5;
 
 /// The version script and `-Bsymbolic` keep a helper named `step` from binding to the C library's.
@@ -61,7 +66,7 @@ pub fn build(
 ) -> Result<Built, SolverError> {
     let SolverSource { code, signature } = solver;
     let tokens = outline::tokens(code.source());
-    let links_bare = quickest != Route::Full
+    let links_bare = quickest < Route::Full
         && code.helpers.is_empty()
         && tools.toolchain.can_link_bare()
         && includes::suit_a_bare_link(&tokens);
@@ -72,9 +77,14 @@ pub fn build(
         compiler.stops_at_the_object = true;
         compiler.use_precompiled(precompiled_headers(tools, variant, code));
     }
+    if quickest == Route::Unfilled {
+        compiler.flags.retain(|&flag| flag != FILL_VARIABLES);
+    }
 
     let mut compiled = compiler.run()?;
     let warnings = shown_warnings(&compiled.log);
+    let fills_large_locals = compiler.flags.contains(&FILL_VARIABLES)
+        && LARGE_LOCAL_WARNINGS.iter().any(|name| compiled.log.contains(name));
     if !compiled.succeeded {
         // Only a plain compile may refuse code: it has no precompiled header, and no warning that a
         // pragma could make an error.
@@ -96,11 +106,11 @@ pub fn build(
     if links_bare && !compiler.workspace.link_bare(BARE_LINK)? {
         return Ok(Built::TryNextRoute);
     }
-    let route = if links_bare { Route::BareLink } else { Route::Full };
+    let route = if links_bare { Route::BareLink } else { quickest.max(Route::Full) };
     let library = compiler.workspace.library()?;
     let artifact =
         Artifact::new(&library, route, &tools.toolchain.runtime, abi::declaration(signature))?;
-    Ok(Built::Ready(Artifact { warnings, ..artifact }))
+    Ok(Built::Ready(Artifact { warnings, fills_large_locals, ..artifact }))
 }
 
 /// The flags of every compile. A precompiled header serves only a compile with the same ones.

@@ -21,7 +21,7 @@ const CLANG_LENIENCE: [&str; 7] = [
     "-Wno-register",
 ];
 /// Fills each local variable with a fixed pattern before the solver's own code can set it.
-const FILL_VARIABLES: &str = "-ftrivial-auto-var-init=pattern";
+pub const FILL_VARIABLES: &str = "-ftrivial-auto-var-init=pattern";
 
 /// What a worker needs for a library that uses only the system's C library.
 pub fn plain_runtime() -> Runtime {
@@ -102,7 +102,10 @@ fn flags(family: &str, version: &str, variant: Variant) -> Vec<String> {
     if family == "clang" {
         flags.extend(CLANG_LENIENCE);
         flags.push("-Wsometimes-uninitialized");
-    } else if major >= 14 && variant == Variant::C {
+    } else if variant == Variant::Cpp {
+        // Or g++ drops the filling of an object whose constructor is about to run.
+        flags.push("-fno-lifetime-dse");
+    } else if major >= 14 {
         // gcc 14 made errors of implicit declarations and of some pointer conversions.
         flags.push("-fpermissive");
     }
@@ -172,6 +175,6 @@ mod tests {
         assert!(flags("gcc", "11.4.0", Variant::C).is_empty());
         assert_eq!(flags("gcc", "12.2.0", Variant::C), [FILL_VARIABLES]);
         assert_eq!(flags("gcc", "14.2.0", Variant::C), ["-fpermissive", FILL_VARIABLES]);
-        assert_eq!(flags("gcc", "14.2.0", Variant::Cpp), [FILL_VARIABLES]);
+        assert_eq!(flags("gcc", "14.2.0", Variant::Cpp), ["-fno-lifetime-dse", FILL_VARIABLES]);
     }
 }

@@ -9,23 +9,10 @@ use crate::files;
 
 /// The folders and archives that `PYTHONPATH` names.
 ///
-/// A relative entry is left out, since it could name a submitter's folder. So is one that leads to the
-/// suite's answers or submissions.
-pub fn entries(suite: &Path) -> Vec<PathBuf> {
-    let mut closed = Vec::new();
-    for part in ["contracts", "reference", "submissions"] {
-        closed.extend(suite.join(part).canonicalize());
-    }
-    let mut entries = Vec::new();
-    for entry in std::env::split_paths(&std::env::var_os("PYTHONPATH").unwrap_or_default()) {
-        if entry.is_absolute()
-            && let Ok(entry) = entry.canonicalize()
-            && !closed.iter().any(|folder| entry.starts_with(folder))
-        {
-            entries.push(entry);
-        }
-    }
-    entries
+/// An empty entry is left out. It stands for the working directory, but is seldom there on purpose.
+pub fn entries() -> Vec<PathBuf> {
+    let variable = std::env::var_os("PYTHONPATH").unwrap_or_default();
+    std::env::split_paths(&variable).filter_map(|entry| entry.canonicalize().ok()).collect()
 }
 
 /// The files and folders of one entry that a solver may read.

@@ -36,7 +36,7 @@ pub fn settings(suite: &Path) -> ToolchainSettings {
             files.push(file);
         }
     }
-    files.extend(search_path::entries(suite));
+    files.extend(search_path::entries());
     ToolchainSettings { variables: &["PYENV_ROOT", "PYENV_VERSION"], files }
 }
 
@@ -45,7 +45,7 @@ pub fn probe(found: &Path, suite: &Path) -> Result<Toolchain, String> {
     let python = Interpreter::behind(found, suite)?;
     python.check()?;
     let installed = python.installed_path();
-    let added = search_path::entries(suite);
+    let added = search_path::entries();
     let modules: Vec<PathBuf> =
         added.iter().flat_map(|entry| search_path::modules(entry)).collect();
     let path = [&added[..], &installed].concat();
@@ -53,7 +53,8 @@ pub fn probe(found: &Path, suite: &Path) -> Result<Toolchain, String> {
     let parts = [&path[..], &modules, std::slice::from_ref(&python.executable)].concat();
     let runtime = Runtime {
         server: Some(python.server_command(&path)),
-        readable: [python.library_folders(), installed, modules].concat(),
+        readable: [python.library_folders(), installed].concat(),
+        users_modules: modules,
         listable: added,
         preload: Vec::new(),
     };
