@@ -14,6 +14,8 @@ mod digest;
 mod engine;
 mod error;
 mod files;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod import;
 mod intake;
 mod judge;

@@ -34,7 +34,7 @@ const LAYERS: &[&str] = &[
     "course",
     "import",
     "report",
-    "cli",
+    "cli fuzzing",
 ];
 
 /// The segments of a Rust path, such as `["crate", "suite", "Case"]`.

@@ -18,6 +18,8 @@ mod toolchains;
 
 pub use lexer::words;
 pub use lookalikes::point_out_lookalike;
+#[cfg(any(fuzzing, test))]
+pub use prebuilt::why_unloadable;
 pub use support::{
     BuildTools, Diagnostics, HelperSearch, LanguageSupport, SolverSource, SourceFile, Symbols,
 };

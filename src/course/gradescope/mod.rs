@@ -1,7 +1,7 @@
 //! Gradescope: its download, and the autograder that runs there.
 
 pub mod autograder;
-mod binary;
+pub mod binary;
 mod download;
 pub mod results;
 mod roster;
