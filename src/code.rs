@@ -33,6 +33,8 @@ struct Names {
     title: &'static str,
     /// The extensions of its files, with the usual one first.
     extensions: &'static [&'static str],
+    /// The extensions of headers, which a prelude for it may have too.
+    headers: &'static [&'static str],
     /// Other names that users and models give it.
     aliases: &'static [&'static str],
 }
@@ -46,22 +48,37 @@ impl Language {
 
     fn names(self) -> Names {
         match self {
-            Language::Rust => {
-                Names { key: "rust", title: "Rust", extensions: &["rs"], aliases: &[] }
+            Language::Rust => Names {
+                key: "rust",
+                title: "Rust",
+                extensions: &["rs"],
+                headers: &[],
+                aliases: &[],
+            },
+            Language::C => {
+                Names { key: "c", title: "C", extensions: &["c"], headers: &["h"], aliases: &[] }
             }
-            Language::C => Names { key: "c", title: "C", extensions: &["c"], aliases: &[] },
             Language::Cpp => Names {
                 key: "cpp",
                 title: "C++",
                 extensions: &["cpp", "cc", "cxx"],
+                headers: &["h", "hpp", "hh", "hxx"],
                 aliases: &["c++"],
             },
-            Language::Python => {
-                Names { key: "python", title: "Python", extensions: &["py"], aliases: &["python3"] }
-            }
-            Language::Prebuilt => {
-                Names { key: "so", title: "prebuilt", extensions: &["so"], aliases: &[] }
-            }
+            Language::Python => Names {
+                key: "python",
+                title: "Python",
+                extensions: &["py"],
+                headers: &[],
+                aliases: &["python3"],
+            },
+            Language::Prebuilt => Names {
+                key: "so",
+                title: "prebuilt",
+                extensions: &["so"],
+                headers: &[],
+                aliases: &[],
+            },
         }
     }
 
@@ -116,6 +133,24 @@ impl Language {
         if self == Language::Cpp { Some(Language::C) } else { None }
     }
 
+    /// Those of a case's preludes that its solvers get. A language with no source file of its own
+    /// among them also gets those of the language that it borrows from.
+    pub fn preludes(self, all: &[GivenFile]) -> Vec<&GivenFile> {
+        let has_its_own =
+            all.iter().any(|file| Language::of_extension(&file.extension()) == Some(self));
+        let lender = if has_its_own { None } else { self.borrows_from() };
+        let mut preludes: Vec<&GivenFile> = all.iter().collect();
+        preludes.retain(|file| self.reads(file) || lender.is_some_and(|lender| lender.reads(file)));
+        preludes
+    }
+
+    /// Whether a file is source code in this language, or a header for it.
+    pub fn reads(self, file: &GivenFile) -> bool {
+        let Names { extensions, headers, .. } = self.names();
+        let extension = file.extension();
+        self.is_source() && extensions.iter().chain(headers).any(|&own| own == extension)
+    }
+
     /// The most bytes that one of its files may have.
     pub fn size_limit(self) -> u64 {
         if self.is_source() { MAX_SOURCE_FILE } else { MAX_LIBRARY }
@@ -148,6 +183,26 @@ pub struct Helper {
     pub text: String,
     /// A C or C++ file that is compiled by itself, rather than included.
     pub linked: bool,
+}
+
+/// Code of the case's author that a contract names: a prelude or a checker.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GivenFile {
+    /// As the contract has it, which is relative to the case's folder.
+    pub path: String,
+    pub text: String,
+}
+
+impl GivenFile {
+    /// The last part of its path, such as `given.py`.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Its extension, in lower case.
+    pub fn extension(&self) -> String {
+        self.name().rsplit_once('.').unwrap_or_default().1.to_lowercase()
+    }
 }
 
 impl Code {
@@ -198,6 +253,23 @@ impl Code {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn preludes(language: Language, names: &str) -> String {
+        let all: Vec<GivenFile> = names
+            .split(' ')
+            .map(|name| GivenFile { path: name.into(), text: String::new() })
+            .collect();
+        language.preludes(&all).iter().map(|file| file.name()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn each_language_gets_its_own_preludes() {
+        assert_eq!(preludes(Language::Python, "../a.PY b.h c.rs"), "a.PY");
+        assert_eq!(preludes(Language::C, "a.h b.c c.hpp d.cpp"), "a.h b.c");
+        assert_eq!(preludes(Language::Cpp, "a.h b.c c.hpp d.cpp"), "a.h c.hpp d.cpp");
+        assert_eq!(preludes(Language::Cpp, "a.h b.c"), "a.h b.c");
+        assert_eq!(preludes(Language::Prebuilt, "a.so b.h"), "");
+    }
 
     #[test]
     fn a_language_is_known_by_any_of_its_names_in_any_case() {

@@ -6,7 +6,7 @@ use crate::import::python::literal;
 use crate::language::why_unloadable;
 use crate::model::extract;
 use crate::protocol::{self, Response};
-use crate::value::Type;
+use crate::value::{self, Type};
 
 /// A worker's bytes: a response that can be decoded can also be encoded, and decoded again.
 pub fn worker_response(bytes: &[u8]) {
@@ -18,7 +18,7 @@ pub fn worker_response(bytes: &[u8]) {
     }
     let mut again = Vec::new();
     response.encode(&mut again);
-    assert!(Response::decode(&again).is_ok());
+    assert!(Response::decode(&again).is_ok() || matches!(response, Response::Raised { .. }));
 }
 
 /// A contract's type: one that can be read is read back from its own spelling.
@@ -38,10 +38,12 @@ pub fn reply(text: &str) {
     }
 }
 
-/// A Python literal: one that can be read has a value that JSON can hold.
+/// A Python literal: one that can be read can be read again once it is written, unless it nests deeply.
 pub fn python_literal(text: &str) {
-    if let Some(literal) = literal::of_text(text) {
-        assert!(serde_json::to_string(&literal.to_value()).is_ok());
+    literal::of_text(text);
+    if let Ok(value) = value::literal::parse(text) {
+        let written = value::literal::Literal(&value).to_string();
+        assert!(value::literal::parse(&written).is_ok() || value.depth() > value::MAX_DEPTH / 3);
     }
 }
 

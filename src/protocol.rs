@@ -23,6 +23,12 @@ pub const REQUESTS: i32 = 4;
 /// A worker's descriptor for the file that holds the code to load.
 pub const CODE: i32 = 5;
 
+/// The status by which a generated entry point says that a value does not fit the solver's own type.
+///
+/// The first word of `*out` is then the address of a sentence that says so, with a NUL after it. This is
+/// no error of the solver's, so it is never one that a fixture expects.
+pub const MISFIT_STATUS: i32 = 0x4d69_7366;
+
 /// The most bytes of responses that a worker writes without notifying the grader.
 pub const MAX_UNANNOUNCED_BYTES: usize = 16 << 10;
 
@@ -116,8 +122,14 @@ pub enum Response {
     Loaded,
     /// A call gave this result.
     Returned(Value),
-    /// A call raised a Python exception with this traceback. The worker goes on to the next call.
-    Raised(String),
+    /// A call raised a Python exception. The worker goes on to the next call.
+    Raised {
+        /// The names of its class and of that class's bases. They are sent first, on one line.
+        classes: Vec<String>,
+        traceback: String,
+    },
+    /// A call ended with [`MISFIT_STATUS`] and this sentence. The worker goes on to the next call.
+    Misfit(String),
     /// The worker cannot go on, and ends after this. The text has the details, if there are any.
     Trouble(Trouble, String),
 }
@@ -128,6 +140,8 @@ pub enum Response {
 pub enum Trouble {
     /// The code failed in a way that the worker could still report.
     Crash = b'C',
+    /// A call returned a status other than 0, as it also does after a panic or a C++ exception.
+    ErrorStatus = b'F',
     /// The code ran out of memory.
     Memory = b'M',
     /// A call returned, but was over the limit on CPU time.
@@ -143,7 +157,8 @@ pub enum Trouble {
 }
 
 impl Trouble {
-    const ALL: [Trouble; 7] = [
+    const ALL: [Trouble; 8] = [
+        Trouble::ErrorStatus,
         Trouble::Crash,
         Trouble::Memory,
         Trouble::Slow,
@@ -168,10 +183,10 @@ impl Response {
                 out.push(b'V');
                 codec::encode(value, out);
             }
-            Response::Raised(traceback) => {
-                out.push(b'E');
-                out.extend_from_slice(traceback.as_bytes());
+            Response::Raised { classes, traceback } => {
+                out.extend(format!("E{}\n{traceback}", classes.join(" ")).bytes());
             }
+            Response::Misfit(sentence) => out.extend(format!("W{sentence}").bytes()),
             Response::Trouble(trouble, details) => {
                 out.push(*trouble as u8);
                 out.extend_from_slice(details.as_bytes());
@@ -187,7 +202,13 @@ impl Response {
             [b'V', result @ ..] => {
                 Ok(Response::Returned(codec::decode(result, value::MAX_VALUES)?))
             }
-            [b'E', traceback @ ..] => Ok(Response::Raised(bounded_message(traceback))),
+            [b'E', text @ ..] => {
+                let text = bounded_message(text);
+                let (classes, traceback) = text.split_once('\n').ok_or(Malformed)?;
+                let classes = classes.split(' ').map(str::to_owned).collect();
+                Ok(Response::Raised { classes, traceback: traceback.to_owned() })
+            }
+            [b'W', sentence @ ..] => Ok(Response::Misfit(bounded_message(sentence))),
             [tag, details @ ..] => {
                 let trouble = Trouble::from_tag(*tag).ok_or(Malformed)?;
                 Ok(Response::Trouble(trouble, bounded_message(details)))
@@ -219,8 +240,8 @@ mod tests {
     #[test]
     fn frames_follow_each_other() {
         let mut bytes = framed(&Response::Loaded);
-        frame(&mut bytes, |out| Response::Raised("oh".into()).encode(out));
-        assert_eq!(bytes, b"\x01\0\0\0L\x03\0\0\0Eoh");
+        frame(&mut bytes, |out| Response::Misfit("oh".into()).encode(out));
+        assert_eq!(bytes, b"\x01\0\0\0L\x03\0\0\0Woh");
         assert_eq!(first_frame(&bytes), Ok(Some(&b"L"[..])));
     }
 

@@ -72,8 +72,8 @@ pub enum Cause {
     /// Nothing points to anything but the code.
     #[default]
     Code,
-    /// A Rust panic, which optimising the code would not change.
-    Panic,
+    /// A Rust panic, an error status or a value that does not fit. Optimising would change none of them.
+    Reported,
     /// A compiler or the loader failed as it also does on a machine that is in trouble.
     MachineTrouble,
     /// A thread or a process could not be started.
@@ -85,16 +85,35 @@ impl Failure {
         Failure { verdict, message: message.into(), cause: Cause::Code }
     }
 
-    /// The failure of code that has no `solve` to call.
+    /// The failure of code that has no function to call.
     ///
-    /// `why` may be empty. `declaration` is what the case wants, in the code's language.
+    /// `declaration` is what the case wants, in the code's language.
     pub fn no_solve(why: &str, declaration: &str) -> Failure {
-        let why = if why.is_empty() { "there is no function named solve" } else { why };
         Failure::new(Verdict::Invalid, format!("{why}. {}", case_wants(declaration)))
     }
 }
 
-/// The sentence that shows a submitter how `solve` must be declared.
+/// Says that code lacks the function `entry`, and names the nearest of those that it `defines`.
+pub fn lacks_function<'a>(entry: &str, defines: impl IntoIterator<Item = &'a str>) -> String {
+    match text::nearest(entry, defines.into_iter().filter(|&name| name != "main" && name != entry))
+    {
+        Some(nearest) => format!("there is no function named {entry}; the nearest is {nearest}"),
+        None => format!("there is no function named {entry}"),
+    }
+}
+
+/// What the grader has to say of some code, whatever its verdict.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Remarks {
+    /// Sentences for the submitter, on what the grader skipped, chose or noticed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// Sentences for whoever runs the grader, on why a person should look at the verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub for_a_person: Vec<String>,
+}
+
+/// The sentence that shows a submitter how the function must be declared.
 pub fn case_wants(declaration: &str) -> String {
     format!("The case wants:\n{}", text::indent(declaration, 4).trim_end())
 }

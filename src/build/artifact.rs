@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::code::Language;
 use crate::error::{Doing, MachineError};
 use crate::sandbox;
 use crate::verdict::Failure;
@@ -48,6 +49,8 @@ pub enum Built {
 /// Code that a worker can load.
 #[derive(Clone)]
 pub struct Artifact {
+    /// The language that it was built from.
+    pub language: Language,
     /// A sealed file in memory. The solvers of a batch share one.
     pub file: Arc<OwnedFd>,
     pub route: Route,
@@ -56,8 +59,8 @@ pub struct Artifact {
     pub runtime: Arc<Runtime>,
     /// The declaration to show if `solve` turns out to be missing.
     pub declaration: String,
-    /// The compiler's warnings that the submitter is to see.
-    pub warnings: Vec<String>,
+    /// Sentences for the submitter, such as the compiler's warnings.
+    pub notes: Vec<String>,
     /// Whether it spends time on filling large local variables, which may be why it times out.
     pub fills_large_locals: bool,
     pub renaming: Option<Renaming>,
@@ -73,18 +76,20 @@ pub struct Renaming {
 impl Artifact {
     /// An artifact of these bytes, whose entry point is `solve`.
     pub fn new(
+        language: Language,
         bytes: &[u8],
         route: Route,
         runtime: &Arc<Runtime>,
         declaration: String,
     ) -> Result<Artifact, MachineError> {
         Ok(Artifact {
+            language,
             file: Arc::new(sandbox::sealed(bytes).doing("hold a library in memory")?),
             route,
             symbol: "solve".to_owned(),
             runtime: runtime.clone(),
             declaration,
-            warnings: Vec::new(),
+            notes: Vec::new(),
             fills_large_locals: false,
             renaming: None,
         })

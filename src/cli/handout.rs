@@ -34,6 +34,14 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         languages.retain(|language| args.language.contains(language));
     }
 
+    if let Some(case) = cases.iter().find(|case| kit::languages_for(case, &languages).is_empty()) {
+        return Err(Error::Input(format!(
+            "{} has a value of the type python, so only Python can answer it. Add python to \
+             --language, or choose other cases with --case",
+            case.id
+        )));
+    }
+
     // The engine only checks starters, so a machine that cannot grade still writes the kit.
     let engine = setup::engine(&suite, global.options()).ok();
     let kit = Kit::new(&suite, &cases, &languages, engine.as_ref());
@@ -51,6 +59,15 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
             text::count(kit.stub_count, "stub"),
             layout::reference("<case>", "broken.<ext>")
         ));
+    }
+    for case in &cases {
+        if let Some(checker) = &case.contract.compare.checker {
+            terminal::warn(&format!(
+                "the checker {} goes to the students, since `check` needs it. Make sure that it \
+                 gives no solution away",
+                layout::given_file(&case.id, &checker.path)
+            ));
+        }
     }
     if let Some(warning) = package::public_repairs_warning(&cases) {
         terminal::warn(&warning);

@@ -20,6 +20,12 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Optional)?;
     let signature = &suite.case(&args.case)?.contract.signature;
+    if !language::of(args.language).supports(signature) {
+        return Err(Error::Input(format!(
+            "{} has a value of the type python, which {} lacks; use --language python",
+            args.case, args.language
+        )));
+    }
     terminal::print(&language::of(args.language).header(signature))?;
     Ok(Exit::Done)
 }

@@ -58,6 +58,6 @@ pub fn verify_first<'a>(
             faults.join("\n")
         )));
     }
-    verified.extend(others.into_iter().map(|case| Verification { case, runs: Vec::new() }));
+    verified.extend(others.into_iter().map(|case| Verification::new(case, Vec::new())));
     Ok(verified)
 }

@@ -88,7 +88,8 @@ fn place_of_token(parts: &[&str]) -> Option<usize> {
     }
 }
 
-/// Where the user's id is among a name's parts: it is the first number that a file follows.
+/// Where the user's id is among a name's parts: it is the first number that is followed by an
+/// attachment's id and name, or by the name of a text entry or a link.
 fn place_of_user_id(parts: &[&str]) -> Option<usize> {
     (1..parts.len()).find(|&at| is_digits(parts[at]) && file_parts(&parts[at + 1..]).is_some())
 }

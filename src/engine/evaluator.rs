@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::checker::Checker;
 use super::fixture_set::FixtureSet;
 use super::health::ToolchainHealth;
 use super::ladder::{Job, Ladder};
@@ -11,10 +12,10 @@ use crate::cache::{self, Cache};
 use crate::code::{Code, Language};
 use crate::digest;
 use crate::error::MachineError;
-use crate::judge::Evaluation;
+use crate::judge::{Evaluation, Rule};
 use crate::language::{Diagnostics, Toolchains};
 use crate::sandbox::{self, Protections};
-use crate::suite::Config;
+use crate::suite::{Case, Config};
 
 pub struct Options {
     /// How many pieces of code to work on at once.
@@ -90,6 +91,10 @@ impl Engine {
         self.health.test(&self.ladder, language)
     }
 
+    pub fn checker<'a>(&'a self, case: &'a Case) -> Checker<'a> {
+        Checker { case, ladder: &self.ladder, health: &self.health }
+    }
+
     pub fn evaluate(&self, fixtures: &FixtureSet, code: &Code) -> Result<Evaluation, MachineError> {
         let candidate = Candidate { fixtures, code: code.clone() };
         self.evaluate_together(vec![candidate]).next().expect("each candidate is evaluated")
@@ -142,14 +147,16 @@ impl Engine {
         from_batch: Built,
     ) -> Result<Evaluation, MachineError> {
         let climbed = self.health.climb(&self.ladder, candidate.job(), from_batch, &|solver| {
-            candidate.fixtures.run(solver)
+            candidate.fixtures.run(solver, self.checker(candidate.fixtures.case))
         });
         let mut route = None;
         let evaluation = match climbed {
             Ok(finished) => {
                 route = Some(finished.artifact.route);
                 let mut evaluation = finished.result;
-                evaluation.warnings = finished.artifact.warnings;
+                evaluation.remarks.notes.extend(finished.remarks.notes);
+                evaluation.remarks.for_a_person.extend(finished.remarks.for_a_person);
+                evaluation.note_single_precision(&candidate.code);
                 evaluation
             }
             Err(error) => Evaluation::rejected(error.into_failure()?),
@@ -179,6 +186,11 @@ impl Engine {
             self.protections
         );
         let case = &fixtures.case.sha256;
-        Ok(digest::sha256_of_parts([grader, toolchain, case, &conditions, &code.sha256]))
+        let mut parts = vec![grader, toolchain, case, &conditions, &code.sha256];
+        if Rule::of(fixtures.case).has_checker() {
+            // What a person is told of a checker names the case's folder.
+            parts.extend([&*self.toolchains.get(Language::Python)?.identity, &fixtures.case.id]);
+        }
+        Ok(digest::sha256_of_parts(parts))
     }
 }

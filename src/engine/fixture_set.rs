@@ -1,9 +1,11 @@
 //! The fixtures that a solver is to be run on.
 
+use super::checker::Checker;
 use crate::error::MachineError;
-use crate::judge::{Evaluation, Selection};
+use crate::judge::{Evaluation, JudgedCall, Observation, Rule, Selection, Visibility};
 use crate::run::{Calls, RunSettings, Solver};
 use crate::suite::{Case, Fixture};
+use crate::value::MAX_BYTES;
 
 /// A selection of one case's fixtures, with their arguments encoded for any number of solvers.
 pub struct FixtureSet<'a> {
@@ -22,31 +24,63 @@ impl<'a> FixtureSet<'a> {
 
     /// The settings for grading a solver that is to be run on these fixtures.
     pub(super) fn settings(&self) -> RunSettings<'_> {
-        let contract = &self.case.contract;
-        let settings = RunSettings::new(&contract.signature, contract.limits);
-        RunSettings { first_calls: Some(&self.visible), ..settings }
+        RunSettings { first_calls: Some(&self.visible), ..RunSettings::of(&self.case.contract) }
     }
 
     /// Runs a solver on the visible fixtures, and then on the hidden ones.
     ///
     /// No hidden argument is sent before the visible results and the printed output are in, so nothing
     /// that the submitter is shown can hold one.
-    pub(super) fn run(&self, solver: &mut Solver) -> Result<Evaluation, MachineError> {
+    pub(super) fn run(
+        &self,
+        solver: &mut Solver,
+        checker: Checker,
+    ) -> Result<Evaluation, MachineError> {
         let mut evaluation = Evaluation::default();
-        let mut visible = self.selection.visible(self.case);
-        solver.call(&self.visible, |observation| {
-            if let Some(fixture) = visible.next() {
-                evaluation.judge_visible(self.case, fixture, observation);
-            }
-        })?;
+        self.run_part(Visibility::Visible, solver, checker, &mut evaluation)?;
         evaluation.printed = solver.printed();
-        let mut hidden = self.selection.hidden(self.case).iter();
-        solver.call(&self.hidden, |observation| {
-            if let Some(fixture) = hidden.next() {
-                evaluation.judge_hidden(self.case, fixture, observation);
-            }
-        })?;
+        self.run_part(Visibility::Hidden, solver, checker, &mut evaluation)?;
         Ok(evaluation)
+    }
+
+    /// Runs a solver on the visible fixtures or on the hidden ones, and adds the outcomes.
+    ///
+    /// Starting a checker takes a while, so results wait for it until they are many or are all in.
+    fn run_part(
+        &self,
+        visibility: Visibility,
+        solver: &mut Solver,
+        checker: Checker,
+        evaluation: &mut Evaluation,
+    ) -> Result<(), MachineError> {
+        let (calls, fixtures): (&Calls, Vec<&Fixture>) = match visibility {
+            Visibility::Visible => (&self.visible, self.selection.visible(self.case).collect()),
+            Visibility::Hidden => (&self.hidden, self.selection.hidden(self.case).iter().collect()),
+        };
+        let language = solver.language();
+        let mut unjudged = &fixtures[..];
+        let mut waiting = Vec::new();
+        let mut waiting_bytes = 0;
+        solver.call(calls, |seen| {
+            let Fixture { args, expected, .. } = unjudged[waiting.len()];
+            let call = JudgedCall::new(args, expected, seen);
+            if let Observation::Returned(result) = &call.seen
+                && Rule::of(self.case).has_checker()
+            {
+                waiting_bytes += result.measure().in_memory();
+            }
+            waiting.push(call);
+            if (1..MAX_BYTES).contains(&waiting_bytes) && waiting.len() < unjudged.len() {
+                return Ok(());
+            }
+            checker.rule_on(&mut waiting)?;
+            for call in waiting.drain(..) {
+                evaluation.add(self.case, language, visibility, unjudged[0], call);
+                unjudged = &unjudged[1..];
+            }
+            waiting_bytes = 0;
+            Ok(())
+        })
     }
 }
 
@@ -54,7 +88,9 @@ fn calls_for(case: &Case, fixtures: Vec<&Fixture>) -> Calls {
     let args = fixtures.iter().map(|fixture| fixture.args.as_slice());
     let mut calls = Calls::new(&case.contract.signature, args);
     for fixture in fixtures {
-        calls.allow_time_for(fixture.expected.measure().values);
+        if let Some(expected) = fixture.expected.value() {
+            calls.allow_time_for(expected.measure().values);
+        }
     }
     calls
 }

@@ -63,7 +63,9 @@ impl ToolchainHealth {
         let Some(canary) = language::of(language).canary() else { return Ok(()) };
         let health = match run_canary(ladder, &Code::new(language, canary.as_bytes()))? {
             Observation::Returned(Value::Float(0.0)) => Ok(()),
-            Observation::Failed(failure) => Err(broken(language, &failure.message)),
+            Observation::Failed(failure) | Observation::Raised { failure, .. } => {
+                Err(broken(language, &failure.message))
+            }
             _ => Err(broken(language, "it gave a wrong result")),
         };
         tracing::debug!(language = language.key(), works = health.is_ok(), "tested the toolchain");
@@ -89,7 +91,7 @@ impl ToolchainHealth {
 /// Builds a language's canary, which computes a sine, and calls it on zero.
 fn run_canary(ladder: &Ladder, code: &Code) -> Result<Observation, MachineError> {
     let args = vec![Field { name: "x".into(), ty: Type::F64 }];
-    let signature = Signature { args, returns: Returns::Single(Type::F64) };
+    let signature = Signature::new(args, Returns::Single(Type::F64));
     let calls = Calls::new(&signature, [&[Value::Float(0.0)][..]]);
     let job = Job {
         code,
@@ -98,7 +100,10 @@ fn run_canary(ladder: &Ladder, code: &Code) -> Result<Observation, MachineError>
     };
     let climbed = ladder.climb(job, Built::TryNextRoute, &|solver| {
         let mut last = Observation::Unrun;
-        solver.call(&calls, |observation| last = observation)?;
+        solver.call(&calls, |observation| {
+            last = observation;
+            Ok(())
+        })?;
         Ok(last)
     });
     match climbed {

@@ -12,7 +12,7 @@ use crate::limits::Limits;
 use crate::run::{RunSettings, Servers, Solver};
 use crate::sandbox::{Protections, Sandbox};
 use crate::suite;
-use crate::verdict::SolverError;
+use crate::verdict::{Failure, Remarks, SolverError, Verdict};
 
 /// A batch's compile gets a fixed time, and a share for each member. Beyond that it would have been
 /// quicker to build each alone, and the batch most likely holds one that never finishes compiling.
@@ -32,8 +32,17 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    /// Whether the code's language has every type of the signature.
+    fn is_supported(&self) -> bool {
+        language::of(self.code.language).supports(self.settings.signature)
+    }
+
     fn source(&self) -> SolverSource<'a> {
-        SolverSource { code: self.code, signature: self.settings.signature }
+        SolverSource {
+            code: self.code,
+            signature: self.settings.signature,
+            all_preludes: self.settings.preludes,
+        }
     }
 }
 
@@ -44,11 +53,13 @@ pub type Work<'a, T> = &'a dyn Fn(&mut Solver) -> Result<T, MachineError>;
 pub struct Finished<T> {
     pub result: T,
     pub artifact: Artifact,
+    /// What there is to say of how the code was built and loaded.
+    pub remarks: Remarks,
 }
 
 /// What came of running one artifact.
 enum RouteOutcome<T> {
-    Stands(T),
+    Stands(T, Remarks),
     /// It failed in a way that it might not by this surer route.
     RetryBy(Route),
 }
@@ -98,7 +109,7 @@ impl Ladder {
     ///
     /// If there are several, they must be one submitter's, in one language, and able to share a batch.
     pub fn build_batch(&self, jobs: &[Job], diagnostics: Diagnostics) -> Vec<Built> {
-        if jobs.len() > 1 {
+        if jobs.len() > 1 && jobs.iter().all(Job::is_supported) {
             match self.try_batch(jobs, diagnostics) {
                 Ok(built) => return built,
                 // Any trouble with the machine shows again when each is built alone.
@@ -132,12 +143,21 @@ impl Ladder {
         from_batch: Built,
         work: Work<T>,
     ) -> Result<Finished<T>, SolverError> {
+        let language = job.code.language;
+        if !job.is_supported() {
+            let why = format!(
+                "the case has a value of the type python, which {language} code lacks; answer it in Python"
+            );
+            return Err(Failure::new(Verdict::Invalid, why).into());
+        }
         let mut built = from_batch;
         let mut next_route = job.quickest;
         loop {
             match built {
                 Built::Ready(artifact) => match self.run(&artifact, job.settings, work)? {
-                    RouteOutcome::Stands(result) => return Ok(Finished { result, artifact }),
+                    RouteOutcome::Stands(result, remarks) => {
+                        return Ok(Finished { result, artifact, remarks });
+                    }
                     RouteOutcome::RetryBy(surer) => {
                         tracing::debug!(route = ?artifact.route, ?surer, "the route may be to blame");
                         next_route = surer;
@@ -146,8 +166,8 @@ impl Ladder {
                 Built::Refused(failure) => return Err(failure.into()),
                 Built::TryNextRoute => {}
             }
-            let tools = self.tools(job.code.language, job.settings.limits)?;
-            built = language::of(job.code.language).build(&tools, job.source(), next_route)?;
+            let tools = self.tools(language, job.settings.limits)?;
+            built = language::of(language).build(&tools, job.source(), next_route)?;
             next_route = Route::Full;
         }
     }
@@ -186,12 +206,12 @@ impl Ladder {
             Err(error) => return Err(error),
         };
         let result = work(&mut solver)?;
-        if !is_optimised && solver.has_failed_without_panic() {
+        if !is_optimised && solver.has_failed_abruptly() {
             return Ok(RouteOutcome::RetryBy(Route::Full));
         }
         if artifact.fills_large_locals && solver.has_timed_out() {
             return Ok(RouteOutcome::RetryBy(Route::Unfilled));
         }
-        Ok(RouteOutcome::Stands(result))
+        Ok(RouteOutcome::Stands(result, solver.remarks))
     }
 }

@@ -1,5 +1,6 @@
 //! Sends code through build, run and judge. Every command that runs code comes this way.
 
+mod checker;
 mod evaluator;
 mod fixture_set;
 mod health;

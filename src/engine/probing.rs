@@ -94,7 +94,7 @@ impl Engine {
     ) -> Result<Evaluation, MachineError> {
         let settings = RunSettings { first_calls: Some(&fixtures.visible), ..settings };
         match Solver::load(self.ladder.servers()?, artifact, settings) {
-            Ok(mut solver) => fixtures.run(&mut solver),
+            Ok(mut solver) => fixtures.run(&mut solver, self.checker(fixtures.case)),
             Err(error) => Ok(Evaluation::rejected(error.into_failure()?)),
         }
     }
@@ -109,7 +109,10 @@ impl Engine {
         let settings = RunSettings { first_calls: Some(calls), ..settings };
         let mut observations = Vec::new();
         match Solver::load(self.ladder.servers()?, artifact, settings) {
-            Ok(mut solver) => solver.call(calls, |observation| observations.push(observation))?,
+            Ok(mut solver) => solver.call(calls, |observation| {
+                observations.push(observation);
+                Ok(())
+            })?,
             Err(error) => {
                 observations.resize(calls.len(), Observation::Failed(error.into_failure()?))
             }

@@ -19,8 +19,12 @@ struct PendingReference<'a> {
 impl Engine {
     /// Runs every reference of each case on all of its fixtures. `tick` is called after each reference.
     pub fn verify<'a>(&self, cases: &[&'a Case], tick: impl Fn() + Sync) -> Vec<Verification<'a>> {
+        let mut verified: Vec<Verification> =
+            cases.iter().map(|case| self.verify_checker(case)).collect();
+        let mut to_run: Vec<&mut Verification> = verified.iter_mut().collect();
+        to_run.retain(|it| it.checker_fault.is_none() && it.runs.is_empty());
         let sets: Vec<FixtureSet> =
-            cases.iter().map(|case| FixtureSet::new(case, Selection::All)).collect();
+            to_run.iter().map(|it| FixtureSet::new(it.case, Selection::All)).collect();
         let mut pending = Vec::new();
         for fixtures in &sets {
             for reference in &fixtures.case.references {
@@ -28,14 +32,24 @@ impl Engine {
             }
         }
         let mut runs = self.run_references(pending, tick).into_iter();
-        let mut verified = Vec::new();
-        for &case in cases {
-            verified.push(Verification {
-                case,
-                runs: runs.by_ref().take(case.references.len()).collect(),
-            });
+        for verification in to_run {
+            verification.runs = runs.by_ref().take(verification.case.references.len()).collect();
         }
         verified
+    }
+
+    /// Tries a case's checker. If that cannot be run, neither can any reference be judged.
+    fn verify_checker<'a>(&self, case: &'a Case) -> Verification<'a> {
+        match self.checker(case).fault(|_| true) {
+            Ok(checker_fault) => Verification { case, runs: Vec::new(), checker_fault },
+            Err(cause) => {
+                let count = case.references.len().max(1);
+                Verification::new(
+                    case,
+                    (0..count).map(|_| ReferenceRun::Error(cause.clone())).collect(),
+                )
+            }
+        }
     }
 
     /// What came of each reference, in their order.

@@ -14,7 +14,7 @@ pub fn propose(ty: &Type, mut values: Vec<&Value>) -> Domain {
     match ty {
         Type::F64 | Type::I64 => Domain { range: range_of(&values), ..Domain::default() },
         Type::String => of_strings(&values),
-        Type::Bool | Type::Json => Domain::default(),
+        Type::Bool | Type::Json | Type::Set(_) | Type::Map(_) | Type::Python => Domain::default(),
         Type::Option(inner) => propose(inner, values),
         Type::List(item) => of_lists(item, &values),
         Type::Tuple(parts) => of_tuples(parts, &values),

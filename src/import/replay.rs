@@ -100,7 +100,7 @@ impl Replayer<'_> {
                 }
             }
         }
-        findings.soundness_faults = Verification { case: &case, runs }.faults();
+        findings.soundness_faults = Verification::new(&case, runs).faults();
         Ok(findings)
     }
 
@@ -192,11 +192,12 @@ fn disagreement(
         return Some(format!("it gives {}, but {recorded_actual} was recorded", brief(&actual)));
     }
     if let Some(recorded_expected) = &recorded.expected
-        && !reproduces(case, &fixture.expected, recorded_expected)
+        && let Some(expected) = fixture.expected.value()
+        && !reproduces(case, expected, recorded_expected)
     {
         return Some(format!(
             "the fixture expects {}, but {} was recorded as expected",
-            brief(&fixture.expected),
+            brief(expected),
             brief(recorded_expected)
         ));
     }
@@ -217,11 +218,9 @@ fn reproduces(case: &Case, result: &Value, recorded: &Value) -> bool {
     let rule = Rule::of(case);
     let recorded = signature.result_type().read("", recorded.clone()).unwrap_or(recorded.clone());
     // NaN equals nothing, but one that was recorded is reproduced by another.
-    rule.differences(&signature.returns, &rule.rounded(result.clone()), &rule.rounded(recorded))
-        .iter()
-        .all(|difference| {
-            difference.actual == "\"NaN\"" && difference.expected == difference.actual
-        })
+    rule.differences(&rule.normalised(result.clone()), &rule.normalised(recorded)).iter().all(
+        |difference| difference.actual == "\"NaN\"" && difference.expected == difference.actual,
+    )
 }
 
 /// A value as a warning quotes it.

@@ -97,7 +97,8 @@ impl<'a> Source<'a> {
     pub fn may_be_an_answer(&self) -> bool {
         let Some(language) = self.language else { return false };
         *self.may_be_an_answer.get_or_init(|| {
-            self.text.is_err() || language::of(language).may_be_an_answer(self.text())
+            self.text.is_err()
+                || language::of(language).may_be_an_answer(self.text(), crate::value::DEFAULT_ENTRY)
         })
     }
 

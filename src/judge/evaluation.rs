@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::observation::Observation;
-use super::outcome::Outcome;
+use super::judged_call::JudgedCall;
+use super::observation::Ruling;
+use super::outcome::{Outcome, expected_result};
 use super::rule::Rule;
-use crate::digest;
-use crate::suite::{Case, Fixture};
-use crate::value::Value;
-use crate::verdict::{Failure, Verdict};
+use crate::code::{Code, Language};
+use crate::suite::{Case, Fixture, layout};
+use crate::verdict::{Failure, Remarks, Verdict};
+use crate::{digest, language, text};
 
 /// About how many bytes of wrong results one evaluation keeps for showing.
 const SHOWN_BYTES: usize = 1 << 20;
@@ -26,12 +27,24 @@ pub struct Evaluation {
     pub hidden: Vec<Outcome>,
     /// The start of what the code printed on the visible fixtures.
     pub printed: String,
-    /// The compiler's warnings that the submitter is to see.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<String>,
+    #[serde(default)]
+    pub remarks: Remarks,
     /// The size of the wrong results so far.
     #[serde(skip)]
     shown_bytes: usize,
+    /// How many wrong results are as near to the expected ones as 32-bit floats would get.
+    #[serde(skip)]
+    within_single_precision: usize,
+    /// Whether the checker has failed on a result so far.
+    #[serde(skip)]
+    checker_has_failed: bool,
+}
+
+/// Which of a case's two files a fixture is in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Visibility {
+    Visible,
+    Hidden,
 }
 
 impl Evaluation {
@@ -40,12 +53,32 @@ impl Evaluation {
         Evaluation { rejection: Some(failure), ..Evaluation::default() }
     }
 
-    /// Adds the outcome of the next visible fixture.
-    pub fn judge_visible(&mut self, case: &Case, fixture: &Fixture, seen: Observation) {
-        let mut outcome = Outcome::of(Rule::of(case), fixture, seen);
-        if let Some(result) = outcome.wrong_result() {
-            let size = result.measure();
-            self.shown_bytes += size.values * size_of::<Value>() + size.text_bytes;
+    /// Adds the outcome of the next fixture. That of a hidden one keeps nothing that could give it away.
+    pub fn add(
+        &mut self,
+        case: &Case,
+        language: Language,
+        visibility: Visibility,
+        fixture: &Fixture,
+        call: JudgedCall,
+    ) {
+        if let Some(Ruling::CheckerFailed(why)) = &call.ruling {
+            self.note_failure_of_checker(case, visibility, fixture, why);
+        }
+        let mut outcome = Outcome::of(case, language, call);
+        if !outcome.passed()
+            && language::of(language).float_types().is_some()
+            && let Some(actual) = outcome.kept_result()
+            && Rule::of(case).is_within_single_precision(actual, &expected_result(case, fixture))
+        {
+            self.within_single_precision += 1;
+        }
+        if visibility == Visibility::Hidden {
+            self.hidden.push(outcome.concealed());
+            return;
+        }
+        if let Some(result) = outcome.kept_result() {
+            self.shown_bytes += result.measure().in_memory();
             if self.shown_bytes > SHOWN_BYTES {
                 outcome.keep_words_only(case, fixture);
             }
@@ -53,9 +86,41 @@ impl Evaluation {
         self.visible.push(outcome);
     }
 
-    /// Adds the outcome of the next hidden fixture, without anything that could give it away.
-    pub fn judge_hidden(&mut self, case: &Case, fixture: &Fixture, seen: Observation) {
-        self.hidden.push(Outcome::of(Rule::of(case), fixture, seen).concealed());
+    /// Lists the first result that the checker failed on, for a person to judge.
+    fn note_failure_of_checker(
+        &mut self,
+        case: &Case,
+        visibility: Visibility,
+        fixture: &Fixture,
+        why: &str,
+    ) {
+        if std::mem::replace(&mut self.checker_has_failed, true) {
+            return;
+        }
+        // The checker's own words could give a hidden fixture away.
+        let (file, why) = match visibility {
+            Visibility::Visible => (layout::visible_fixtures(&case.id), format!(": {why}")),
+            Visibility::Hidden => (layout::hidden_fixtures(&case.id), String::new()),
+        };
+        self.remarks.for_a_person.push(format!(
+            "the checker failed on the result for {file}:{}, which counts as wrong{why}",
+            fixture.line
+        ));
+    }
+
+    /// Adds a note if the code uses 32-bit floats, and those are enough to explain a wrong result.
+    pub fn note_single_precision(&mut self, code: &Code) {
+        let support = language::of(code.language);
+        if self.within_single_precision > 0
+            && let Some([single, double]) = support.float_types()
+            && support.tokens(code.source()).iter().any(|token| token.ends_with(single))
+        {
+            let fixtures = text::count(self.within_single_precision, "fixture");
+            self.remarks.notes.push(format!(
+                "On {fixtures} the result is off by no more than the rounding errors of {single}, which \
+                 holds only about 7 digits. Use {double}."
+            ));
+        }
     }
 
     /// The visible outcomes, and then the hidden ones.
@@ -78,7 +143,7 @@ impl Evaluation {
     pub fn near_miss(&self) -> bool {
         self.verdict() == Verdict::Wrong
             && self.outcomes().all(|outcome| {
-                matches!(outcome, Outcome::Passed | Outcome::Wrong { near_miss: true, .. })
+                outcome.passed() || matches!(outcome, Outcome::Wrong { near_miss: true, .. })
             })
     }
 
@@ -109,7 +174,9 @@ impl Evaluation {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::judge::Observation;
     use crate::judge::test_case::{TestCase, evaluation};
+    use crate::value::Value;
 
     #[test]
     fn the_first_failure_gives_the_verdict() {
@@ -168,9 +235,11 @@ mod tests {
         let half = Value::List(vec![Value::Str("x".repeat(524_288 - 2 * size_of::<Value>()))]);
         let mut evaluation = Evaluation::default();
         for (fixture, result) in case.visible.iter().zip([half.clone(), half, Value::Int(7)]) {
-            evaluation.judge_visible(&case, fixture, Observation::Returned(result));
+            let call =
+                JudgedCall::new(&fixture.args, &fixture.expected, Observation::Returned(result));
+            evaluation.add(&case, Language::Python, Visibility::Visible, fixture, call);
         }
-        let kept: Vec<bool> = evaluation.outcomes().map(|it| it.wrong_result().is_some()).collect();
+        let kept: Vec<bool> = evaluation.outcomes().map(|it| it.kept_result().is_some()).collect();
         assert_eq!(kept, [true, true, false]);
         let words = evaluation.visible[2].detail(&case, &case.visible[2]);
         assert_eq!(words, "value is 7, expected 6.0");

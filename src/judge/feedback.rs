@@ -8,10 +8,9 @@ use super::count::Count;
 use super::evaluation::Evaluation;
 use super::fixture_feedback::FixtureFeedback;
 use super::outcome::Outcome;
-use super::rule::Rule;
 use super::selection::Selection;
 use crate::submission::Submission;
-use crate::suite::Case;
+use crate::suite::{Case, Precision};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -35,7 +34,7 @@ pub struct FullResult<'a> {
     pub hidden: Count,
     pub message: &'a str,
     pub near_miss: bool,
-    pub rule: Rule,
+    pub precision: Precision,
     pub matches: Option<&'a str>,
     pub hint: Option<&'a str>,
     pub notes: &'a [String],
@@ -49,7 +48,7 @@ pub struct Feedback<'a> {
     pub counts: Option<FixtureCounts>,
     pub explanation: Explanation<'a>,
     /// The sentence on a near miss, without its full stop. The explanation's message has it too.
-    pub near_miss: Option<&'static str>,
+    pub near_miss: Option<String>,
     /// The name of the known-bad file that the code behaves like.
     pub matches: Option<&'a str>,
     pub hint: Option<&'a str>,
@@ -87,7 +86,7 @@ impl<'a> Feedback<'a> {
             _ => Explanation::Message(result.message),
         };
         let near_miss =
-            if result.near_miss { Some(result.rule.near_miss_sentence()) } else { None };
+            if result.near_miss { Some(result.precision.near_miss_sentence()) } else { None };
         let matches = match audience {
             Audience::Submitter => None,
             Audience::SuiteHolder => result.matches,
@@ -113,7 +112,7 @@ impl<'a> Feedback<'a> {
             None => "every fixture passed".to_owned(),
         };
         if evaluation.near_miss() {
-            return format!("{message}. {}", Rule::of(case).near_miss_sentence());
+            return format!("{message}. {}", case.contract.compare.precision.near_miss_sentence());
         }
         message
     }
@@ -160,7 +159,7 @@ mod tests {
             hidden: Count { passed: 0, total: 2 },
             message: "the cause",
             near_miss: false,
-            rule: Rule::SixPlaces,
+            precision: Precision::default(),
             matches: Some("broken"),
             hint: Some("Look again."),
             notes: &[],
@@ -185,7 +184,7 @@ mod tests {
         let feedback = Feedback::of(near_miss, Audience::Submitter);
         assert_eq!(feedback.hint, Some("Look again."));
         assert_eq!(feedback.matches, None);
-        assert_eq!(feedback.near_miss, Some(NEAR_MISS));
+        assert_eq!(feedback.near_miss.as_deref(), Some(NEAR_MISS));
         let feedback = Feedback::of(result(Verdict::Wrong), Audience::SuiteHolder);
         assert_eq!(feedback.matches, Some("broken"));
         assert_eq!(feedback.near_miss, None);

@@ -1,10 +1,9 @@
 //! The wording of one visible fixture, and of how a solver did on it.
 
 use super::evaluation::Evaluation;
-use super::outcome::Outcome;
-use super::rule::Rule;
+use super::outcome::{Outcome, expected_result};
 use super::selection::Selection;
-use crate::suite::{Case, Fixture};
+use crate::suite::{Case, Expected, Fixture};
 use crate::text;
 use crate::value::{Field, Returns, Value};
 
@@ -57,9 +56,9 @@ impl<'a> FixtureFeedback<'a> {
         self.outcome.result(self.case, self.fixture)
     }
 
-    /// The expected result, rounded.
+    /// The expected result, rounded. It is null where an error is expected.
     pub fn expected(&self) -> Value {
-        Rule::of(self.case).rounded(self.fixture.expected.clone())
+        expected_result(self.case, self.fixture)
     }
 
     /// What went wrong, in words. It is empty for a pass.
@@ -76,16 +75,22 @@ impl<'a> FixtureFeedback<'a> {
 
     /// A few lines with the actual and the expected result, and a pointer to whatever differs.
     pub fn details(&self) -> String {
+        let expected = match &self.fixture.expected {
+            Expected::Value(_) => self.show(&self.expected()),
+            Expected::Error(class) => format!("an error ({class})"),
+        };
+        let actual = self.show(&self.actual());
         match self.outcome {
-            Outcome::Passed => format!("actual   {}  (as expected)", self.show(&self.actual())),
-            Outcome::Wrong { .. } => format!(
-                "actual   {}\nexpected {}\n^ {}",
-                self.show(&self.actual()),
-                self.show(&self.expected()),
-                self.problem()
-            ),
+            Outcome::Passed => format!("actual   {expected}  (as expected)"),
+            Outcome::PassedWith(_) if actual == expected => {
+                format!("actual   {actual}  (as expected)")
+            }
+            Outcome::PassedWith(_) => format!("actual   {actual}  (accepted for {expected})"),
+            Outcome::Wrong { .. } => {
+                format!("actual   {actual}\nexpected {expected}\n^ {}", self.problem())
+            }
             Outcome::Failed(_) | Outcome::Unrun => {
-                format!("expected {}\n{}", self.show(&self.expected()), self.problem())
+                format!("expected {expected}\n{}", self.problem())
             }
         }
     }

@@ -4,10 +4,12 @@
 //! outcomes of one solver are an [`Evaluation`]. The evaluations of a case's references are its
 //! [`Verification`]. [`Feedback`] is what a submitter may be told. Nothing here does any I/O.
 
+mod conditions;
 mod count;
 mod evaluation;
 mod feedback;
 mod fixture_feedback;
+mod judged_call;
 mod matching;
 mod observation;
 mod outcome;
@@ -18,11 +20,13 @@ mod soundness;
 pub(crate) mod test_case;
 mod verification;
 
+pub use conditions::conditions;
 pub use count::Count;
-pub use evaluation::Evaluation;
+pub use evaluation::{Evaluation, Visibility};
 pub use feedback::{Audience, Explanation, Feedback, FullResult};
 pub use fixture_feedback::{FixtureFeedback, named_values};
-pub use observation::Observation;
+pub use judged_call::JudgedCall;
+pub use observation::{Observation, Ruling};
 pub use outcome::Outcome;
 pub use rule::{Likeness, Rule};
 pub use selection::Selection;

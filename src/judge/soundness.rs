@@ -14,7 +14,7 @@ use crate::verdict::Verdict;
 impl Verification<'_> {
     /// Each reason why the case is unsound. A sound case has none.
     pub fn faults(&self) -> Vec<String> {
-        let mut faults = Vec::new();
+        let mut faults = Vec::from_iter(self.checker_fault.clone());
         for (reference, evaluation) in self.known_good() {
             if let Some(why) = describe_failure(self.case, evaluation) {
                 let fault = format!("known-good code fails ({}): {why}", evaluation.verdict());
@@ -34,6 +34,13 @@ impl Verification<'_> {
         let mut warnings = Vec::new();
         if let Some(warning) = self.lacks_known_good() {
             warnings.push(warning);
+        }
+        let compare = &self.case.contract.compare;
+        if compare.checker.is_some() && (compare.any_order || !compare.precision.is_default()) {
+            let contract = layout::contract(&self.case.id);
+            warnings.push(format!(
+                "{contract}: the checker alone decides, so the other keys of [compare] change no verdict"
+            ));
         }
         for (reference, why) in self.skipped() {
             warnings.push(self.message_about(reference, &format!("skipped: {why}")));

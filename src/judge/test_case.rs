@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::evaluation::Evaluation;
+use super::evaluation::{Evaluation, Visibility};
+use super::judged_call::JudgedCall;
 use super::observation::Observation;
 use super::selection::Selection;
 use super::verification::{ReferenceRun, Verification};
@@ -89,9 +90,15 @@ pub fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
 }
 
-/// What a call gave: `crash`, `timeout`, `unrun`, or a result as JSON.
+/// What a call gave: `crash`, `timeout`, `unrun`, an error `status`, `raises:` and the names of
+/// classes, or a result as JSON.
 pub fn observation(word: &str) -> Observation {
+    if let Some(names) = word.strip_prefix("raises:") {
+        let classes = Some(names.split(',').map(str::to_owned).collect());
+        return Observation::Raised { classes, failure: failure(Verdict::Crash) };
+    }
     match word {
+        "status" => Observation::Raised { classes: None, failure: failure(Verdict::Crash) },
         "crash" => Observation::Failed(failure(Verdict::Crash)),
         "timeout" => Observation::Failed(failure(Verdict::Timeout)),
         "unrun" => Observation::Unrun,
@@ -122,10 +129,12 @@ pub fn evaluation_on(case: &Case, selection: Selection, results: &str) -> Evalua
     let (visible, hidden) = results.split_once('|').unwrap_or((results, ""));
     let mut evaluation = Evaluation::default();
     for (fixture, word) in selection.visible(case).zip(visible.split_whitespace()) {
-        evaluation.judge_visible(case, fixture, observation(word));
+        let call = JudgedCall::new(&fixture.args, &fixture.expected, observation(word));
+        evaluation.add(case, Language::Python, Visibility::Visible, fixture, call);
     }
     for (fixture, word) in selection.hidden(case).iter().zip(hidden.split_whitespace()) {
-        evaluation.judge_hidden(case, fixture, observation(word));
+        let call = JudgedCall::new(&fixture.args, &fixture.expected, observation(word));
+        evaluation.add(case, Language::Python, Visibility::Hidden, fixture, call);
     }
     evaluation
 }
@@ -142,7 +151,7 @@ pub fn verification<'a>(case: &'a Case, results: &[&str]) -> Verification<'a> {
             _ => ReferenceRun::Ran(evaluation(case, results)),
         });
     }
-    Verification { case, runs }
+    Verification::new(case, runs)
 }
 
 /// The file `mine.py`, which `ada` handed in for the case.

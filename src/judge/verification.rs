@@ -21,9 +21,15 @@ pub struct Verification<'a> {
     pub case: &'a Case,
     /// One run for each of the case's references, in their order.
     pub runs: Vec<ReferenceRun>,
+    /// What is wrong with the case's checker. No reference is run if anything is.
+    pub checker_fault: Option<String>,
 }
 
 impl<'a> Verification<'a> {
+    pub fn new(case: &'a Case, runs: Vec<ReferenceRun>) -> Verification<'a> {
+        Verification { case, runs, checker_fault: None }
+    }
+
     /// Every reference, each with its run.
     pub fn references(&self) -> impl Iterator<Item = (&'a Reference, &ReferenceRun)> {
         self.case.references.iter().zip(&self.runs)

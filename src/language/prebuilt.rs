@@ -41,6 +41,7 @@ impl LanguageSupport for Prebuilt {
         }
         let declaration = self.declaration(solver.signature);
         Ok(Built::Ready(Artifact::new(
+            solver.code.language,
             library,
             Route::Full,
             &tools.toolchain.runtime,
@@ -65,7 +66,7 @@ impl LanguageSupport for Prebuilt {
     }
 
     /// A library is not read until its turn, so nothing shows that it lacks `solve`.
-    fn may_be_an_answer(&self, _text: &str) -> bool {
+    fn may_be_an_answer(&self, _text: &str, _entry: &str) -> bool {
         true
     }
 

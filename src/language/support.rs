@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::dialect::Dialect;
 use crate::build::{Built, Precompiled, Route, Toolchain, Workspace};
-use crate::code::{Code, Language};
+use crate::code::{Code, GivenFile, Language};
 use crate::error::MachineError;
 use crate::limits::Limits;
 use crate::sandbox::Sandbox;
-use crate::value::Signature;
+use crate::value::{Signature, Type, ValueSource};
 use crate::verdict::SolverError;
 
 /// All that the grader does with one language. A method with a default is one that a language may lack.
@@ -42,6 +42,16 @@ pub trait LanguageSupport: Sync {
 
     // Building.
 
+    /// Whether it has every type of a signature.
+    fn supports(&self, signature: &Signature) -> bool {
+        !signature.uses(&Type::Python)
+    }
+
+    /// The form in which its worker gives a result.
+    fn value_source(&self) -> ValueSource {
+        ValueSource::CAbi
+    }
+
     /// Builds one solver, by the quickest route from `quickest` on that suits it.
     fn build(
         &self,
@@ -69,8 +79,23 @@ pub trait LanguageSupport: Sync {
 
     // What is written for people.
 
-    /// How `solve` is declared.
+    /// How the function is declared.
     fn declaration(&self, signature: &Signature) -> String;
+
+    /// What a solver must do where a fixture expects an error of Python's `class`, after "must".
+    fn how_to_raise(&self, _class: &str) -> String {
+        "return a status other than 0".to_owned()
+    }
+
+    /// What follows the function's name to say that it returned nothing, if it can do so by mistake.
+    fn returned_nothing(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The names of its 32-bit float and of its 64-bit one, if it has both.
+    fn float_types(&self) -> Option<[&'static str; 2]> {
+        None
+    }
 
     /// What `mutagrade header` prints.
     fn header(&self, signature: &Signature) -> String;
@@ -80,7 +105,7 @@ pub trait LanguageSupport: Sync {
         None
     }
 
-    /// A `solve` with the right signature, which builds and passes nothing.
+    /// A function with the right signature, which builds and passes nothing.
     fn stub(&self, signature: &Signature) -> String;
 
     /// The known-good file of the case that `mutagrade new` starts from.
@@ -98,13 +123,14 @@ pub trait LanguageSupport: Sync {
         BTreeSet::new()
     }
 
-    fn defines_solve(&self, text: &str) -> bool {
-        text.contains("solve") && self.definitions(text).contains("solve")
+    /// Whether the text defines the function that a case calls, whose name is `entry`.
+    fn defines(&self, text: &str, entry: &str) -> bool {
+        text.contains(entry) && self.definitions(text).contains(entry)
     }
 
     /// Whether a file with this text could be someone's answer, rather than a helper or a test.
-    fn may_be_an_answer(&self, text: &str) -> bool {
-        self.defines_solve(text)
+    fn may_be_an_answer(&self, text: &str, entry: &str) -> bool {
+        self.defines(text, entry)
     }
 
     /// The code without its comments and layout, for telling whether one text quotes another.
@@ -113,7 +139,7 @@ pub trait LanguageSupport: Sync {
     }
 
     /// Whether the text is an outline, or stops before the end of its code.
-    fn is_incomplete(&self, text: &str) -> bool {
+    fn is_incomplete(&self, text: &str, _entry: &str) -> bool {
         super::lexer::has_an_ellipsis_line(text)
             || super::lexer::open_braces(&self.tokens(text)) != 0
     }
@@ -183,6 +209,15 @@ pub struct FoundProgram<'a> {
 pub struct SolverSource<'a> {
     pub code: &'a Code,
     pub signature: &'a Signature,
+    /// The case's preludes, in every language.
+    pub all_preludes: &'a [GivenFile],
+}
+
+impl<'a> SolverSource<'a> {
+    /// The files whose definitions the solver may use without writing them.
+    pub fn preludes(&self) -> Vec<&'a GivenFile> {
+        self.code.language.preludes(self.all_preludes)
+    }
 }
 
 /// What a language builds with.

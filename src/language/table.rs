@@ -18,23 +18,24 @@ pub fn of(language: Language) -> &'static dyn LanguageSupport {
     }
 }
 
-/// The language in which a block of a model's reply defines `solve`, if it does in any.
+/// The language in which a block of a model's reply defines the function `entry`, if it does in any.
 ///
 /// The language that was `asked` for is tried first, then the one that the block's fence is `tagged`
 /// with, and then every other.
 pub fn likeliest(
     text: &str,
+    entry: &str,
     asked: Option<Language>,
     tagged: Option<Language>,
 ) -> Option<Language> {
     if let Some(asked) = asked
-        && of(asked).defines_solve(text)
+        && of(asked).defines(text, entry)
     {
         return Some(asked);
     }
     // Python's outline is the strictest, so it is the least likely to claim another's code.
     let mut guesses = tagged.into_iter().chain([Language::Python]).chain(Language::SOURCE);
-    let guess = guesses.find(|&language| of(language).defines_solve(text))?;
+    let guess = guesses.find(|&language| of(language).defines(text, entry))?;
     if guess == Language::C && c::looks_like_cpp(text) {
         return Some(Language::Cpp);
     }
@@ -60,24 +61,27 @@ mod tests {
             ("int solve(int x) { return std::abs(x); }", Some(Language::Cpp)),
             ("int y = solve(3);", None),
         ] {
-            assert_eq!(likeliest(text, None, None), language, "{text}");
+            assert_eq!(likeliest(text, "solve", None, None), language, "{text}");
         }
     }
 
     #[test]
     fn what_was_asked_for_comes_before_a_tag_and_a_tag_before_a_guess() {
         let text = "int solve(int x) { return x; }";
-        assert_eq!(likeliest(text, Some(Language::C), Some(Language::Cpp)), Some(Language::C));
-        assert_eq!(likeliest(text, None, Some(Language::Cpp)), Some(Language::Cpp));
-        assert_eq!(likeliest(text, Some(Language::Rust), None), Some(Language::C));
+        assert_eq!(
+            likeliest(text, "solve", Some(Language::C), Some(Language::Cpp)),
+            Some(Language::C)
+        );
+        assert_eq!(likeliest(text, "solve", None, Some(Language::Cpp)), Some(Language::Cpp));
+        assert_eq!(likeliest(text, "solve", Some(Language::Rust), None), Some(Language::C));
     }
 
     #[test]
     fn every_source_languages_templates_define_solve() {
         for language in Language::SOURCE {
             let support = of(language);
-            assert!(support.may_be_an_answer(support.example()), "{language}");
-            assert!(support.may_be_an_answer(support.canary().unwrap()), "{language}");
+            assert!(support.may_be_an_answer(support.example(), "solve"), "{language}");
+            assert!(support.may_be_an_answer(support.canary().unwrap(), "solve"), "{language}");
         }
     }
 }

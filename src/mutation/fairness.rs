@@ -9,9 +9,10 @@
 //! the nearest, so cancellation after `cos` or `exp` shows in neither way; it shows as a result that
 //! moves in steps, which is told by comparing its slope over a millionth and over a thousandth.
 
-use super::floats::{discrete_part, floats};
+use super::floats::discrete_part;
 use super::nudge::{BothWays, COARSE, NudgedResults, WIDE};
 use crate::judge::Rule;
+use crate::suite::Precision;
 use crate::value::Value;
 
 /// Whether an input is fair, and if it is not, why.
@@ -46,6 +47,9 @@ pub struct Evidence {
     /// when it is rounded one way, so a failure here says nothing about the input.
     pub rounded_one_way: BothWays,
     pub nudged: Vec<NudgedResults>,
+    /// Whether the case's checker accepts the answer and every [`perturbed`](Evidence::perturbed) one.
+    /// It is true where there is no checker.
+    pub checker_accepts: bool,
 }
 
 /// Says whether an input is fair under a comparison rule.
@@ -53,43 +57,84 @@ pub fn assess(evidence: &Evidence, rule: Rule, source: InputSource) -> Fairness 
     let Some(answer) = &evidence.answer else {
         return Fairness::NoAnswer;
     };
-    if !evidence.nudged.iter().all(|nudged| is_smooth(answer, &nudged.wide, rule)) {
-        return Fairness::Discontinuity;
-    }
-    let perturbed = perturbed_answers(evidence);
-    let discrete = discrete_part(answer);
-    if perturbed.iter().any(|other| discrete_part(other) != discrete) {
-        return Fairness::Discontinuity;
-    }
-    let allowances = match source {
-        InputSource::Drawn => {
-            let steps = step_sizes(answer, &evidence.nudged, rule);
-            steps.into_iter().map(|step| 1e-9 + 3.0 * step).collect()
-        }
-        InputSource::Fixture => vec![1e-10; floats(answer).len()],
+    let doubt = if rule.has_checker() {
+        doubt_under_a_checker(evidence, answer)
+    } else {
+        doubt_under(rule.precision(), evidence, answer, source)
     };
-    if !is_clear_of_ties(answer, &perturbed, &allowances, rule) {
-        return Fairness::NearTie;
+    if let Some(doubt) = doubt {
+        return doubt;
     }
     if evidence.other_answers.iter().any(Option::is_none) {
         return Fairness::NoAnswer;
     }
-    Fairness::Fair(rule.rounded(answer.clone()))
+    Fairness::Fair(rule.normalised(answer.clone()))
 }
 
-/// The results that should differ from the reference's answer by no more than rounding errors.
-fn perturbed_answers(evidence: &Evidence) -> Vec<&Value> {
-    let mut results = vec![&evidence.rounded_one_way.above, &evidence.rounded_one_way.below];
-    for nudged in &evidence.nudged {
-        results.extend([&nudged.slight.above, &nudged.slight.below]);
+/// Why a correct solver's result might not be near enough to the reference's answer.
+fn doubt_under(
+    precision: Precision,
+    evidence: &Evidence,
+    answer: &Value,
+    source: InputSource,
+) -> Option<Fairness> {
+    if !evidence.nudged.iter().all(|nudged| is_smooth(answer, &nudged.wide, precision)) {
+        return Some(Fairness::Discontinuity);
     }
-    results.extend(&evidence.other_answers);
-    results.into_iter().flatten().collect()
+    let perturbed = evidence.perturbed();
+    let discrete = discrete_part(answer);
+    if perturbed.iter().any(|other| discrete_part(other) != discrete) {
+        return Some(Fairness::Discontinuity);
+    }
+    let mut allowances = Vec::new();
+    for (y, step) in
+        answer.floats().into_iter().zip(step_sizes(answer, &evidence.nudged, precision))
+    {
+        allowances.push(match source {
+            InputSource::Drawn => noise(y, precision) + 3.0 * step,
+            InputSource::Fixture => noise(y, precision) / 10.0,
+        });
+    }
+    if !is_clear_of_ties(answer, &perturbed, &allowances, precision) {
+        return Some(Fairness::NearTie);
+    }
+    None
+}
+
+/// Why the checker might refuse a correct solver's result. Floats may be whatever it accepts.
+fn doubt_under_a_checker(evidence: &Evidence, answer: &Value) -> Option<Fairness> {
+    if !evidence.checker_accepts {
+        return Some(Fairness::NearTie);
+    }
+    let discrete = discrete_part(answer);
+    let mut beside =
+        evidence.nudged.iter().flat_map(|it| [&it.wide.above, &it.wide.below]).flatten();
+    if beside.any(|other| discrete_part(other) != discrete) {
+        return Some(Fairness::Discontinuity);
+    }
+    None
+}
+
+/// An error in the float `y` that any solver may be taken to have: a small share of what is allowed.
+fn noise(y: f64, precision: Precision) -> f64 {
+    precision.width(y) / 500.0
+}
+
+impl Evidence {
+    /// The results that should differ from the reference's answer by no more than rounding errors.
+    pub fn perturbed(&self) -> Vec<&Value> {
+        let mut results = vec![&self.rounded_one_way.above, &self.rounded_one_way.below];
+        for nudged in &self.nudged {
+            results.extend([&nudged.slight.above, &nudged.slight.below]);
+        }
+        results.extend(&self.other_answers);
+        results.into_iter().flatten().collect()
+    }
 }
 
 /// Whether the result moves about as far on one side of the input as on the other. A jump moves it
 /// on one side only.
-fn is_smooth(answer: &Value, wide: &BothWays, rule: Rule) -> bool {
+fn is_smooth(answer: &Value, wide: &BothWays, precision: Precision) -> bool {
     let (Some(above), Some(below)) = (&wide.above, &wide.below) else {
         return true;
     };
@@ -97,41 +142,46 @@ fn is_smooth(answer: &Value, wide: &BothWays, rule: Rule) -> bool {
     if discrete_part(above) != discrete || discrete_part(below) != discrete {
         return false;
     }
-    let sides = floats(above).into_iter().zip(floats(below));
-    sides.zip(floats(answer)).all(|((above, below), y)| moves_evenly(above, y, below, rule))
+    let sides = above.floats().into_iter().zip(below.floats());
+    sides.zip(answer.floats()).all(|((above, below), y)| moves_evenly(above, y, below, precision))
 }
 
 /// Whether the float `y` is about halfway between its values on either side of the input.
-fn moves_evenly(above: f64, y: f64, below: f64, rule: Rule) -> bool {
+fn moves_evenly(above: f64, y: f64, below: f64, precision: Precision) -> bool {
     // A reference that rounds its own result moves in steps.
-    let is_rounded = [above, below, y].iter().all(|&x| rule.round(x) == x);
-    let step = if is_rounded { rule.rounding_step() } else { 1e-9 };
+    let is_rounded = [above, below, y].iter().all(|&x| precision.is_rounded(x));
+    let step = if is_rounded { precision.rounding_step() } else { noise(y, precision) };
     (above + below - 2.0 * y).abs() <= step + 0.5 * ((above - y).abs() + (below - y).abs())
 }
 
 /// Whether, for each float of the answer, rounding errors of the size that `perturbed` shows are
 /// well short of the rule's margin. `allowances` has a further error to allow for in each float.
-fn is_clear_of_ties(answer: &Value, perturbed: &[&Value], allowances: &[f64], rule: Rule) -> bool {
-    let perturbed: Vec<Vec<f64>> = perturbed.iter().map(|other| floats(other)).collect();
-    floats(answer).into_iter().enumerate().all(|(i, y)| {
+fn is_clear_of_ties(
+    answer: &Value,
+    perturbed: &[&Value],
+    allowances: &[f64],
+    precision: Precision,
+) -> bool {
+    let perturbed: Vec<Vec<f64>> = perturbed.iter().map(|other| other.floats()).collect();
+    answer.floats().into_iter().enumerate().all(|(i, y)| {
         let error = perturbed.iter().map(|other| (other[i] - y).abs()).fold(0.0, f64::max);
-        rule.margin(y) > allowances[i] + 3.0 * error + 1e-14 * y.abs()
+        precision.margin(y) > allowances[i] + 3.0 * error + 1e-14 * y.abs()
     })
 }
 
 /// For each float of the answer, the size of the steps in which it moves. That is how far its values
 /// after the wide nudges are from where a smooth function would have them.
-fn step_sizes(answer: &Value, nudged: &[NudgedResults], rule: Rule) -> Vec<f64> {
-    let ys = floats(answer);
+fn step_sizes(answer: &Value, nudged: &[NudgedResults], precision: Precision) -> Vec<f64> {
+    let ys = answer.floats();
     let mut sizes = vec![0.0_f64; ys.len()];
     for NudgedResults { wide, coarse, .. } in nudged {
         let results = [&wide.above, &wide.below, &coarse.above, &coarse.below];
-        let mut around: Vec<Vec<f64>> = results.into_iter().flatten().map(floats).collect();
+        let mut around: Vec<Vec<f64>> = results.into_iter().flatten().map(Value::floats).collect();
         around.retain(|result| result.len() == ys.len());
         let [above, below, far_above, far_below] = &around[..] else { continue };
         for (i, &y) in ys.iter().enumerate() {
             // A reference that rounds its own result moves in steps anyway.
-            if around.iter().all(|result| rule.round(result[i]) == result[i]) {
+            if around.iter().all(|result| precision.is_rounded(result[i])) {
                 continue;
             }
             // The coarse nudge shows how a smooth function bends and rises. Those are scaled down.
@@ -154,6 +204,7 @@ fn step_sizes(answer: &Value, nudged: &[NudgedResults], rule: Rule) -> Vec<f64> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::judge::test_case::TestCase;
     use crate::mutation::nudge::nudged_inputs;
 
     /// The evidence for a reference that computes `solve`, and is not swayed by the way of rounding.
@@ -165,11 +216,25 @@ mod tests {
             other_answers: Vec::new(),
             rounded_one_way: BothWays { above: None, below: None },
             nudged: NudgedResults::by_direction(results),
+            checker_accepts: true,
         }
     }
 
     fn of_drawn(evidence: &Evidence) -> Fairness {
-        assess(evidence, Rule::SixPlaces, InputSource::Drawn)
+        assess(evidence, Rule::of(&TestCase::doubling().load()), InputSource::Drawn)
+    }
+
+    #[test]
+    fn the_margin_is_that_of_the_cases_rule() {
+        let case = TestCase::new("args = []\nreturns = 'f64'\ncompare.rel = 1e-9").load();
+        let tiny = evidence(|x| Value::Float(x * x), 3e-10);
+        let fairness = assess(&tiny, Rule::of(&case), InputSource::Drawn);
+        assert_eq!(fairness, Fairness::Fair(Value::Float(3e-10 * 3e-10)));
+        let cancels = evidence(|x| Value::Float(1.0 - x.cos()), 1e-5);
+        assert_ne!(
+            assess(&cancels, Rule::of(&case), InputSource::Drawn),
+            Fairness::Fair(cancels.answer.unwrap())
+        );
     }
 
     #[test]
@@ -182,7 +247,8 @@ mod tests {
     fn a_drawn_input_must_be_further_from_a_tie_than_a_fixture() {
         let near = evidence(Value::Float, 0.000_000_499_5);
         assert_eq!(of_drawn(&near), Fairness::NearTie);
-        let as_fixture = assess(&near, Rule::SixPlaces, InputSource::Fixture);
+        let as_fixture =
+            assess(&near, Rule::of(&TestCase::doubling().load()), InputSource::Fixture);
         assert_eq!(as_fixture, Fairness::Fair(Value::Float(0.0)));
     }
 

@@ -1,4 +1,4 @@
-//! The floats inside values: listing them, changing them and shortening them.
+//! The floats inside values: shortening them, and setting them aside.
 
 use crate::value::Value;
 
@@ -7,33 +7,9 @@ pub fn to_digits(x: f64, digits: usize) -> f64 {
     format!("{x:.0$e}", digits - 1).parse().unwrap_or(x)
 }
 
-/// Every float in a value, in order.
-pub fn floats(value: &Value) -> Vec<f64> {
-    let mut all = Vec::new();
-    map_floats(value, &mut |x| {
-        all.push(x);
-        x
-    });
-    all
-}
-
 /// A value with its floats set to zero. What is left is the part that cannot change by a little.
 pub fn discrete_part(value: &Value) -> Value {
-    map_floats(value, &mut |_| 0.0)
-}
-
-/// A copy of a value in which each float, in order, has gone through `change`.
-pub fn map_floats(value: &Value, change: &mut impl FnMut(f64) -> f64) -> Value {
-    match value {
-        Value::Float(x) => Value::Float(change(*x)),
-        Value::List(items) => {
-            Value::List(items.iter().map(|item| map_floats(item, change)).collect())
-        }
-        Value::Map(entries) => Value::Map(
-            entries.iter().map(|(key, value)| (key.clone(), map_floats(value, change))).collect(),
-        ),
-        other => other.clone(),
-    }
+    value.clone().map_floats(&mut |_| 0.0)
 }
 
 #[cfg(test)]
@@ -44,7 +20,7 @@ mod tests {
     #[test]
     fn floats_are_found_at_any_depth_and_integers_are_discrete() {
         let value = json(r#"[1.5, 2, {"a": [-0.25, "x"]}]"#);
-        assert_eq!(floats(&value), [1.5, -0.25]);
+        assert_eq!(value.floats(), [1.5, -0.25]);
         assert_eq!(discrete_part(&value), json(r#"[0.0, 2, {"a": [0.0, "x"]}]"#));
     }
 

@@ -148,9 +148,9 @@ fn fails_generated_visible(harness: &Harness) -> Result<bool, Error> {
     let written_hidden = case.hidden.iter().filter(|fixture| !fixture.generated);
     let fixtures: Vec<&Fixture> = case.visible.iter().chain(written_hidden).collect();
     let inputs: Vec<AnsweredInput> = fixtures.iter().copied().map(AnsweredInput::of).collect();
-    let calls = harness.calls(inputs.iter().map(|input| &input.args));
+    let calls = harness.encode_calls(inputs.iter().map(|input| &input.args));
     let seen = harness.engine.observe(&harness.oracle.reference, full_settings(case), &calls)?;
-    let failed = harness.failed(&seen, &inputs);
+    let failed = harness.failed(seen, &inputs)?;
     let Some(&written) = failed.iter().find(|&&i| !fixtures[i].generated) else {
         return Ok(!failed.is_empty());
     };

@@ -8,13 +8,12 @@ use crate::build::{Artifact, Route};
 use crate::code::{Code, Language};
 use crate::engine::Engine;
 use crate::error::{Error, MachineError};
-use crate::judge::{Likeness, Observation, Rule};
+use crate::judge::{JudgedCall, Likeness, Observation, Rule};
 use crate::language;
 use crate::limits::Limits;
 use crate::random::Random;
 use crate::run::{Calls, RunSettings};
 use crate::suite::{Case, Reference, Role, layout};
-use crate::value::Value;
 use crate::verdict::SolverError;
 
 /// The known-good files get one part in this many of the CPU limit. An input that takes them longer
@@ -60,6 +59,9 @@ impl<'a> Harness<'a> {
         case: &'a Case,
         language: Option<Language>,
     ) -> Result<Harness<'a>, Error> {
+        if let Some(fault) = engine.checker(case).fault(|fixture| !fixture.generated)? {
+            return Err(Error::Input(fault));
+        }
         let known_good = choose_known_good(engine, case, language)?;
         let reference = known_good[0];
         let oracle = build_oracle(engine, case, &known_good)?;
@@ -98,8 +100,8 @@ impl<'a> Harness<'a> {
         Ok(harness)
     }
 
-    /// The calls of the case's function on these inputs.
-    pub fn calls<'i>(&self, inputs: impl Iterator<Item = &'i Input>) -> Calls {
+    /// Encodes these inputs once, for any number of solvers to be called on.
+    pub fn encode_calls<'i>(&self, inputs: impl Iterator<Item = &'i Input>) -> Calls {
         Calls::new(&self.case.contract.signature, inputs.map(Vec::as_slice))
     }
 
@@ -118,28 +120,34 @@ impl<'a> Harness<'a> {
         solvers: &[&Artifact],
         inputs: &[AnsweredInput],
     ) -> Result<Vec<Vec<usize>>, MachineError> {
-        let calls = self.calls(inputs.iter().map(|input| &input.args));
-        self.engine.map(solvers, |solver| Ok(self.failed(&self.observe(solver, &calls)?, inputs)))
+        let calls = self.encode_calls(inputs.iter().map(|input| &input.args));
+        // An error that is expected must not end the calls.
+        let stop_at_failure = inputs.iter().all(|input| input.expected.value().is_some());
+        let settings = RunSettings { stop_at_failure, ..self.settings };
+        self.engine.map(solvers, |solver| {
+            self.failed(self.engine.observe(solver, settings, &calls)?, inputs)
+        })
     }
 
     /// The indices of the `inputs` that a solver failed, given what it did on each.
-    pub fn failed(&self, seen: &[Observation], inputs: &[AnsweredInput]) -> Vec<usize> {
-        (0..seen.len()).filter(|&i| self.is_failure(&seen[i], &inputs[i].expected)).collect()
-    }
-
-    /// Whether a call failed, or gave a result that is not the expected one. Neither need be rounded.
-    fn is_failure(&self, seen: &Observation, expected: &Value) -> bool {
-        let rule = self.oracle.rule;
-        match seen {
-            // This is the usual case, and it needs no copies.
-            Observation::Returned(actual) if actual == expected => false,
-            Observation::Returned(actual) => {
-                let actual = rule.rounded(actual.clone());
-                rule.compare(&actual, &rule.rounded(expected.clone())) != Likeness::Equal
-            }
-            Observation::Failed(_) => true,
-            Observation::Unrun => false,
+    pub fn failed(
+        &self,
+        seen: Vec<Observation>,
+        inputs: &[AnsweredInput],
+    ) -> Result<Vec<usize>, MachineError> {
+        let mut calls = Vec::new();
+        for (seen, input) in seen.into_iter().zip(inputs) {
+            calls.push(JudgedCall::new(&input.args, &input.expected, seen));
         }
+        self.engine.checker(self.case).rule_on(&mut calls)?;
+        let mut failed = Vec::new();
+        for (index, call) in calls.iter().enumerate() {
+            let was_run = !matches!(call.seen, Observation::Unrun);
+            if was_run && call.likeness(Rule::of(self.case)) != Likeness::Equal {
+                failed.push(index);
+            }
+        }
+        Ok(failed)
     }
 
     /// Whether the reference is so fast, even unoptimised, that its mutants can be built that way
@@ -154,7 +162,7 @@ impl<'a> Harness<'a> {
         let mut random = Random::new(0, "timing");
         let drawn: Vec<Input> =
             (0..TIMED_DRAWS).map(|_| self.space.draw(&mut random, DrawBias::USUAL)).collect();
-        let calls = self.calls(self.case.visible.iter().map(|it| &it.args).chain(&drawn));
+        let calls = self.encode_calls(self.case.visible.iter().map(|it| &it.args).chain(&drawn));
         let seen = self.engine.observe(&artifact, with_cpu_ms(settings, QUICK_CPU_MS), &calls)?;
         // Calls are left unrun after two timeouts.
         Ok(!seen.iter().any(|seen| matches!(seen, Observation::Unrun)))
@@ -175,7 +183,7 @@ impl<'a> Harness<'a> {
 
 /// The settings under which a submission to the case is run.
 pub fn full_settings(case: &Case) -> RunSettings<'_> {
-    RunSettings::new(&case.contract.signature, case.contract.limits)
+    RunSettings::of(&case.contract)
 }
 
 fn with_part_of_the_time(settings: RunSettings, divisor: u64) -> RunSettings {
@@ -245,7 +253,7 @@ fn build_oracle<'a>(
     }
     Ok(Oracle {
         engine,
-        rule: Rule::of(case),
+        case,
         settings: with_part_of_the_time(settings, ORACLE_TIME_DIVISOR),
         reference: artifacts.remove(0),
         others: artifacts,

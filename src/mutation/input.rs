@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::suite::Fixture;
+use crate::suite::{Expected, Fixture};
 use crate::value::Value;
 
 /// The arguments of one call.
@@ -13,7 +13,7 @@ pub type Input = Vec<Value>;
 #[derive(Clone)]
 pub struct AnsweredInput {
     pub args: Input,
-    pub expected: Value,
+    pub expected: Expected,
 }
 
 impl AnsweredInput {

@@ -13,7 +13,7 @@ use crate::build::Artifact;
 use crate::code::Language;
 use crate::engine::{Engine, FixtureSet};
 use crate::error::{Error, MachineError};
-use crate::judge::{Evaluation, Observation, Selection, Verification};
+use crate::judge::{Evaluation, Observation, Rule, Selection, Verification};
 use crate::suite::{Case, Reference, layout};
 use crate::value::Value;
 use crate::verdict::Verdict;
@@ -103,7 +103,9 @@ pub fn measure<'a>(
     language: Option<Language>,
 ) -> Result<Measurement<'a>, Error> {
     // Against a reference that fails, every mutant would count as killed.
-    if verification.known_good().any(|(_, evaluation)| evaluation.verdict() != Verdict::Pass) {
+    if verification.checker_fault.is_some()
+        || verification.known_good().any(|(_, evaluation)| evaluation.verdict() != Verdict::Pass)
+    {
         return Err(Error::Input(verification.faults().join("\n")));
     }
     let case = verification.case;
@@ -178,12 +180,13 @@ fn counterexample(
     mutant: &Artifact,
     input: AnsweredInput,
 ) -> Result<Counterexample, MachineError> {
-    let calls = harness.calls(iter::once(&input.args));
+    let calls = harness.encode_calls(iter::once(&input.args));
     let actual = match harness.engine.observe(mutant, harness.settings, &calls)?.pop() {
-        Some(Observation::Returned(value)) => harness.oracle.rule.rounded(value),
+        Some(Observation::Returned(value)) => Rule::of(harness.case).normalised(value),
         _ => Value::Null,
     };
-    Ok(Counterexample { args: input.args, actual, expected: input.expected })
+    let expected = input.expected.value().cloned().unwrap_or(Value::Null);
+    Ok(Counterexample { args: input.args, actual, expected })
 }
 
 /// Finds the fixtures that are of no use or unfair. `evaluations` are those of the mutants.

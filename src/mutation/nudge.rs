@@ -1,6 +1,5 @@
 //! Nudging an input: moving its floats a little, to see how the reference's result follows.
 
-use super::floats::{floats, map_floats};
 use super::input::Input;
 use crate::value::Value;
 
@@ -33,7 +32,7 @@ pub struct BothWays {
 
 /// The nudged copies of an input: six for each direction, in the order of [`NudgedResults`].
 pub fn nudged_inputs(input: &Input) -> Vec<Input> {
-    let float_count = input.iter().map(|value| floats(value).len()).sum();
+    let float_count = input.iter().map(|value| value.floats().len()).sum();
     let mut nudged = Vec::new();
     for direction in directions(float_count) {
         for amount in [SLIGHT, -SLIGHT, WIDE, -WIDE, COARSE, -COARSE] {
@@ -98,8 +97,9 @@ fn nudge(input: &Input, weights: &[f64], amount: f64) -> Input {
     let mut weights = weights.iter();
     let mut nudged = Vec::new();
     for value in input {
-        nudged
-            .push(map_floats(value, &mut |x| x * (1.0 + amount * weights.next().unwrap_or(&0.0))));
+        nudged.push(
+            value.clone().map_floats(&mut |x| x * (1.0 + amount * weights.next().unwrap_or(&0.0))),
+        );
     }
     nudged
 }

@@ -6,8 +6,9 @@ use super::nudge::{BothWays, NudgedResults, nudged_inputs};
 use crate::build::Artifact;
 use crate::engine::Engine;
 use crate::error::MachineError;
-use crate::judge::{Observation, Rule};
+use crate::judge::{JudgedCall, Likeness, Observation, Rule};
 use crate::run::{Calls, Rounding, RunSettings};
+use crate::suite::{Case, Expected};
 use crate::value::Value;
 
 /// How many inputs go to one worker. Two timeouts cost the rest of them.
@@ -16,7 +17,7 @@ const INPUTS_PER_WORKER: usize = 1000;
 /// A case's known-good files, built and ready to be called.
 pub struct Oracle<'a> {
     pub engine: &'a Engine,
-    pub rule: Rule,
+    pub case: &'a Case,
     pub settings: RunSettings<'a>,
     /// The file that is mutated, and that gives the expected results.
     pub reference: Artifact,
@@ -37,7 +38,7 @@ impl Oracle<'_> {
         let mut answered = Vec::new();
         for (args, answer) in inputs.into_iter().zip(answers) {
             if let Some(expected) = answer {
-                answered.push(AnsweredInput { args, expected });
+                answered.push(AnsweredInput { args, expected: Expected::Value(expected) });
             }
         }
         Ok(answered)
@@ -51,7 +52,7 @@ impl Oracle<'_> {
         let mut fair = Vec::new();
         for (args, fairness) in inputs.into_iter().zip(assessed) {
             if let Fairness::Fair(expected) = fairness {
-                fair.push(AnsweredInput { args, expected });
+                fair.push(AnsweredInput { args, expected: Expected::Value(expected) });
             }
         }
         Ok(fair)
@@ -73,9 +74,9 @@ impl Oracle<'_> {
         let nudged: Vec<Vec<Input>> = inputs.iter().map(nudged_inputs).collect();
         let mut nudged_answers = self.answers(&nudged.concat())?.into_iter();
 
-        let mut assessed = Vec::new();
+        let mut all = Vec::new();
         for (i, answer) in answers.into_iter().enumerate() {
-            let evidence = Evidence {
+            all.push(Evidence {
                 answer,
                 other_answers: other_answers.iter_mut().map(|of_file| of_file[i].take()).collect(),
                 rounded_one_way: BothWays {
@@ -83,10 +84,47 @@ impl Oracle<'_> {
                     below: rounded_down[i].take(),
                 },
                 nudged: NudgedResults::by_direction(nudged_answers.by_ref().take(nudged[i].len())),
-            };
-            assessed.push(fairness::assess(&evidence, self.rule, source));
+                checker_accepts: true,
+            });
         }
-        Ok(assessed)
+        let rule = Rule::of(self.case);
+        if rule.has_checker() {
+            self.ask_checker(inputs, &mut all)?;
+        }
+        Ok(all.iter().map(|evidence| fairness::assess(evidence, rule, source)).collect())
+    }
+
+    /// Fills in whether the checker accepts each input's answer, and the results that are close to it.
+    fn ask_checker(&self, inputs: &[Input], all: &mut [Evidence]) -> Result<(), MachineError> {
+        let mut answered = Vec::new();
+        for (index, evidence) in all.iter().enumerate() {
+            if let Some(answer) = &evidence.answer {
+                answered.push((index, Expected::Value(answer.clone())));
+            }
+        }
+        let mut own = Vec::new();
+        let mut calls = Vec::new();
+        let mut input_of_call = Vec::new();
+        for (index, expected) in &answered {
+            own.extend(expected.value().map(|answer| (&inputs[*index][..], answer)));
+            for other in all[*index].perturbed() {
+                calls.push(JudgedCall::new(
+                    &inputs[*index],
+                    expected,
+                    Observation::Returned(other.clone()),
+                ));
+                input_of_call.push(*index);
+            }
+        }
+        let checker = self.engine.checker(self.case);
+        checker.rule_on(&mut calls)?;
+        for ((index, _), is_accepted) in answered.iter().zip(checker.accepts_as_expected(&own)?) {
+            all[*index].checker_accepts = is_accepted;
+        }
+        for (call, index) in calls.iter().zip(input_of_call) {
+            all[index].checker_accepts &= call.likeness(Rule::of(self.case)) == Likeness::Equal;
+        }
+        Ok(())
     }
 
     fn run(
@@ -100,7 +138,18 @@ impl Oracle<'_> {
             let calls = Calls::new(settings.signature, chunk.iter().map(Vec::as_slice));
             self.engine.observe(solver, settings, &calls)
         })?;
-        Ok(seen.into_iter().flatten().map(expectable_result).collect())
+        Ok(seen.into_iter().flatten().map(|seen| self.expectable_result(seen)).collect())
+    }
+
+    /// What a call returned, if a fixture can expect that. All whose order does not count is sorted.
+    fn expectable_result(&self, seen: Observation) -> Option<Value> {
+        let Observation::Returned(value) = seen else { return None };
+        let is_of_its_type = self.settings.signature.result_type().admits(&value);
+        if is_of_its_type && can_be_expected(&value) {
+            Some(Rule::of(self.case).in_order(value))
+        } else {
+            None
+        }
     }
 }
 
@@ -116,13 +165,6 @@ fn log_dropped(assessed: &[Fairness]) {
     );
 }
 
-fn expectable_result(seen: Observation) -> Option<Value> {
-    match seen {
-        Observation::Returned(value) if can_be_expected(&value) => Some(value),
-        _ => None,
-    }
-}
-
 /// Whether a fixture can expect this value.
 fn can_be_expected(value: &Value) -> bool {
     match value {
@@ -130,8 +172,14 @@ fn can_be_expected(value: &Value) -> bool {
         Value::Float(x) => x.is_finite(),
         Value::Int(n) => (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(n),
         Value::Str(text) => !text.contains('\0'),
-        Value::List(items) => items.iter().all(can_be_expected),
-        Value::Map(entries) => entries.iter().all(|(_, value)| can_be_expected(value)),
-        Value::Unfit(_) => false,
+        Value::Python(inner) => inner.floats().iter().all(|x| x.is_finite()),
+        Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Dict(_) => {
+            value.children().all(can_be_expected)
+        }
+        Value::Tuple(_)
+        | Value::Bytes(_)
+        | Value::Complex(..)
+        | Value::BigInt(_)
+        | Value::Unfit(_) => false,
     }
 }

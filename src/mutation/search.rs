@@ -3,7 +3,6 @@
 //! The search goes in rounds. Each tries fresh draws, and the neighbours of the inputs that looked
 //! promising in the round before, on the solvers that have no counterexample yet.
 
-use super::floats::floats;
 use super::harness::Harness;
 use super::input::{self, AnsweredInput, Input, remove_duplicates};
 use super::space::DrawBias;
@@ -133,13 +132,11 @@ fn run_round(
 ) -> Result<Vec<Input>, MachineError> {
     let remaining: Vec<usize> =
         (0..solvers.len()).filter(|&i| findings[i].counterexamples.is_empty()).collect();
-    let calls = harness.calls(inputs.iter().map(|input| &input.args));
+    let calls = harness.encode_calls(inputs.iter().map(|input| &input.args));
     let results = harness.engine.map(&remaining, |&solver| {
         let seen = harness.observe(solvers[solver], &calls)?;
-        Ok(RoundResult {
-            failed: harness.failed(&seen, inputs),
-            widest_gap: widest_gap(&seen, inputs),
-        })
+        let widest_gap = widest_gap(&seen, inputs);
+        Ok(RoundResult { failed: harness.failed(seen, inputs)?, widest_gap })
     })?;
     let to_check = results.iter().flat_map(|result| even_sample(&result.failed));
     let fair = harness.oracle.keep_fair(to_check.map(|i| inputs[i].args.clone()).collect())?;
@@ -178,7 +175,8 @@ fn widest_gap(seen: &[Observation], inputs: &[AnsweredInput]) -> Option<usize> {
     let mut width = 0.0;
     for (i, (seen, input)) in seen.iter().zip(inputs).enumerate() {
         let Observation::Returned(actual) = seen else { continue };
-        let gap = relative_gap(actual, &input.expected);
+        let Some(expected) = input.expected.value() else { continue };
+        let gap = relative_gap(actual, expected);
         if gap > SMALLEST_GAP && gap >= width {
             widest = Some(i);
             width = gap;
@@ -192,7 +190,7 @@ fn relative_gap(actual: &Value, expected: &Value) -> f64 {
     if actual == expected {
         return 0.0;
     }
-    let pairs = floats(actual).into_iter().zip(floats(expected));
+    let pairs = actual.floats().into_iter().zip(expected.floats());
     pairs.map(|(a, b)| (a - b).abs() / b.abs().max(1.0)).fold(0.0, f64::max)
 }
 
@@ -210,8 +208,10 @@ mod tests {
 
     #[test]
     fn the_widest_gap_is_relative_and_above_rounding_errors() {
-        let inputs = ["1.0", "1000.0", "1.0", "1.0"]
-            .map(|expected| AnsweredInput { args: Vec::new(), expected: json(expected) });
+        let inputs = ["1.0", "1000.0", "1.0", "1.0"].map(|expected| AnsweredInput {
+            args: Vec::new(),
+            expected: crate::suite::Expected::Value(json(expected)),
+        });
         let seen = ["1.000000000001", "1000.00001", "1.0000001", "crash"].map(observation);
         assert_eq!(widest_gap(&seen, &inputs), Some(2));
         assert_eq!(widest_gap(&seen[..1], &inputs), None);

@@ -69,9 +69,15 @@ fn has_discrete_part(ty: &Type) -> bool {
     match ty {
         Type::F64 => false,
         Type::Tuple(parts) => parts.iter().any(has_discrete_part),
-        Type::I64 | Type::Bool | Type::String | Type::Json | Type::List(_) | Type::Option(_) => {
-            true
-        }
+        Type::I64
+        | Type::Bool
+        | Type::String
+        | Type::Json
+        | Type::List(_)
+        | Type::Option(_)
+        | Type::Set(_)
+        | Type::Map(_)
+        | Type::Python => true,
     }
 }
 

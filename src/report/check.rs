@@ -29,6 +29,8 @@ struct FixtureJson<'a> {
     args: &'a [Value],
     actual: Value,
     expected: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    raises: Option<&'a str>,
     passed: bool,
     verdict: Verdict,
     message: String,
@@ -44,6 +46,7 @@ pub fn json<'a>(graded: &'a Graded, case: &'a Case, selection: Selection) -> Che
             args: &shown.fixture.args,
             actual: shown.actual(),
             expected: shown.expected(),
+            raises: shown.fixture.expected.error(),
             passed: shown.outcome.passed(),
             verdict: shown.outcome.verdict(),
             message: text::inert(&problem).into_owned(),
@@ -74,7 +77,11 @@ pub fn render(graded: &Graded, case: &Case, selection: Selection) -> String {
         page += &format!("\n{}\n", paint(DIM, "It printed:"));
         page += &text::indent(&text::inert(&printed), 4);
     }
-    page + "\n" + &conclusion(&record.feedback(Audience::SuiteHolder))
+    page += &format!("\n{}", conclusion(&record.feedback(Audience::SuiteHolder)));
+    for why in &record.needs_a_person {
+        page += &format!("Needs a person: {why}\n");
+    }
+    page
 }
 
 /// A line with a fixture's number, verdict and arguments, and its details below that.

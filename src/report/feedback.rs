@@ -89,7 +89,7 @@ fn explanation_lines(feedback: &Feedback, failures: &[String]) -> Vec<String> {
         Explanation::Message(message) if failures.is_empty() => vec![message.to_owned()],
         Explanation::Message(_) => {
             let mut lines = Vec::new();
-            if let Some(sentence) = feedback.near_miss {
+            if let Some(sentence) = &feedback.near_miss {
                 lines.push(format!("{sentence}."));
             }
             let failures = text::indent(&failures.concat(), 2);

@@ -17,7 +17,7 @@ pub struct Attention<'a> {
     pub why: &'a str,
 }
 
-/// Lists the grader's errors, then the inputs that could not be read, then the files that could not
+/// Lists the grader's errors and the verdicts that are in doubt, then the inputs that could not be read, then the files that could not
 /// be placed.
 pub fn list<'a>(plan: &'a Plan, tally: &'a Tally) -> Vec<Attention<'a>> {
     let mut items = Vec::new();
@@ -25,6 +25,9 @@ pub fn list<'a>(plan: &'a Plan, tally: &'a Tally) -> Vec<Attention<'a>> {
         for (cell, case) in row.cells.iter().zip(&plan.cases) {
             if cell.verdicts.count(Verdict::Error) > 0 {
                 let why = "the grader failed; grade again";
+                items.push(Attention { submitter: &row.submitter, about: &case.id, why });
+            }
+            for why in &cell.needs_a_person {
                 items.push(Attention { submitter: &row.submitter, about: &case.id, why });
             }
         }

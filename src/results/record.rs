@@ -4,12 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::credit;
 use crate::code::Language;
-use crate::judge::{
-    Audience, Count, Evaluation, Feedback, FullResult, Rule, Selection, Verification,
-};
+use crate::judge::{Audience, Count, Evaluation, Feedback, FullResult, Selection, Verification};
 use crate::limits::Limits;
 use crate::submission::{ReplyInfo, Submission};
-use crate::suite::Case;
+use crate::suite::{Case, Precision};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -37,6 +35,9 @@ pub struct Record {
     /// Sentences for the submitter, whatever the verdict.
     #[serde(default)]
     pub notes: Vec<String>,
+    /// Why a person should look at the verdict. These are not for the submitter.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs_a_person: Vec<String>,
     #[serde(default)]
     pub near_miss: bool,
     #[serde(default)]
@@ -51,10 +52,10 @@ pub struct Record {
     pub group: String,
     #[serde(default)]
     pub case_sha256: String,
-    /// The case's comparison rule, which is not written if it is the default. Reports are made from
+    /// How the case compares floats, which is not written if it is the default. Reports are made from
     /// records alone, and word a near miss by it.
-    #[serde(default, skip_serializing_if = "Rule::is_default")]
-    pub rule: Rule,
+    #[serde(default, skip_serializing_if = "Precision::is_default")]
+    pub precision: Precision,
     pub limits: Option<Limits>,
     pub toolchain: Option<String>,
     #[serde(default)]
@@ -89,6 +90,7 @@ impl Record {
             message: text::inert(message).into_owned(),
             hint: None,
             notes: Vec::new(),
+            needs_a_person: Vec::new(),
             near_miss: false,
             hidden_only: false,
             fingerprint: None,
@@ -97,7 +99,7 @@ impl Record {
             reply: submission.reply.clone(),
             group: case.group().to_owned(),
             case_sha256: case.sha256.clone(),
-            rule: Rule::of(case),
+            precision: case.contract.compare.precision,
             limits: Some(case.contract.limits),
             toolchain: None,
             protections: Vec::new(),
@@ -128,9 +130,11 @@ impl Record {
             record.matches = Some(known_bad.name.clone());
             record.hint = case.contract.hints.get(&known_bad.name).cloned();
         }
-        for warning in &evaluation.warnings {
-            let note = format!("The compiler says: {}", submission.with_own_file_name(warning));
-            record.notes.push(text::inert(&note).into_owned());
+        for note in &evaluation.remarks.notes {
+            record.notes.push(text::inert(&submission.with_own_file_name(note)).into_owned());
+        }
+        for why in &evaluation.remarks.for_a_person {
+            record.needs_a_person.push(text::inert_line(&submission.with_own_file_name(why)));
         }
         record
     }
@@ -143,7 +147,7 @@ impl Record {
             hidden: self.hidden,
             message: &self.message,
             near_miss: self.near_miss,
-            rule: self.rule,
+            precision: self.precision,
             matches: self.matches.as_deref(),
             hint: self.hint.as_deref(),
             notes: &self.notes,
@@ -181,7 +185,10 @@ mod tests {
     fn record(results: &str) -> Record {
         let case = TestCase::doubling().with_partial_credit().references(&["broken.py"]).load();
         let mut evaluation = evaluation(&case, results);
-        evaluation.warnings.push("your-submission.py: unused\x1b".to_owned());
+        evaluation
+            .remarks
+            .notes
+            .push("The compiler says: your-submission.py: unused\x1b".to_owned());
         Record::of(&submission(&case), &verification(&case, &[BROKEN]), Selection::All, &evaluation)
     }
 
@@ -223,7 +230,7 @@ mod tests {
     fn a_record_reads_back_and_does_not_name_the_default_rule() {
         let record = record(BROKEN);
         let line = serde_json::to_string(&record).unwrap();
-        assert!(!line.contains("\"rule\""), "{line}");
+        assert!(!line.contains("\"precision\""), "{line}");
         assert_eq!(serde_json::from_str::<Record>(&line).unwrap(), record);
     }
 }

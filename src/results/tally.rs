@@ -10,6 +10,9 @@ use crate::code::Language;
 use crate::judge::Count;
 use crate::verdict::Verdict;
 
+/// How many reasons for a person's attention are kept for one submitter and case.
+const MOST_REASONS: usize = 3;
+
 /// The sums of a run's records, as a table with a row for each submitter and a column for each case.
 /// Its size does not grow with the number of samples.
 pub struct Tally {
@@ -41,6 +44,8 @@ pub struct CaseTally {
     pub verdicts: VerdictCounts,
     /// The fixtures of the latest record, visible and hidden together.
     pub fixtures: Count,
+    /// The first few different reasons why a person should look at a verdict.
+    pub needs_a_person: Vec<String>,
     score_sum: f64,
 }
 
@@ -147,6 +152,11 @@ impl SubmitterTally {
 impl CaseTally {
     fn add(&mut self, record: &Record) {
         self.verdicts.add(record.verdict);
+        for why in &record.needs_a_person {
+            if self.needs_a_person.len() < MOST_REASONS && !self.needs_a_person.contains(why) {
+                self.needs_a_person.push(why.clone());
+            }
+        }
         self.score_sum += record.score.unwrap_or(0.0);
         self.fixtures = Count {
             passed: record.visible.passed + record.hidden.passed,

@@ -26,7 +26,9 @@ impl Calls {
         for args in all {
             calls.allow_time_for(args.iter().map(|value| value.measure().values).sum());
             calls.starts.push(calls.frames.len());
-            protocol::frame(&mut calls.frames, |out| codec::encode_tuple(types.parts(), args, out));
+            protocol::frame(&mut calls.frames, |out| {
+                codec::encode(&types.in_python(Value::List(args.to_vec())), out)
+            });
         }
         calls
     }

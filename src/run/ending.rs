@@ -49,7 +49,7 @@ pub fn crash(what: &str, stderr: &str) -> Failure {
     if let Some(at) = stderr.find(" panicked at ") {
         let mut lines = quotable_lines(&stderr[at + 1..]);
         lines.truncate(LINES_QUOTED);
-        return crash_with(lines.join("\n"), Cause::Panic);
+        return crash_with(lines.join("\n"), Cause::Reported);
     }
     let mut lines = quotable_lines(stderr);
     lines.drain(..lines.len().saturating_sub(LINES_QUOTED));
@@ -103,7 +103,7 @@ mod tests {
         let failure = crash("solve returned 101, not 0", stderr);
         assert_eq!(
             (&*failure.message, failure.cause),
-            ("panicked at a.rs:1:2:\noops", Cause::Panic)
+            ("panicked at a.rs:1:2:\noops", Cause::Reported)
         );
     }
 

@@ -79,7 +79,7 @@ impl Servers {
 
     fn start(&self, runtime: &Arc<Runtime>) -> Result<Server, MachineError> {
         let mut command = match &runtime.server {
-            Some(interpreter) => command_for(interpreter),
+            Some(interpreter) => interpreter_command(interpreter),
             None => self.sandbox.own_command(worker::PROCESS_NAME)?,
         };
         command.args(&runtime.preload);
@@ -104,7 +104,8 @@ impl Servers {
     }
 }
 
-fn command_for(server: &ServerCommand) -> Command {
+/// The command for an interpreter's fork server, with nothing of the grader's environment.
+fn interpreter_command(server: &ServerCommand) -> Command {
     let mut command = Command::new(&server.program);
     command.args(&server.args).env_clear().envs(server.environment.iter().cloned());
     command

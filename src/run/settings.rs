@@ -1,25 +1,36 @@
 //! How a solver is to be run.
 
 use super::calls::Calls;
+use crate::code::GivenFile;
 use crate::limits::Limits;
+use crate::suite::Contract;
 use crate::value::Signature;
 
 #[derive(Clone, Copy)]
 pub struct RunSettings<'a> {
     pub signature: &'a Signature,
+    /// The case's preludes, in every language.
+    pub preludes: &'a [GivenFile],
     pub limits: Limits,
     pub rounding: Rounding,
-    /// Whether to make no more calls after a failure that is not a Rust panic.
+    /// Whether to make no more calls after a failure that native code did not report itself.
     pub stop_at_failure: bool,
     /// The calls that will be made first, if they may be sent before the code is loaded.
     pub first_calls: Option<&'a Calls>,
 }
 
 impl<'a> RunSettings<'a> {
-    /// The settings for grading.
+    /// The settings for grading a solver of this contract.
+    pub fn of(contract: &'a Contract) -> RunSettings<'a> {
+        let settings = RunSettings::new(&contract.signature, contract.limits);
+        RunSettings { preludes: &contract.preludes, ..settings }
+    }
+
+    /// The settings for a function that has no prelude.
     pub fn new(signature: &'a Signature, limits: Limits) -> RunSettings<'a> {
         RunSettings {
             signature,
+            preludes: &[],
             limits,
             rounding: Rounding::Nearest,
             stop_at_failure: false,

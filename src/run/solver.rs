@@ -9,13 +9,15 @@ use super::servers::Servers;
 use super::settings::RunSettings;
 use super::worker_process::WorkerProcess;
 use crate::build::{self, Artifact};
+use crate::code::Language;
 use crate::error::MachineError;
 use crate::files::MIB;
 use crate::judge::Observation;
+use crate::language;
 use crate::protocol::{Response, Setup, Trouble};
 use crate::sandbox;
-use crate::value::Value;
-use crate::verdict::{Cause, Failure, SolverError, Verdict};
+use crate::value::DEFAULT_ENTRY;
+use crate::verdict::{Cause, Failure, Remarks, SolverError, Verdict, lacks_function};
 
 /// After this many timeouts the remaining calls are not made, so an endless loop costs seconds.
 const MOST_TIMEOUTS: usize = 2;
@@ -31,8 +33,10 @@ pub struct Solver<'a> {
     timeouts: usize,
     /// How long it has slept, in all of its workers.
     slept: Duration,
-    failed_without_panic: bool,
+    failed_abruptly: bool,
     printed: Head,
+    /// What there is to say of how the code was built and loaded.
+    pub remarks: Remarks,
 }
 
 impl<'a> Solver<'a> {
@@ -50,8 +54,9 @@ impl<'a> Solver<'a> {
             unsent_first_calls: &[],
             timeouts: 0,
             slept: Duration::ZERO,
-            failed_without_panic: false,
+            failed_abruptly: false,
             printed: Head::default(),
+            remarks: Remarks { notes: artifact.notes.clone(), ..Remarks::default() },
         };
         let mut unsent = settings.first_calls.map_or(&[][..], |calls| calls.frames_from(0));
         solver.worker = Some(solver.start_worker(&mut unsent)?);
@@ -65,30 +70,35 @@ impl<'a> Solver<'a> {
     pub fn call(
         &mut self,
         calls: &Calls,
-        mut observe: impl FnMut(Observation),
+        mut observe: impl FnMut(Observation) -> Result<(), MachineError>,
     ) -> Result<(), MachineError> {
         let limit = Duration::from_millis(self.settings.limits.cpu_ms) + calls.packing_time();
         let mut unsent = self.prepare_for(calls);
         for index in 0..calls.len() {
-            let has_stopped = self.failed_without_panic && self.settings.stop_at_failure;
+            let has_stopped = self.failed_abruptly && self.settings.stop_at_failure;
             if has_stopped || self.timeouts >= MOST_TIMEOUTS {
-                observe(Observation::Unrun);
+                observe(Observation::Unrun)?;
                 continue;
             }
             if self.worker.is_none() {
                 unsent = calls.frames_from(index);
             }
-            match self.next_result(limit, &mut unsent) {
-                Ok(value) => observe(Observation::Returned(value)),
-                Err(error) => observe(Observation::Failed(self.count(error.into_failure()?))),
-            }
+            observe(match self.next_observation(limit, &mut unsent) {
+                Ok(observation) => observation,
+                Err(error) => Observation::Failed(self.count(error.into_failure()?)),
+            })?;
         }
         Ok(())
     }
 
-    /// Whether any call has failed other than by a Rust panic.
-    pub fn has_failed_without_panic(&self) -> bool {
-        self.failed_without_panic
+    /// The language that the solver was written in.
+    pub fn language(&self) -> Language {
+        self.artifact.language
+    }
+
+    /// Whether any call has failed in a way that native code did not report itself, as by a signal.
+    pub fn has_failed_abruptly(&self) -> bool {
+        self.failed_abruptly
     }
 
     pub fn has_timed_out(&self) -> bool {
@@ -120,8 +130,12 @@ impl<'a> Solver<'a> {
         calls.frames_from(0)
     }
 
-    /// The result of the next call, from the present worker or else from a new one.
-    fn next_result(&mut self, limit: Duration, unsent: &mut &[u8]) -> Result<Value, SolverError> {
+    /// What the next call gives, in the present worker or else in a new one.
+    fn next_observation(
+        &mut self,
+        limit: Duration,
+        unsent: &mut &[u8],
+    ) -> Result<Observation, SolverError> {
         let mut worker = match self.worker.take() {
             Some(worker) => worker,
             None => self.restart_worker(unsent)?,
@@ -131,26 +145,37 @@ impl<'a> Solver<'a> {
         match response {
             Ok(Response::Returned(value)) => {
                 self.worker = Some(worker);
-                Ok(self.settings.signature.conform_result(value))
+                let source = language::of(self.artifact.language).value_source();
+                Ok(Observation::Returned(self.settings.signature.conform_result(value, source)))
             }
-            Ok(Response::Raised(traceback)) => {
+            Ok(Response::Raised { classes, traceback }) => {
                 self.worker = Some(worker);
                 let failure = ending::exception(traceback);
                 ending::check_threads(&failure)?;
-                Err(failure.into())
+                Ok(Observation::Raised { classes: Some(classes), failure: self.count(failure) })
+            }
+            Ok(Response::Misfit(message)) => {
+                self.worker = Some(worker);
+                Err(Failure { verdict: Verdict::Wrong, message, cause: Cause::Reported }.into())
             }
             other => {
+                let is_error_status =
+                    matches!(other, Ok(Response::Trouble(Trouble::ErrorStatus, _)));
                 let failure = worker.end_after(other)?;
                 self.printed.push(&worker.connection.take_printed());
-                Err(failure.into())
+                if !is_error_status {
+                    return Err(failure.into());
+                }
+                let failure = self.count(Failure { cause: Cause::Reported, ..failure });
+                Ok(Observation::Raised { classes: None, failure })
             }
         }
     }
 
     /// Takes note of a failed call, and gives the failure as its submitter is to see it.
     fn count(&mut self, failure: Failure) -> Failure {
-        if failure.cause != Cause::Panic {
-            self.failed_without_panic = true;
+        if failure.cause != Cause::Reported {
+            self.failed_abruptly = true;
         }
         if failure.verdict == Verdict::Timeout {
             self.timeouts += 1;
@@ -181,6 +206,7 @@ impl<'a> Solver<'a> {
         let failure = match response {
             Ok(Response::Loaded) => return Ok(worker),
             Ok(Response::Trouble(Trouble::NoSolve, why)) => {
+                let why = if why.is_empty() { lacks_function(DEFAULT_ENTRY, []) } else { why };
                 Failure::no_solve(&why, &self.artifact.declaration)
             }
             Ok(Response::Trouble(Trouble::OtherContract, _)) => Failure::new(

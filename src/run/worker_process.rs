@@ -97,7 +97,7 @@ impl<'a> WorkerProcess<'a> {
             if let Some(body) =
                 protocol::first_frame(&self.inbox[self.taken..]).map_err(|_| junk())?
             {
-                self.taken += 4 + body.len();
+                self.taken += protocol::FRAME_HEADER_BYTES + body.len();
                 return Ok(Response::decode(body).map_err(|_| junk())?);
             }
             self.inbox.drain(..self.taken);
@@ -137,7 +137,7 @@ impl<'a> WorkerProcess<'a> {
         self.end()?;
         self.connection.read_printed();
         let failure = match instead {
-            Ok(Response::Trouble(Trouble::Crash, what)) => {
+            Ok(Response::Trouble(Trouble::Crash | Trouble::ErrorStatus, what)) => {
                 ending::crash(&what, &self.connection.last_stderr())
             }
             Ok(Response::Trouble(Trouble::Memory, _)) => self.watchdog.out_of_memory(),

@@ -5,7 +5,7 @@ use super::fixture::Fixture;
 use super::references::{Reference, Role};
 use crate::code::{Code, Language};
 
-/// A task: what `solve` must do, the fixtures that test it, and code known to pass or fail them.
+/// A task: what a function must do, the fixtures that test it, and code known to pass or fail them.
 pub struct Case {
     /// The name of the case's folder.
     pub id: String,
@@ -15,7 +15,7 @@ pub struct Case {
     pub hidden: Vec<Fixture>,
     /// The known-good and known-bad files, in the order of their roles.
     pub references: Vec<Reference>,
-    /// A hash of the signature and of every fixture.
+    /// A hash of the function, the comparison rule and every fixture.
     pub sha256: String,
     /// Whether generated visible fixtures were left out because they no longer fit the contract.
     /// Only `FixturePolicy::Redrawn` allows that.

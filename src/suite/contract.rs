@@ -1,25 +1,30 @@
-//! Reading `contract.toml`, which says what a case's `solve` must do.
+//! Reading `contract.toml`, which says what a case's function must do.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use super::compare::Compare;
 use super::config::{self, Config};
 use super::domain::Domain;
 use super::fault::Faults;
-use super::names;
 use super::references::{Reference, Role};
 use super::toml_file::{self, Item};
+use super::{given, names};
+use crate::code::GivenFile;
 use crate::limits::Limits;
-use crate::value::{Field, Returns, Signature, Type};
+use crate::value::{DEFAULT_ENTRY, Field, Returns, Signature, Type};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 14] = [
     "format",
     "title",
     "statement",
     "aliases",
     "group",
+    "entry",
+    "prelude",
     "args",
     "returns",
+    "compare",
     "hints",
     "limits",
     "provenance",
@@ -31,11 +36,14 @@ const PROVENANCE_KEYS: [&str; 6] = ["source", "id", "family", "license", "sha256
 #[derive(Clone, Debug)]
 pub struct Contract {
     pub title: Option<String>,
-    /// What `solve` must do, as plain text for submitters.
+    /// What the function must do, as plain text for submitters.
     pub statement: String,
     pub aliases: Vec<Alias>,
     pub group: Option<String>,
     pub signature: Signature,
+    /// The code that solvers may use without defining it, in every language that has some.
+    pub preludes: Vec<GivenFile>,
+    pub compare: Compare,
     /// The domain of each argument, in the signature's order.
     pub domains: Vec<Domain>,
     /// What to tell a submitter who fails as a known-bad file does, by that file's name without its
@@ -65,6 +73,11 @@ struct FieldList {
 }
 
 impl Contract {
+    /// Every file of code that the contract names.
+    pub fn given_files(&self) -> impl Iterator<Item = &GivenFile> {
+        self.preludes.iter().chain(&self.compare.checker)
+    }
+
     /// Reads the file, and notes its faults.
     ///
     /// A faulty file still gives a contract if its signature can be read, so that the case's
@@ -75,10 +88,16 @@ impl Contract {
         references: &[Reference],
         faults: &Faults,
     ) -> Option<Contract> {
-        toml_file::read(path, faults, |top| Contract::from_table(top, config, references))
+        let folder = path.parent()?;
+        toml_file::read(path, faults, |top| Contract::from_table(top, folder, config, references))
     }
 
-    fn from_table(top: Item, config: &Config, references: &[Reference]) -> Option<Contract> {
+    fn from_table(
+        top: Item,
+        folder: &Path,
+        config: &Config,
+        references: &[Reference],
+    ) -> Option<Contract> {
         top.table(&KEYS)?;
         let title = top.get("title").and_then(Item::text);
         let group = top.get("group").and_then(Item::text);
@@ -92,6 +111,9 @@ impl Contract {
             .require("args", r#"[{ name = "x", type = "f64" }]"#)
             .and_then(|list| read_fields(list, &Domain::KEYS));
         let returns = top.require("returns", "\"f64\"").and_then(read_returns);
+        let entry = top.get("entry").and_then(read_entry).unwrap_or(DEFAULT_ENTRY.to_owned());
+        let preludes = top.get("prelude").and_then(|list| given::read_preludes(list, folder));
+        let compare = Compare::read(top, returns.as_ref().map(Returns::whole_type), folder);
 
         // Every key has been checked by now, so giving up hides no fault.
         let args = args?;
@@ -100,7 +122,9 @@ impl Contract {
             statement: statement.unwrap_or_default(),
             aliases: aliases.unwrap_or_default(),
             group,
-            signature: Signature { args: args.fields, returns: returns? },
+            signature: Signature { entry, args: args.fields, returns: returns? },
+            preludes: preludes.unwrap_or_default(),
+            compare,
             domains: args.domains,
             hints,
             limits,
@@ -109,6 +133,16 @@ impl Contract {
             partial_credit: config.partial_credit,
         })
     }
+}
+
+fn read_entry(item: Item) -> Option<String> {
+    let name = item.text()?;
+    if !names::is_identifier(&name) {
+        return item.fault(format!(
+            "`{name}` cannot name a function; give the name alone, in ASCII letters, digits and `_`"
+        ));
+    }
+    Some(name)
 }
 
 fn read_alias(item: Item) -> Option<Alias> {
@@ -191,7 +225,9 @@ mod tests {
     fn contract(text: &str) -> Result<Contract, String> {
         let config =
             Config { limits: Limits { load_ms: 7, ..Limits::default() }, ..Config::default() };
-        toml_file::parse_for_test(text, |top| Contract::from_table(top, &config, &[]))
+        toml_file::parse_for_test(text, |top| {
+            Contract::from_table(top, Path::new(""), &config, &[])
+        })
     }
 
     #[test]

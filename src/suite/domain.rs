@@ -46,7 +46,7 @@ impl Domain {
 }
 
 fn read_range(item: Item, ty: &Type) -> Option<(Value, Value)> {
-    let type_of_ends = if ty.contains(&Type::F64) || ty.contains(&Type::Json) {
+    let type_of_ends = if [Type::F64, Type::Json, Type::Python].iter().any(|it| ty.contains(it)) {
         Type::F64
     } else if ty.contains(&Type::I64) {
         Type::I64

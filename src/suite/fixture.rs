@@ -1,5 +1,6 @@
 //! One fixture, and reading it from its line of JSON.
 
+use super::names;
 use crate::text;
 use crate::value::{self, Field, Returns, Signature, Type, Value};
 
@@ -7,7 +8,32 @@ use crate::value::{self, Field, Returns, Signature, Type, Value};
 const MAX_LINE: usize = 16 << 20;
 const KEYS: [&str; 4] = ["variant", "args", "expected", "generated"];
 
-/// One test of `solve`: its arguments, and the result that it must give.
+/// What a call must give.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expected {
+    Value(Value),
+    /// An error. This is the name of Python's class for it; in other languages any error will do.
+    Error(String),
+}
+
+impl Expected {
+    pub fn value(&self) -> Option<&Value> {
+        match self {
+            Expected::Value(value) => Some(value),
+            Expected::Error(_) => None,
+        }
+    }
+
+    /// The class of the error, if one is expected.
+    pub fn error(&self) -> Option<&str> {
+        match self {
+            Expected::Value(_) => None,
+            Expected::Error(class) => Some(class),
+        }
+    }
+}
+
+/// One test of a case's function: its arguments, and what it must give for them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fixture {
     /// The number, from 1, of the set of fixtures that it is in.
@@ -17,14 +43,14 @@ pub struct Fixture {
     /// Its line in its file, from 1.
     pub line: usize,
     pub args: Vec<Value>,
-    pub expected: Value,
+    pub expected: Expected,
     /// Whether `harden` drew it, and so may replace it.
     pub generated: bool,
 }
 
 impl Fixture {
     /// A fixture that is in no file yet, so its `index` and `line` are 0.
-    pub fn new(variant: u32, args: Vec<Value>, expected: Value) -> Fixture {
+    pub fn new(variant: u32, args: Vec<Value>, expected: Expected) -> Fixture {
         Fixture { variant, index: 0, line: 0, args, expected, generated: false }
     }
 }
@@ -32,12 +58,19 @@ impl Fixture {
 /// Reads a line, and gives its values the signature's types.
 pub(super) fn parse(json: &str, signature: &Signature) -> Result<Fixture, String> {
     let untyped = parse_untyped(json)?;
-    let args = conform_fields("args", "takes", untyped.args, &signature.args)?;
-    let expected = conform_expected(untyped.expected, &signature.returns)?;
-    check_result_size(&expected)?;
-    let has_json = signature.args_type().contains(&Type::Json)
-        || signature.result_type().contains(&Type::Json);
-    if has_json && let Some(number) = oversized_integer(json) {
+    let takes = format!("{} takes", signature.entry);
+    let args = conform_fields("args", &takes, untyped.args, &signature.args)?;
+    let expected = match untyped.expected {
+        Expected::Value(value) => {
+            let value = conform_expected(value, signature)?;
+            check_result_size(&value)?;
+            Expected::Value(value)
+        }
+        error @ Expected::Error(_) => error,
+    };
+    if signature.uses(&Type::Json)
+        && let Some(number) = oversized_integer(json)
+    {
         let number = text::shorten(number, 40);
         return Err(format!("{number} is over the 64-bit limit on integers; write it as a string"));
     }
@@ -52,12 +85,14 @@ pub(super) fn parse_untyped(json: &str) -> Result<Fixture, String> {
     let mut variant = 1;
     let mut args = None;
     let mut expected = None;
+    let mut raises = None;
     let mut generated = false;
     for (key, value) in entries {
         match (key.as_str(), value) {
             ("args", Value::List(values)) => args = Some(values),
             ("args", _) => return Err("`args` must be an array, even for one argument".to_owned()),
             ("expected", value) => expected = Some(value),
+            ("raises", value) => raises = Some(read_class(value)?),
             ("variant", Value::Int(number @ 1..=0xffff_ffff)) => variant = number as u32,
             ("variant", _) => return Err("`variant` must be a whole number from 1".to_owned()),
             ("generated", Value::Bool(flag)) => generated = flag,
@@ -66,8 +101,29 @@ pub(super) fn parse_untyped(json: &str) -> Result<Fixture, String> {
         }
     }
     let args = args.ok_or("`args` is missing; add the arguments as an array")?;
-    let expected = expected.ok_or("`expected` is missing; add what solve must return")?;
+    let expected = match (expected, raises) {
+        (Some(value), None) => Expected::Value(value),
+        (None, Some(class)) => Expected::Error(class),
+        (Some(_), Some(_)) => {
+            return Err("it has both `expected` and `raises`; keep one".to_owned());
+        }
+        (None, None) => {
+            let why = "`expected` is missing; add what the function must return, or else `raises`";
+            return Err(why.to_owned());
+        }
+    };
     Ok(Fixture { generated, ..Fixture::new(variant, args, expected) })
+}
+
+/// Reads `raises`, which is the name of a class. It may have its module before it.
+fn read_class(value: Value) -> Result<String, String> {
+    match value {
+        Value::Str(name) if name.split('.').all(names::is_identifier) => Ok(name),
+        _ => {
+            Err(r#"`raises` must be the name of an exception's class, such as "ValueError""#
+                .to_owned())
+        }
+    }
 }
 
 /// Parses a line as JSON, within the limits on its length and its nesting.
@@ -107,29 +163,30 @@ fn check_other_key(key: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn conform_expected(expected: Value, returns: &Returns) -> Result<Value, String> {
-    match returns {
+fn conform_expected(expected: Value, signature: &Signature) -> Result<Value, String> {
+    match &signature.returns {
         Returns::Single(ty) => ty.read("expected", expected),
         Returns::Named(fields) => {
             let Value::List(values) = expected else {
                 return Err(format!("expected must be an array: [{}]", names_of(fields)));
             };
-            Ok(Value::List(conform_fields("expected", "returns", values, fields)?))
+            let returns = format!("{} returns", signature.entry);
+            Ok(Value::List(conform_fields("expected", &returns, values, fields)?))
         }
     }
 }
 
 /// Gives each value its field's type. An error says that the fixture's `key` has the values, and
-/// that solve `verb` the fields.
+/// names the fields after `wanted`, such as "solve takes".
 fn conform_fields(
     key: &str,
-    verb: &str,
+    wanted: &str,
     values: Vec<Value>,
     fields: &[Field],
 ) -> Result<Vec<Value>, String> {
     if values.len() != fields.len() {
         return Err(format!(
-            "{key} has {}, but solve {verb} {} ({})",
+            "{key} has {}, but {wanted} {} ({})",
             text::count(values.len(), "value"),
             fields.len(),
             names_of(fields)
@@ -192,14 +249,17 @@ mod tests {
 
     fn signature(returns: Type) -> Signature {
         let args = vec![Field { name: "x".into(), ty: Type::F64 }];
-        Signature { args, returns: Returns::Single(returns) }
+        Signature::new(args, Returns::Single(returns))
     }
 
     #[test]
     fn values_take_the_types_of_the_signature() {
         let fixture =
             parse(r#"{"args": [1], "expected": 2.0, "why": "a note"}"#, &signature(Type::I64));
-        assert_eq!(fixture, Ok(Fixture::new(1, vec![Value::Float(1.0)], Value::Int(2))));
+        assert_eq!(
+            fixture,
+            Ok(Fixture::new(1, vec![Value::Float(1.0)], Expected::Value(Value::Int(2))))
+        );
     }
 
     #[test]

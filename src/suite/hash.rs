@@ -5,13 +5,36 @@
 //! contract key may add a part to a hash, but only for a case that uses the key.
 
 use super::case::Case;
+use super::compare::{Compare, Precision};
+use super::contract::Contract;
 use crate::digest::{self, quoted};
 use crate::limits::Limits;
-use crate::value::{Field, Returns, Signature, Type};
+use crate::value::{DEFAULT_ENTRY, Field, Returns, Signature, Type};
 
-/// `case_sha256`, from the signature and the hashes of the two files of fixtures.
-pub fn of_case(signature: &Signature, visible_sha256: &str, hidden_sha256: &str) -> String {
-    digest::sha256_of_parts([&signature_text(signature), visible_sha256, hidden_sha256])
+/// `case_sha256`, from all in a contract that can change a verdict, and the hashes of the two files of
+/// fixtures. The limits are in the suite's hash instead.
+pub fn of_case(contract: &Contract, visible_sha256: &str, hidden_sha256: &str) -> String {
+    let Contract { signature, preludes, compare, .. } = contract;
+    let mut parts = vec![signature_text(signature), visible_sha256.into(), hidden_sha256.into()];
+    if signature.entry != DEFAULT_ENTRY {
+        parts.push(format!("entry {}", signature.entry));
+    }
+    for prelude in preludes {
+        parts.push(format!("prelude {}\n{}", quoted(prelude.name()), prelude.text));
+    }
+    let Compare { precision, any_order, checker } = compare;
+    match precision {
+        _ if precision.is_default() => {}
+        Precision::Places(places) => parts.push(format!("places {places}")),
+        Precision::Tolerance { abs, rel } => parts.push(format!("abs {abs:e} rel {rel:e}")),
+    }
+    if *any_order {
+        parts.push("order any".to_owned());
+    }
+    if let Some(checker) = checker {
+        parts.push(format!("checker\n{}", checker.text));
+    }
+    digest::sha256_of_parts(parts)
 }
 
 /// `suite_sha256`, which covers all that a score on these cases depends on.
@@ -79,6 +102,9 @@ fn type_text(ty: &Type) -> String {
         Type::Bool => "Bool".to_owned(),
         Type::String => "String".to_owned(),
         Type::Json => "Json".to_owned(),
+        Type::Python => "Python".to_owned(),
+        Type::Set(item) => format!("Set({})", type_text(item)),
+        Type::Map(parts) => format!("Map({}, {})", type_text(&parts[0]), type_text(&parts[1])),
         Type::List(item) => format!("List({})", type_text(item)),
         Type::Option(value) => format!("Option({})", type_text(value)),
         Type::Tuple(parts) => {
@@ -97,7 +123,7 @@ mod tests {
         let ty = "list<tuple<f64, option<string>>>".parse().unwrap();
         let args = vec![Field { name: "xs".into(), ty }];
         assert_eq!(
-            signature_text(&Signature { args, returns: Returns::Single(Type::Json) }),
+            signature_text(&Signature::new(args, Returns::Single(Type::Json))),
             "Signature { args: [Field { name: \"xs\", ty: List(Tuple([F64, Option(String)])) }], \
              returns: Single(Json) }"
         );

@@ -41,6 +41,14 @@ pub fn hidden_fixtures(case_id: &str) -> String {
     format!("{}/{HIDDEN_FILE}", case_folder(case_id))
 }
 
+/// The file that a case's contract names by `path`, which may start with one `..`.
+pub fn given_file(case_id: &str, path: &str) -> String {
+    let folder = if path.starts_with("../") { CONTRACTS.to_owned() } else { case_folder(case_id) };
+    let parts: Vec<&str> =
+        path.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+    format!("{folder}/{}", parts.join("/"))
+}
+
 /// `reference/<case>`
 pub fn reference_folder(case_id: &str) -> String {
     format!("{REFERENCE}/{case_id}")
@@ -60,6 +68,8 @@ mod tests {
         assert_eq!(contract("mean"), "contracts/mean/contract.toml");
         assert_eq!(visible_fixtures("mean"), "contracts/mean/fixtures.jsonl");
         assert_eq!(hidden_fixtures("mean"), "contracts/mean/hidden.jsonl");
+        assert_eq!(given_file("mean", "./lib/a.py"), "contracts/mean/lib/a.py");
+        assert_eq!(given_file("mean", "../a.py"), "contracts/a.py");
         assert_eq!(reference("mean", "fixed.py"), "reference/mean/fixed.py");
     }
 }

@@ -109,7 +109,7 @@ impl Suite {
         let contract = contract?;
         Some(Case {
             id,
-            sha256: hash::of_case(&contract.signature, &visible.sha256, &hidden.sha256),
+            sha256: hash::of_case(&contract, &visible.sha256, &hidden.sha256),
             contract,
             visible: visible.fixtures,
             hidden: hidden.fixtures,

@@ -5,6 +5,7 @@
 
 pub mod builtin;
 mod case;
+mod compare;
 mod config;
 mod contract;
 mod domain;
@@ -12,6 +13,7 @@ mod fault;
 mod fixture;
 mod fixture_file;
 mod folder;
+mod given;
 pub mod hash;
 pub mod layout;
 mod load;
@@ -23,10 +25,11 @@ mod toml_file;
 pub mod writer;
 
 pub use case::Case;
+pub use compare::{Compare, Precision};
 pub use config::Config;
 pub use contract::Contract;
 pub use domain::Domain;
-pub use fixture::Fixture;
+pub use fixture::{Expected, Fixture};
 pub use fixture_file::{FixturePolicy, replace_generated};
 pub use load::Suite;
 pub use names::{normal, unfit_for_a_field};

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::Expected;
 use super::writer::{self, ContractWriter, Marking, Quoting};
 use super::{Domain, Fixture, FixturePolicy, Role, Suite, layout, replace_generated};
 use crate::code::Language;
@@ -83,7 +84,7 @@ fn redrawing_keeps_the_lines_that_a_person_wrote() {
     let by_hand = " {\"args\":[1],\"expected\":1}\n";
     let drawn = "{\"args\": [2], \"expected\": 2, \"generated\": true}\n";
     fs::write(&path, format!("{drawn}\n{by_hand}")).unwrap();
-    replace_generated(&path, &[Fixture::new(1, vec![], Value::Null)]).unwrap();
+    replace_generated(&path, &[Fixture::new(1, vec![], Expected::Value(Value::Null))]).unwrap();
     let redrawn = "{\"variant\": 1, \"args\": [], \"expected\": null, \"generated\": true}\n";
     assert_eq!(fs::read_to_string(&path).unwrap(), format!("{by_hand}{redrawn}"));
 }
@@ -99,8 +100,8 @@ fn the_reader_reads_back_what_the_writer_wrote() {
         let result = random_type(&mut random, 2);
         let domains = [random_domain(&mut random, &arg.ty)];
         let args = vec![random_value(&mut random, &arg.ty)];
-        let fixture = Fixture::new(3, args, random_value(&mut random, &result));
-        let signature = Signature { args: vec![arg], returns: Returns::Single(result) };
+        let fixture = Fixture::new(3, args, Expected::Value(random_value(&mut random, &result)));
+        let signature = Signature::new(vec![arg], Returns::Single(result));
 
         let mut contract =
             ContractWriter::new(*random.pick(&[Quoting::OneLine, Quoting::Readable]));
@@ -153,7 +154,7 @@ fn random_value(random: &mut Random, ty: &Type) -> Value {
         Type::I64 => Value::Int(random.between(i64::MIN.into(), i64::MAX.into())),
         Type::Bool => Value::Bool(random.one_in(2)),
         Type::String => Value::Str(random_text(random)),
-        Type::Json | Type::Option(_) => Value::Null,
+        Type::Json | Type::Option(_) | Type::Set(_) | Type::Map(_) | Type::Python => Value::Null,
         Type::List(_) | Type::Tuple(_) => {
             Value::List(ty.parts().iter().map(|part| random_value(random, part)).collect())
         }

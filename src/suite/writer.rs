@@ -5,12 +5,14 @@
 
 use toml_edit::{Array, DocumentMut, InlineTable, Table, TomlError, Value as TomlValue};
 
+use super::compare::{Compare, Precision};
 use super::domain::Domain;
-use super::fixture::Fixture;
+use super::fixture::{Expected, Fixture};
 use super::references::Role;
 use super::toml_file::FORMAT;
+use crate::code::GivenFile;
 use crate::limits::Limits;
-use crate::value::{Field, Returns, Signature, Value};
+use crate::value::{DEFAULT_ENTRY, Field, Returns, Signature, Value};
 
 /// Whether lines of fixtures say that `harden` drew them.
 #[derive(Clone, Copy)]
@@ -29,8 +31,11 @@ pub fn fixture_lines(fixtures: &[Fixture], marking: Marking) -> String {
     let mut lines = String::new();
     for Fixture { variant, args, expected, .. } in fixtures {
         let args = Value::List(args.clone());
-        lines +=
-            &format!(r#"{{"variant": {variant}, "args": {args}, "expected": {expected}{mark}}}"#);
+        let expected = match expected {
+            Expected::Value(value) => format!(r#""expected": {value:#}"#),
+            Expected::Error(class) => format!(r#""raises": "{class}""#),
+        };
+        lines += &format!(r#"{{"variant": {variant}, "args": {args:#}, {expected}{mark}}}"#);
         lines += "\n";
     }
     lines
@@ -100,8 +105,37 @@ impl ContractWriter {
         self.document["aliases"] = toml_edit::value(aliases);
     }
 
-    /// Sets `args` and `returns`. `domains` has one for each argument, or is empty.
+    /// Sets `prelude`, for files that will lie beside the contract.
+    pub fn set_preludes(&mut self, preludes: &[GivenFile]) {
+        let names: Array = preludes.iter().map(|file| self.quoted(file.name())).collect();
+        self.document["prelude"] = toml_edit::value(names);
+    }
+
+    /// Sets `[compare]`. Its checker will lie beside the contract.
+    pub fn set_compare(&mut self, compare: &Compare) {
+        let mut table = Table::new();
+        match compare.precision {
+            precision if precision.is_default() => {}
+            Precision::Places(places) => table["places"] = toml_edit::value(i64::from(places)),
+            Precision::Tolerance { abs, rel } => {
+                table["abs"] = spelled_as_json(&Value::Float(abs)).into();
+                table["rel"] = spelled_as_json(&Value::Float(rel)).into();
+            }
+        }
+        if compare.any_order {
+            table["order"] = toml_edit::value("any");
+        }
+        if let Some(checker) = &compare.checker {
+            table["checker"] = self.quoted(checker.name()).into();
+        }
+        self.document["compare"] = table.into();
+    }
+
+    /// Sets `entry`, `args` and `returns`. `domains` has one for each argument, or is empty.
     pub fn set_signature(&mut self, signature: &Signature, domains: &[Domain]) {
+        if signature.entry != DEFAULT_ENTRY {
+            self.document["entry"] = self.quoted(&signature.entry).into();
+        }
         self.document["args"] = toml_edit::value(field_array(&signature.args, domains));
         self.document["returns"] = match &signature.returns {
             Returns::Single(ty) => toml_edit::value(ty.to_string()),
@@ -217,7 +251,7 @@ fn insert_domain(table: &mut InlineTable, domain: &Domain) {
 /// a value with one of those is written as text.
 fn spelled_as_json(value: &Value) -> TomlValue {
     // TOML has JSON's escapes, but allows no bare DEL.
-    let json = value.to_string().replace('\x7f', "\\u007f");
+    let json = format!("{value:#}").replace('\x7f', "\\u007f");
     match json.parse() {
         Ok(spelled) => spelled,
         Err(_) => json.into(),
@@ -237,7 +271,8 @@ mod tests {
 
     #[test]
     fn only_a_generated_line_is_marked() {
-        let fixtures = [Fixture::new(2, vec![Value::Float(1.0), Value::Null], Value::Int(3))];
+        let fixtures =
+            [Fixture::new(2, vec![Value::Float(1.0), Value::Null], Expected::Value(Value::Int(3)))];
         assert_eq!(
             fixture_lines(&fixtures, Marking::Plain),
             "{\"variant\": 2, \"args\": [1.0, null], \"expected\": 3}\n"
@@ -259,6 +294,7 @@ mod tests {
     #[test]
     fn an_imported_contract_has_the_bytes_that_its_seal_covers() {
         let signature = Signature {
+            entry: DEFAULT_ENTRY.to_owned(),
             args: vec![field("xs", "list<f64>"), field("pair", "tuple<bool, string>")],
             returns: Returns::Named(vec![field("n", "i64")]),
         };
@@ -310,8 +346,7 @@ id = "FA-1"
     fn a_readable_statement_keeps_its_lines() {
         let mut contract = ContractWriter::new(Quoting::Readable);
         contract.set_statement("One.\nTwo.\n");
-        contract
-            .set_signature(&Signature { args: vec![], returns: Returns::Single(Type::I64) }, &[]);
+        contract.set_signature(&Signature::new(vec![], Returns::Single(Type::I64)), &[]);
         assert_eq!(
             contract.finish(),
             "format = 1\nstatement = \"\"\"\nOne.\nTwo.\n\"\"\"\nargs = [\n]\nreturns = \"i64\"\n"

@@ -1,9 +1,10 @@
 //! The binary encoding of values and types. The Python worker reads and writes it too.
 //!
-//! Each value or type starts with a one-byte tag. Numbers are little-endian. A string, a list, a tuple
-//! and an object go on with their length, in 32 bits, and then with their content.
+//! Each value or type starts with a one-byte tag. Numbers are little-endian. A string, bytes, a large
+//! integer and each container go on with their length, in 32 bits, and then with their content.
 
 use super::{MAX_DEPTH, Type, Value};
+use num_bigint::BigInt;
 
 /// The first byte of each kind of value.
 mod value_tag {
@@ -17,7 +18,18 @@ mod value_tag {
     pub const UNFIT: u8 = b'u';
     pub const LIST: u8 = b'[';
     pub const TUPLE: u8 = b'(';
+    /// Its keys are strings.
     pub const MAP: u8 = b'{';
+    /// Its keys are any values.
+    pub const DICT: u8 = b'D';
+    pub const SET: u8 = b'S';
+    pub const BYTES: u8 = b'b';
+    /// Two floats follow.
+    pub const COMPLEX: u8 = b'c';
+    /// Its bytes are in two's complement.
+    pub const BIG_INT: u8 = b'B';
+    /// One value follows. Only the cache uses this.
+    pub const PYTHON: u8 = b'p';
 }
 
 /// The first byte of each kind of type. The letters for numbers are those of Python's `struct`.
@@ -49,10 +61,23 @@ pub fn encode(value: &Value, out: &mut Vec<u8>) {
         Value::Float(x) => encode_number(value_tag::FLOAT, x.to_le_bytes(), out),
         Value::Str(text) => encode_text(value_tag::STRING, text, out),
         Value::Unfit(description) => encode_text(value_tag::UNFIT, description, out),
-        Value::List(items) => {
-            encode_header(value_tag::LIST, items.len(), out);
-            for item in items {
-                encode(item, out);
+        Value::Bytes(bytes) => encode_tagged_bytes(value_tag::BYTES, bytes, out),
+        Value::BigInt(n) => encode_tagged_bytes(value_tag::BIG_INT, &n.to_signed_bytes_le(), out),
+        Value::Complex(real, imaginary) => {
+            encode_number(value_tag::COMPLEX, real.to_le_bytes(), out);
+            out.extend(imaginary.to_le_bytes());
+        }
+        Value::List(items) => encode_items(value_tag::LIST, items, out),
+        Value::Tuple(items) => encode_items(value_tag::TUPLE, items, out),
+        Value::Set(items) => encode_items(value_tag::SET, items, out),
+        Value::Python(inner) => {
+            out.push(value_tag::PYTHON);
+            encode(inner, out);
+        }
+        Value::Dict(entries) => {
+            encode_header(value_tag::DICT, entries.len(), out);
+            for child in value.children() {
+                encode(child, out);
             }
         }
         Value::Map(entries) => {
@@ -65,35 +90,14 @@ pub fn encode(value: &Value, out: &mut Vec<u8>) {
     }
 }
 
-/// Appends a tuple whose items have the types `parts`, such as the arguments of a call.
-///
-/// Unlike [`encode`], this marks each tuple as one, since Python tells tuples from lists.
-pub fn encode_tuple(parts: &[Type], items: &[Value], out: &mut Vec<u8>) {
-    encode_header(value_tag::TUPLE, items.len(), out);
-    for (ty, item) in parts.iter().zip(items) {
-        encode_marking_tuples(ty, item, out);
+fn encode_items(tag: u8, items: &[Value], out: &mut Vec<u8>) {
+    encode_header(tag, items.len(), out);
+    for item in items {
+        encode(item, out);
     }
 }
 
-#[warn(clippy::wildcard_enum_match_arm)]
-fn encode_marking_tuples(ty: &Type, value: &Value, out: &mut Vec<u8>) {
-    let Value::List(items) = value else {
-        return encode(value, out);
-    };
-    match ty {
-        Type::Tuple(parts) => encode_tuple(parts, items, out),
-        Type::List(item_type) => {
-            encode_header(value_tag::LIST, items.len(), out);
-            for item in items {
-                encode_marking_tuples(item_type, item, out);
-            }
-        }
-        Type::Option(inner) => encode_marking_tuples(inner, value, out),
-        Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => encode(value, out),
-    }
-}
-
-/// Appends the encoding of a type: its tag, and then the types inside it.
+/// Appends the encoding of a type as the C ABI has it: its tag, and then the types inside it.
 #[warn(clippy::wildcard_enum_match_arm)]
 pub fn encode_type(ty: &Type, out: &mut Vec<u8>) {
     match ty {
@@ -105,6 +109,7 @@ pub fn encode_type(ty: &Type, out: &mut Vec<u8>) {
         Type::List(_) => out.push(type_tag::LIST),
         Type::Option(_) => out.push(type_tag::OPTION),
         Type::Tuple(parts) => encode_header(type_tag::TUPLE, parts.len(), out),
+        Type::Set(_) | Type::Map(_) | Type::Python => return encode_type(&ty.lowered(), out),
     }
     for part in ty.parts() {
         encode_type(part, out);
@@ -123,8 +128,12 @@ fn encode_number<const N: usize>(tag: u8, bytes: [u8; N], out: &mut Vec<u8>) {
 }
 
 fn encode_text(tag: u8, text: &str, out: &mut Vec<u8>) {
+    encode_tagged_bytes(tag, text.as_bytes(), out);
+}
+
+fn encode_tagged_bytes(tag: u8, bytes: &[u8], out: &mut Vec<u8>) {
     out.push(tag);
-    encode_bytes(text.as_bytes(), out);
+    encode_bytes(bytes, out);
 }
 
 /// Appends the start of a container that has `length` items.
@@ -221,20 +230,42 @@ impl<'a> Decoder<'a> {
             value_tag::FLOAT => Value::Float(f64::from_le_bytes(self.array()?)),
             value_tag::STRING => Value::Str(self.text()?),
             value_tag::UNFIT => Value::Unfit(self.text()?),
-            value_tag::LIST | value_tag::TUPLE => self.list(depth)?,
+            value_tag::BYTES => Value::Bytes(self.bytes()?.to_vec()),
+            value_tag::BIG_INT => Value::integer(BigInt::from_signed_bytes_le(self.bytes()?)),
+            value_tag::COMPLEX => {
+                Value::Complex(f64::from_le_bytes(self.array()?), f64::from_le_bytes(self.array()?))
+            }
+            value_tag::LIST => Value::List(self.items(depth)?),
+            value_tag::TUPLE => Value::Tuple(self.items(depth)?),
+            value_tag::SET => Value::Set(self.items(depth)?),
+            value_tag::PYTHON => {
+                self.admit_container(depth, 1)?;
+                Value::Python(Box::new(self.value(depth + 1)?))
+            }
+            value_tag::DICT => self.dict(depth)?,
             value_tag::MAP => self.map(depth)?,
             _ => return Err(Malformed),
         })
     }
 
-    fn list(&mut self, depth: usize) -> Result<Value, Malformed> {
+    fn items(&mut self, depth: usize) -> Result<Vec<Value>, Malformed> {
         let length = self.length()?;
         self.admit_container(depth, length)?;
         let mut items = Vec::with_capacity(length);
         for _ in 0..length {
             items.push(self.value(depth + 1)?);
         }
-        Ok(Value::List(items))
+        Ok(items)
+    }
+
+    fn dict(&mut self, depth: usize) -> Result<Value, Malformed> {
+        let length = self.length()?;
+        self.admit_container(depth, 2 * length)?;
+        let mut entries = Vec::with_capacity(length);
+        for _ in 0..length {
+            entries.push((self.value(depth + 1)?, self.value(depth + 1)?));
+        }
+        Ok(Value::Dict(entries))
     }
 
     fn map(&mut self, depth: usize) -> Result<Value, Malformed> {
@@ -291,10 +322,8 @@ mod tests {
 
     #[test]
     fn a_tuple_is_marked_wherever_its_type_says_so() {
-        let parts = ["list<option<tuple<bool>>>".parse().unwrap(), Type::Json];
-        let items: Vec<Value> = serde_json::from_str("[[[false], null], []]").unwrap();
-        let mut bytes = Vec::new();
-        encode_tuple(&parts, &items, &mut bytes);
+        let ty: Type = "tuple<list<option<tuple<bool>>>, json>".parse().unwrap();
+        let bytes = encoded(&ty.in_python(serde_json::from_str("[[[false], null], []]").unwrap()));
         assert_eq!(bytes, b"(\x02\0\0\0[\x02\0\0\0(\x01\0\0\0fn[\0\0\0\0");
     }
 
@@ -315,10 +344,10 @@ mod tests {
         }
 
         #[test]
-        fn a_type_comes_back_as_it_was(ty in any_type()) {
+        fn a_type_comes_back_as_the_c_abi_has_it(ty in any_type()) {
             let mut bytes = Vec::new();
             encode_type(&ty, &mut bytes);
-            prop_assert_eq!(Decoder::trusting(&bytes).ty(), Ok(ty));
+            prop_assert_eq!(Decoder::trusting(&bytes).ty(), Ok(ty.lowered()));
         }
 
         #[test]

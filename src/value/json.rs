@@ -6,6 +6,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, Serializer};
 
 use super::Value;
+use super::literal::Literal;
 
 /// The string that stands for a non-finite float, since JSON has no such number.
 pub(super) fn non_finite_name(x: f64) -> &'static str {
@@ -30,7 +31,13 @@ impl Serialize for Value {
             Value::Float(x) if x.is_finite() => serializer.serialize_f64(*x),
             Value::Float(x) => serializer.serialize_str(non_finite_name(*x)),
             Value::Str(text) => serializer.serialize_str(text),
-            Value::List(items) => serializer.collect_seq(items),
+            Value::List(items) | Value::Set(items) => serializer.collect_seq(items),
+            Value::Dict(entries) => serializer.collect_seq(entries),
+            Value::Python(_)
+            | Value::Tuple(_)
+            | Value::Bytes(_)
+            | Value::Complex(..)
+            | Value::BigInt(_) => serializer.collect_str(&Literal(self)),
             Value::Map(entries) => {
                 serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
             }
@@ -39,17 +46,20 @@ impl Serialize for Value {
 }
 
 /// Shows JSON with a space after each comma, as people write it. An unfit part shows its description.
+///
+/// A value of the type `python` shows its literal. With `{:#}` the literal is in a string, as a fixture
+/// has it.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Value::Unfit(description) => f.write_str(description),
-            Value::List(items) => {
+            Value::List(_) | Value::Set(_) | Value::Dict(_) => {
                 f.write_str("[")?;
-                for (index, item) in items.iter().enumerate() {
+                for (index, item) in self.lowered_items().iter().enumerate() {
                     if index > 0 {
                         f.write_str(", ")?;
                     }
-                    write!(f, "{item}")?;
+                    item.fmt(f)?;
                 }
                 f.write_str("]")
             }
@@ -60,11 +70,16 @@ impl fmt::Display for Value {
                         f.write_str(", ")?;
                     }
                     write_json(f, key)?;
-                    write!(f, ": {value}")?;
+                    f.write_str(": ")?;
+                    value.fmt(f)?;
                 }
                 f.write_str("}")
             }
-            scalar => write_json(f, scalar),
+            Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Str(_) => {
+                write_json(f, self)
+            }
+            _ if f.alternate() => write_json(f, self),
+            _ => Literal(self).fmt(f),
         }
     }
 }

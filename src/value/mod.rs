@@ -6,10 +6,14 @@ pub mod as_base64;
 pub mod codec;
 mod conform;
 mod json;
+pub mod literal;
+mod order;
 mod signature;
 mod types;
 mod values;
 
-pub use signature::{Field, Returns, Signature};
+pub use conform::ValueSource;
+pub use order::{Equality, sorted_by_key};
+pub use signature::{DEFAULT_ENTRY, Field, Returns, Signature};
 pub use types::Type;
 pub use values::{MAX_BYTES, MAX_DEPTH, MAX_VALUES, Value, whole};

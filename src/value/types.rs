@@ -24,16 +24,45 @@ pub enum Type {
     List(Box<Type>),
     Tuple(Vec<Type>),
     Option(Box<Type>),
+    Set(Box<Type>),
+    /// The type of the keys, and then that of the values.
+    Map(Box<[Type; 2]>),
+    /// Any plain value of Python's. No other language has it.
+    Python,
 }
 
 impl Type {
     /// The types directly inside this one.
     pub fn parts(&self) -> &[Type] {
         match self {
-            Type::List(inner) | Type::Option(inner) => std::slice::from_ref(inner),
+            Type::List(inner) | Type::Option(inner) | Type::Set(inner) => {
+                std::slice::from_ref(inner)
+            }
             Type::Tuple(parts) => parts,
-            Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => &[],
+            Type::Map(parts) => &parts[..],
+            Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json | Type::Python => &[],
         }
+    }
+
+    /// The type as the C ABI has it: a set is a list, and a map is a list of pairs.
+    ///
+    /// `python` never reaches native code, so `json` stands in for it.
+    pub fn lowered(&self) -> Type {
+        let mut parts: Vec<Type> = self.parts().iter().map(Type::lowered).collect();
+        match self {
+            Type::List(_) | Type::Set(_) => Type::List(Box::new(parts.remove(0))),
+            Type::Map(_) => Type::List(Box::new(Type::Tuple(parts))),
+            Type::Option(_) => Type::Option(Box::new(parts.remove(0))),
+            Type::Tuple(_) => Type::Tuple(parts),
+            Type::Python => Type::Json,
+            Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => self.clone(),
+        }
+    }
+
+    /// Whether a set can hold values of this type, and a map can have them as keys.
+    fn can_be_a_key(&self) -> bool {
+        !matches!(self, Type::Map(_) | Type::Json | Type::Python)
+            && self.parts().iter().all(Type::can_be_a_key)
     }
 
     /// Whether this type is `other`, or has it inside at any depth.
@@ -51,6 +80,9 @@ impl fmt::Display for Type {
             Type::Bool => f.write_str("bool"),
             Type::String => f.write_str("string"),
             Type::Json => f.write_str("json"),
+            Type::Python => f.write_str("python"),
+            Type::Set(item) => write!(f, "set<{item}>"),
+            Type::Map(parts) => write!(f, "map<{}, {}>", parts[0], parts[1]),
             Type::List(item) => write!(f, "list<{item}>"),
             Type::Option(value) => write!(f, "option<{value}>"),
             Type::Tuple(parts) => {
@@ -130,6 +162,19 @@ fn type_named(written_name: &str, parts: Vec<Type>) -> Result<Type, String> {
         "string" => Type::String,
         "json" => Type::Json,
         "list" => return Ok(Type::List(only_part(&name, parts)?)),
+        "python" => Type::Python,
+        "set" => {
+            let item = only_part(&name, parts)?;
+            check_key(&item)?;
+            return Ok(Type::Set(item));
+        }
+        "map" => {
+            let Ok(parts) = <[Type; 2]>::try_from(parts) else {
+                return Err("`map` takes two types, as in `map<string, i64>`".to_owned());
+            };
+            check_key(&parts[0])?;
+            return Ok(Type::Map(Box::new(parts)));
+        }
         "option" => {
             let inner = only_part(&name, parts)?;
             if matches!(*inner, Type::Option(_)) {
@@ -145,7 +190,8 @@ fn type_named(written_name: &str, parts: Vec<Type>) -> Result<Type, String> {
         }
         _ => {
             return Err(format!(
-                "`{}` is not a type; use f64, i64, bool, string, json, list<T>, tuple<A, B> or option<T>",
+                "`{}` is not a type; use f64, i64, bool, string, json, list<T>, tuple<A, B>, option<T>, \
+                 set<T>, map<K, V> or python",
                 text::shorten(written_name, MAX_QUOTED)
             ));
         }
@@ -156,7 +202,14 @@ fn type_named(written_name: &str, parts: Vec<Type>) -> Result<Type, String> {
     Ok(scalar)
 }
 
-/// The one type that a list or an option takes.
+fn check_key(ty: &Type) -> Result<(), String> {
+    if ty.can_be_a_key() {
+        return Ok(());
+    }
+    Err(format!("a set's item or a map's key cannot be `{ty}`; use `python` for the whole value"))
+}
+
+/// The one type that a list, a set or an option takes.
 fn only_part(name: &str, mut parts: Vec<Type>) -> Result<Box<Type>, String> {
     if parts.len() != 1 {
         return Err(format!("`{name}` takes one type, as in `{name}<f64>`"));
@@ -188,11 +241,22 @@ mod tests {
             ("option<f64, i64>", "`option` takes one type, as in `option<f64>`"),
             ("option<option<f64>>", "an option cannot be directly inside an option; use one"),
             ("tuple", "`tuple` takes its types, as in `tuple<f64, i64>`"),
+            ("map<i64>", "`map` takes two types, as in `map<string, i64>`"),
+            (
+                "set<json>",
+                "a set's item or a map's key cannot be `json`; use `python` for the whole value",
+            ),
             ("F64<i64>", "`f64` takes no `<...>`"),
         ] {
             assert_eq!(spelling.parse::<Type>(), Err(error.to_owned()));
         }
         assert!("list<Float>".parse::<Type>().unwrap_err().starts_with("`Float` is not a type"));
+    }
+
+    #[test]
+    fn the_c_abi_has_lists_for_sets_and_maps() {
+        let ty: Type = "option<map<string, set<i64>>>".parse().unwrap();
+        assert_eq!(ty.lowered().to_string(), "option<list<tuple<string, list<i64>>>>");
     }
 
     fn nested_lists(levels: usize) -> String {

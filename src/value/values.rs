@@ -1,5 +1,10 @@
 //! The value of an argument or a result, and the limits on its size.
 
+use std::borrow::Cow;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
 /// The most values that one result may hold, counting every item of every list.
 pub const MAX_VALUES: usize = 2_000_000;
 /// The most bytes that one result may take on the result channel.
@@ -18,8 +23,22 @@ pub enum Value {
     Float(f64),
     Str(String),
     List(Vec<Value>),
-    /// A JSON object, in the order that it was written.
+    /// A JSON object or a map whose keys are strings, in the order that it was written.
     Map(Vec<(String, Value)>),
+    /// Any other map, as its keys and values.
+    Dict(Vec<(Value, Value)>),
+    /// Items whose order means nothing.
+    Set(Vec<Value>),
+    /// A value of the type `python`. Only inside one can a value be of the next four kinds, once it
+    /// has been conformed to its type.
+    Python(Box<Value>),
+    /// Python's tuple, which equals no list.
+    Tuple(Vec<Value>),
+    Bytes(Vec<u8>),
+    /// The real part, and then the imaginary one.
+    Complex(f64, f64),
+    /// An integer that is too large for [`Value::Int`].
+    BigInt(Box<BigInt>),
     /// A description of something that a solver gave and that is no value. It equals nothing.
     Unfit(String),
 }
@@ -29,8 +48,15 @@ pub enum Value {
 pub struct ValueSize {
     /// The value itself and all that it holds. An object's key counts as one too.
     pub values: usize,
-    /// The bytes of all its strings and keys.
+    /// The bytes of all its strings, keys, bytes and large integers.
     pub text_bytes: usize,
+}
+
+impl ValueSize {
+    /// About how many bytes the value takes in the grader's memory.
+    pub fn in_memory(self) -> usize {
+        self.values * size_of::<Value>() + self.text_bytes
+    }
 }
 
 impl Value {
@@ -38,17 +64,96 @@ impl Value {
     pub fn as_f64(&self) -> Option<f64> {
         match self {
             Value::Int(n) => Some(*n as f64),
+            Value::BigInt(n) => n.to_f64(),
             Value::Float(x) => Some(*x),
             _ => None,
         }
     }
 
-    /// The items of a list. Any other value has none.
+    /// An integer of any size, in its narrowest form.
+    pub fn integer(n: BigInt) -> Value {
+        match i128::try_from(&n) {
+            Ok(narrow) => Value::Int(narrow),
+            Err(_) => Value::BigInt(Box::new(n)),
+        }
+    }
+
+    /// The items of a list, a tuple or a set. Any other value has none.
     pub fn items(&self) -> &[Value] {
         match self {
-            Value::List(items) => items,
+            Value::List(items) | Value::Tuple(items) | Value::Set(items) => items,
             _ => &[],
         }
+    }
+
+    /// The items as the C ABI has them: those of a map are pairs of a key and a value.
+    pub fn lowered_items(&self) -> Cow<'_, [Value]> {
+        if !matches!(self, Value::Map(_) | Value::Dict(_)) {
+            return Cow::Borrowed(self.items());
+        }
+        let entries = self.clone().into_entries().unwrap_or_default();
+        entries.into_iter().map(|(key, value)| Value::List(vec![key, value])).collect()
+    }
+
+    /// The keys and values of a map. Any other value is given back.
+    pub fn into_entries(self) -> Result<Vec<(Value, Value)>, Value> {
+        match self {
+            Value::Dict(entries) => Ok(entries),
+            Value::Map(entries) => {
+                Ok(entries.into_iter().map(|(k, v)| (Value::Str(k), v)).collect())
+            }
+            other => Err(other),
+        }
+    }
+
+    /// The values directly inside this one. A [`Value::Dict`]'s keys are among them.
+    pub fn children(&self) -> impl Iterator<Item = &Value> {
+        let named = if let Value::Map(entries) = self { &entries[..] } else { &[] };
+        let keyed = if let Value::Dict(entries) = self { &entries[..] } else { &[] };
+        let wrapped = if let Value::Python(inner) = self { Some(&**inner) } else { None };
+        let named = named.iter().map(|(_, value)| value);
+        let keyed = keyed.iter().flat_map(|(key, value)| [key, value]);
+        self.items().iter().chain(named).chain(keyed).chain(wrapped)
+    }
+
+    /// This value, with each of its [`children`](Value::children) put through `change`.
+    pub fn map_children(self, change: &mut impl FnMut(Value) -> Value) -> Value {
+        match self {
+            Value::List(items) => Value::List(items.into_iter().map(change).collect()),
+            Value::Tuple(items) => Value::Tuple(items.into_iter().map(change).collect()),
+            Value::Set(items) => Value::Set(items.into_iter().map(change).collect()),
+            Value::Map(entries) => {
+                Value::Map(entries.into_iter().map(|(key, value)| (key, change(value))).collect())
+            }
+            Value::Dict(entries) => {
+                Value::Dict(entries.into_iter().map(|(k, v)| (change(k), change(v))).collect())
+            }
+            Value::Python(inner) => Value::Python(Box::new(change(*inner))),
+            scalar => scalar,
+        }
+    }
+
+    /// This value, with each float at any depth put through `change`, in order.
+    pub fn map_floats(self, change: &mut impl FnMut(f64) -> f64) -> Value {
+        match self {
+            Value::Float(x) => Value::Float(change(x)),
+            Value::Complex(real, imaginary) => Value::Complex(change(real), change(imaginary)),
+            other => other.map_children(&mut |child| child.map_floats(change)),
+        }
+    }
+
+    /// Every float in the value, in order.
+    pub fn floats(&self) -> Vec<f64> {
+        match *self {
+            Value::Float(x) => vec![x],
+            Value::Complex(real, imaginary) => vec![real, imaginary],
+            _ => self.children().flat_map(Value::floats).collect(),
+        }
+    }
+
+    /// Whether this is something that a solver gave and that is no value, or holds such a thing.
+    pub fn has_unfit_part(&self) -> bool {
+        matches!(self, Value::Unfit(_)) || self.children().any(Value::has_unfit_part)
     }
 
     /// Counts this value and all that it holds, and the bytes of their text.
@@ -61,31 +166,30 @@ impl Value {
     fn add_to(&self, size: &mut ValueSize) {
         size.values += 1;
         match self {
-            Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) => {}
+            Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) => return,
             Value::Str(text) | Value::Unfit(text) => size.text_bytes += text.len(),
-            Value::List(items) => {
-                for item in items {
-                    item.add_to(size);
-                }
-            }
+            Value::Bytes(bytes) => size.text_bytes += bytes.len(),
+            Value::BigInt(n) => size.text_bytes += (n.bits() / 8) as usize,
             Value::Map(entries) => {
-                for (key, value) in entries {
-                    size.values += 1;
-                    size.text_bytes += key.len();
-                    value.add_to(size);
-                }
+                size.values += entries.len();
+                size.text_bytes += entries.iter().map(|(key, _)| key.len()).sum::<usize>();
             }
+            _ => {}
+        }
+        for child in self.children() {
+            child.add_to(size);
         }
     }
 
-    /// How deep lists and objects nest here: 0 for a number, 1 for a list of numbers, and so on.
+    /// How deep containers nest here: 0 for a number, 1 for a list of numbers, and so on.
     pub fn depth(&self) -> usize {
-        let deepest_inside = match self {
-            Value::List(items) => items.iter().map(Value::depth).max(),
-            Value::Map(entries) => entries.iter().map(|(_, value)| value.depth()).max(),
-            _ => return 0,
-        };
-        1 + deepest_inside.unwrap_or(0)
+        match self {
+            Value::List(_) | Value::Tuple(_) | Value::Set(_) | Value::Map(_) | Value::Dict(_) => {
+                1 + self.children().map(Value::depth).max().unwrap_or(0)
+            }
+            Value::Python(inner) => inner.depth(),
+            _ => 0,
+        }
     }
 }
 

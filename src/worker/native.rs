@@ -192,10 +192,13 @@ fn call(
     } else if status == 0 {
         // SAFETY: whatever the solver left in `result` can only harm this process.
         Response::Returned(unsafe { result.read() })
+    } else if status == protocol::MISFIT_STATUS {
+        // SAFETY: as above.
+        Response::Misfit(unsafe { result.read_sentence() })
     } else if out_of_memory {
         Response::Trouble(Trouble::Memory, String::new())
     } else {
-        Response::Trouble(Trouble::Crash, format!("solve returned {status}, not 0"))
+        Response::Trouble(Trouble::ErrorStatus, format!("solve returned {status}, not 0"))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The zip that Gradescope builds an autograder from: three scripts, the grader, and the suite.
 
+use std::collections::HashSet;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
@@ -88,6 +89,9 @@ pub fn zip(suite: &Suite, cases: &[&Case], grader: Vec<u8>) -> Result<Vec<u8>, E
     for case in cases {
         suite_files.extend(case_files(suite, case)?);
     }
+    // Cases may share a prelude or a checker.
+    let mut paths = HashSet::new();
+    suite_files.retain(|file| paths.insert(file.path.clone()));
     Ok(pack(&programs, &suite_files).doing("make the zip")?)
 }
 
@@ -105,7 +109,7 @@ fn config_without_toolchains(suite: &Suite) -> Result<String, Error> {
     Ok(config.to_string())
 }
 
-/// The contract, the fixtures and the references of a case.
+/// The contract with the code that it names, the fixtures and the references of a case.
 fn case_files(suite: &Suite, case: &Case) -> Result<Vec<PackageFile>, Error> {
     let mut paths = vec![layout::contract(&case.id), layout::visible_fixtures(&case.id)];
     let hidden = layout::hidden_fixtures(&case.id);
@@ -115,6 +119,9 @@ fn case_files(suite: &Suite, case: &Case) -> Result<Vec<PackageFile>, Error> {
     let mut files = Vec::new();
     for path in paths {
         files.push(suite_file(&path, read(&suite.root.join(&path))?));
+    }
+    for file in case.contract.given_files() {
+        files.push(suite_file(&layout::given_file(&case.id, &file.path), file.text.clone()));
     }
     for reference in &case.references {
         files.push(suite_file(

@@ -1,6 +1,6 @@
 //! The students' kit: a suite with no answers in it.
 //!
-//! No file of the suite is copied but the starters. The rest is written afresh from what a student
+//! No file of the suite is copied but the starters, preludes and checkers. The rest is written afresh from what a student
 //! needs, so no comment, note or key of the author's can slip through.
 
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::error::Error;
 use crate::limits::Limits;
 use crate::suite::writer::{self, ContractWriter, Marking, Quoting};
-use crate::suite::{Case, Contract, Suite, layout};
+use crate::suite::{Case, Compare, Contract, Suite, layout};
 use crate::{files, language};
 
 /// The files of a kit, before they are written.
@@ -35,22 +35,36 @@ impl Kit {
         engine: Option<&Engine>,
     ) -> Kit {
         let mut kit = Kit { files: Vec::new(), stub_count: 0 };
-        kit.add("README.md", pages::front_page(cases, languages));
+        let of_first_case = cases.first().map_or(Vec::new(), |case| languages_for(case, languages));
+        kit.add("README.md", pages::front_page(cases, &of_first_case));
         kit.add(layout::CONFIG, writer::config(suite.config.limits));
         for case in cases {
-            let id = &case.id;
-            kit.add(layout::contract(id), public_contract(&case.contract, suite.config.limits));
-            kit.add(
-                layout::visible_fixtures(id),
-                writer::fixture_lines(&case.visible, Marking::Plain),
-            );
-            kit.add(format!("{id}/README.md"), pages::case_page(case, languages));
-            kit.add_headers(case, languages);
-            for &language in languages {
-                kit.add_starter(case, &Starter::new(case, language, engine));
-            }
+            kit.add_case(suite, case, &languages_for(case, languages), engine);
         }
         kit
+    }
+
+    fn add_case(
+        &mut self,
+        suite: &Suite,
+        case: &Case,
+        languages: &[Language],
+        engine: Option<&Engine>,
+    ) {
+        let Case { id, contract, .. } = case;
+        self.add(layout::contract(id), public_contract(contract, suite.config.limits));
+        self.add(
+            layout::visible_fixtures(id),
+            writer::fixture_lines(&case.visible, Marking::Plain),
+        );
+        for file in contract.given_files() {
+            self.add(format!("{}/{}", layout::case_folder(id), file.name()), file.text.clone());
+        }
+        self.add(format!("{id}/README.md"), pages::case_page(case, languages));
+        self.add_headers(case, languages);
+        for &language in languages {
+            self.add_starter(case, &Starter::new(case, language, engine));
+        }
     }
 
     /// Writes the kit, unless that would replace a file that has other content.
@@ -63,7 +77,7 @@ impl Kit {
         self.files.push(PackageFile::new(path, text));
     }
 
-    /// Adds each header that a starter needs beside it.
+    /// Adds each header and prelude that a starter needs beside it.
     fn add_headers(&mut self, case: &Case, languages: &[Language]) {
         // Languages can share a header, as C and C++ do.
         let mut headers = BTreeMap::new();
@@ -71,6 +85,9 @@ impl Kit {
             let support = language::of(language);
             if let Some(name) = support.header_file() {
                 headers.insert(name, support.header(&case.contract.signature));
+            }
+            for prelude in language.preludes(&case.contract.preludes) {
+                headers.insert(prelude.name(), prelude.text.clone());
             }
         }
         for (name, text) in headers {
@@ -86,6 +103,13 @@ impl Kit {
     }
 }
 
+/// Those of the languages that have every type of the case.
+pub fn languages_for(case: &Case, languages: &[Language]) -> Vec<Language> {
+    let mut able = languages.to_vec();
+    able.retain(|&language| language::of(language).supports(&case.contract.signature));
+    able
+}
+
 /// The part of a contract that a student may see.
 ///
 /// Domains are left out, since they tell where the hidden fixtures were drawn from.
@@ -99,6 +123,12 @@ fn public_contract(contract: &Contract, suite_limits: Limits) -> String {
     }
     public.set_statement(&contract.statement);
     public.set_signature(&contract.signature, &[]);
+    if !contract.preludes.is_empty() {
+        public.set_preludes(&contract.preludes);
+    }
+    if contract.compare != Compare::default() {
+        public.set_compare(&contract.compare);
+    }
     if contract.limits != suite_limits {
         public.set_limits(contract.limits);
     }

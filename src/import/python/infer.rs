@@ -2,7 +2,7 @@
 
 use super::literal::Literal;
 use super::naming;
-use crate::suite::Fixture;
+use crate::suite::{Expected, Fixture};
 use crate::value::{Field, Returns, Signature, Type, Value, whole};
 
 /// The depth below which all is `json`. It is under the limit on a contract's types.
@@ -38,7 +38,11 @@ impl SolveUsage {
         let mut fixtures = Vec::new();
         for call in &self.calls {
             let args = call.args.iter().map(Literal::to_value).collect();
-            fixtures.push(Fixture::new(call.variant, args, call.expected.to_value()));
+            fixtures.push(Fixture::new(
+                call.variant,
+                args,
+                Expected::Value(call.expected.to_value()),
+            ));
         }
         fixtures
     }
@@ -56,7 +60,7 @@ pub fn signature(usage: &SolveUsage, statement: &str) -> Signature {
     for (index, name) in names.into_iter().enumerate() {
         args.push(Field { name, ty: type_of(&usage.argument(index), 0) });
     }
-    Signature { args, returns: returns(usage, statement) }
+    Signature::new(args, returns(usage, statement))
 }
 
 /// The signature with `json` for each argument whose lists became tuples, if any did.

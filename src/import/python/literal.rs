@@ -2,7 +2,7 @@
 
 use super::syntax::{PythonNode, PythonTree};
 use crate::text;
-use crate::value::{MAX_DEPTH, Value};
+use crate::value::{MAX_DEPTH, Value, literal};
 
 /// The value of a literal. Unlike a [`Value`], it keeps apart what Python code can tell apart.
 #[derive(Clone, Debug, PartialEq)]
@@ -120,138 +120,17 @@ fn excerpt(node: PythonNode) -> String {
     text::inert_line(&text::shorten(node.text(), 50))
 }
 
+/// Reads `None`, a bool, a number or a string. Every integer over 128 bits gives `i128::MAX`.
 fn read_scalar(node: PythonNode) -> Option<Value> {
-    match node.kind() {
-        "none" => Some(Value::Null),
-        "true" => Some(Value::Bool(true)),
-        "false" => Some(Value::Bool(false)),
-        "string" => Some(Value::Str(read_string(node)?)),
-        "concatenated_string" => {
-            let mut joined = String::new();
-            for string in node.children() {
-                joined += &read_string(string)?;
-            }
-            Some(Value::Str(joined))
-        }
-        "unary_operator" => read_signed_number(node),
-        _ => read_number(node),
-    }
-}
-
-fn read_signed_number(node: PythonNode) -> Option<Value> {
-    let sign = node.field("operator")?.text();
-    match (sign, read_number(node.field("argument")?)?) {
-        ("+", number) => Some(number),
-        ("-", Value::Int(integer)) => Some(Value::Int(-integer)),
-        ("-", Value::Float(float)) => Some(Value::Float(-float)),
+    match literal::parse(node.text()).ok()? {
+        Value::BigInt(_) => Some(Value::Int(i128::MAX)),
+        scalar @ (Value::Null
+        | Value::Bool(_)
+        | Value::Int(_)
+        | Value::Float(_)
+        | Value::Str(_)) => Some(scalar),
         _ => None,
     }
-}
-
-/// Reads digits, a name such as `math.inf`, or a call such as `float("nan")`.
-fn read_number(node: PythonNode) -> Option<Value> {
-    let text = node.text();
-    if node.kind() == "integer" {
-        return parse_integer(&text.replace('_', "").to_lowercase());
-    }
-    if node.kind() == "float" {
-        return parse_float(&text.replace('_', ""));
-    }
-    if matches!(text, "inf" | "nan" | "math.inf" | "math.nan") {
-        return parse_float(text.trim_start_matches("math."));
-    }
-    let [argument] = node.arguments_of("float")?[..] else { return None };
-    parse_float(&read_string(argument)?)
-}
-
-/// Parses lower-case digits in any of Python's bases. Too many digits give `i128::MAX`, which the
-/// caller refuses as it does every integer over 64 bits.
-fn parse_integer(text: &str) -> Option<Value> {
-    let (radix, digits) = match text.split_at_checked(2) {
-        Some(("0x", digits)) => (16, digits),
-        Some(("0o", digits)) => (8, digits),
-        Some(("0b", digits)) => (2, digits),
-        _ => (10, text),
-    };
-    // The grammar also calls `1j` an integer.
-    if !digits.chars().all(|c| c.is_digit(radix)) {
-        return None;
-    }
-    Some(Value::Int(i128::from_str_radix(digits, radix).unwrap_or(i128::MAX)))
-}
-
-fn parse_float(text: &str) -> Option<Value> {
-    Some(Value::Float(text.trim().parse().ok()?))
-}
-
-/// Reads a plain or a raw string. Bytes and f-strings give nothing.
-fn read_string(node: PythonNode) -> Option<String> {
-    let opening = node.first_child()?;
-    if opening.kind() != "string_start" {
-        return None;
-    }
-    let opening = opening.text();
-    let quotes = opening.trim_start_matches(char::is_alphabetic);
-    let prefix = opening.strip_suffix(quotes)?;
-    let body = node.text().strip_prefix(opening)?.strip_suffix(quotes)?;
-    match prefix {
-        "r" | "R" => Some(body.to_owned()),
-        "" | "u" | "U" => unescape(body),
-        _ => None,
-    }
-}
-
-/// The text that a string's body stands for, unless it has an escape that cannot be read.
-fn unescape(body: &str) -> Option<String> {
-    let mut text = String::new();
-    let mut rest = body;
-    while let Some((before, escape)) = rest.split_once('\\') {
-        text += before;
-        rest = push_escape(&mut text, escape)?;
-    }
-    Some(text + rest)
-}
-
-/// Adds to `text` what one escape stands for. `escape` starts after the backslash, and the result
-/// is what follows the escape.
-fn push_escape<'a>(text: &mut String, escape: &'a str) -> Option<&'a str> {
-    let letter = escape.chars().next()?;
-    let rest = &escape[letter.len_utf8()..];
-    match letter {
-        'x' => return push_code_point(text, rest, 2, 16),
-        'u' => return push_code_point(text, rest, 4, 16),
-        'U' => return push_code_point(text, rest, 8, 16),
-        '0'..='7' => {
-            let length = escape.chars().take(3).take_while(|c| c.is_digit(8)).count();
-            return push_code_point(text, escape, length, 8);
-        }
-        // `\N{...}` would need Unicode's table of names.
-        'N' => return None,
-        '\n' => {}
-        '\\' | '\'' | '"' => text.push(letter),
-        'a' => text.push('\x07'),
-        'b' => text.push('\x08'),
-        't' => text.push('\t'),
-        'n' => text.push('\n'),
-        'v' => text.push('\x0b'),
-        'f' => text.push('\x0c'),
-        'r' => text.push('\r'),
-        // Python keeps the backslash of an escape that it does not know.
-        _ => text.extend(['\\', letter]),
-    }
-    Some(rest)
-}
-
-/// Adds to `text` the character whose code is the first `length` digits, and gives what follows.
-fn push_code_point<'a>(
-    text: &mut String,
-    digits: &'a str,
-    length: usize,
-    radix: u32,
-) -> Option<&'a str> {
-    let (code, rest) = digits.split_at_checked(length)?;
-    text.push(char::from_u32(u32::from_str_radix(code, radix).ok()?)?);
-    Some(rest)
 }
 
 #[cfg(test)]

@@ -17,6 +17,8 @@ pub struct PythonNode<'a> {
 
 impl<'a> PythonTree<'a> {
     /// Parses source that may have syntax errors. They become nodes of the tree.
+    ///
+    /// There is no tree only if the parser itself cannot be set up.
     pub fn parse(source: &'a str) -> Option<PythonTree<'a>> {
         let mut parser = Parser::new();
         parser.set_language(&tree_sitter_python::LANGUAGE.into()).ok()?;

@@ -66,6 +66,7 @@ fn add_structs(ty: &Type, all: &mut Vec<CStruct>) {
         Type::Tuple(parts) => {
             parts.iter().enumerate().map(|(i, part)| member(part, &format!("_{i}"))).collect()
         }
+        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
         Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => return,
     };
     let definition = CStruct { name: format!("solve_{}", mangled(ty)), fields };
@@ -77,6 +78,7 @@ fn add_structs(ty: &Type, all: &mut Vec<CStruct>) {
 /// The declaration of a struct's field.
 fn member(ty: &Type, name: &str) -> String {
     match ty {
+        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
         Type::F64 => format!("double {name}"),
         Type::I64 => format!("int64_t {name}"),
         Type::Bool => format!("bool {name}"),
@@ -93,6 +95,7 @@ fn mangled(ty: &Type) -> String {
         Type::List(_) => "list".to_owned(),
         Type::Option(_) => "option".to_owned(),
         Type::Tuple(parts) => format!("tuple{}", parts.len()),
+        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
         Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => ty.to_string(),
     };
     for part in ty.parts() {
@@ -110,7 +113,7 @@ mod tests {
     fn each_struct_is_declared_once_and_before_its_use() {
         let ty: Type = "list<tuple<f64, i64>>".parse().unwrap();
         let args = vec![Field { name: "xs".into(), ty: ty.clone() }];
-        let all = structs(&Signature { args, returns: Returns::Single(ty) });
+        let all = structs(&Signature::new(args, Returns::Single(ty)));
         let names: Vec<&str> = all.iter().map(|definition| definition.name.as_str()).collect();
         let wanted =
             ["solve_tuple2_f64_i64", "solve_list_tuple2_f64_i64", "solve_args", "solve_result"];

@@ -64,7 +64,7 @@ pub fn build(
     solver: SolverSource,
     quickest: Route,
 ) -> Result<Built, SolverError> {
-    let SolverSource { code, signature } = solver;
+    let SolverSource { code, signature, .. } = solver;
     let tokens = outline::tokens(code.source());
     let links_bare = quickest < Route::Full
         && code.helpers.is_empty()
@@ -83,6 +83,7 @@ pub fn build(
 
     let mut compiled = compiler.run()?;
     let warnings = shown_warnings(&compiled.log);
+    let notes = warnings.iter().map(|warning| format!("The compiler says: {warning}")).collect();
     let fills_large_locals = compiler.flags.contains(&FILL_VARIABLES)
         && LARGE_LOCAL_WARNINGS.iter().any(|name| compiled.log.contains(name));
     if !compiled.succeeded {
@@ -108,9 +109,14 @@ pub fn build(
     }
     let route = if links_bare { Route::BareLink } else { quickest.max(Route::Full) };
     let library = compiler.workspace.library()?;
-    let artifact =
-        Artifact::new(&library, route, &tools.toolchain.runtime, abi::declaration(signature))?;
-    Ok(Built::Ready(Artifact { warnings, fills_large_locals, ..artifact }))
+    let artifact = Artifact::new(
+        code.language,
+        &library,
+        route,
+        &tools.toolchain.runtime,
+        abi::declaration(signature),
+    )?;
+    Ok(Built::Ready(Artifact { notes, fills_large_locals, ..artifact }))
 }
 
 /// The flags of every compile. A precompiled header serves only a compile with the same ones.
@@ -223,7 +229,7 @@ fn write_helpers(
     variant: Variant,
     solver: SolverSource,
 ) -> Result<Vec<String>, MachineError> {
-    let SolverSource { code, signature } = solver;
+    let SolverSource { code, signature, .. } = solver;
     if code.helpers.is_empty() {
         return Ok(Vec::new());
     }

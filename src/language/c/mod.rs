@@ -66,6 +66,17 @@ impl LanguageSupport for CFamily {
         abi::declaration(signature)
     }
 
+    fn how_to_raise(&self, _class: &str) -> String {
+        match self.0 {
+            Variant::C => "return a status other than 0".to_owned(),
+            Variant::Cpp => "throw".to_owned(),
+        }
+    }
+
+    fn float_types(&self) -> Option<[&'static str; 2]> {
+        Some(["float", "double"])
+    }
+
     fn header(&self, signature: &Signature) -> String {
         abi::header(signature)
     }

@@ -8,7 +8,12 @@ const KEYWORDS: &str = "False None True assert def del elif except finally from 
 
 pub fn of(signature: &Signature) -> String {
     let parameters: Vec<String> = signature.args.iter().map(parameter).collect();
-    format!("def solve({}) -> {}:", parameters.join(", "), annotation(&signature.result_type()))
+    format!(
+        "def {}({}) -> {}:",
+        signature.entry,
+        parameters.join(", "),
+        annotation(&signature.result_type())
+    )
 }
 
 fn parameter(field: &Field) -> String {
@@ -25,7 +30,9 @@ fn annotation(ty: &Type) -> String {
         Type::I64 => "int".to_owned(),
         Type::Bool => "bool".to_owned(),
         Type::String => "str".to_owned(),
-        Type::Json => "object".to_owned(),
+        Type::Json | Type::Python => "object".to_owned(),
+        Type::Set(_) => format!("set[{parts}]"),
+        Type::Map(_) => format!("dict[{parts}]"),
         Type::List(_) => format!("list[{parts}]"),
         Type::Tuple(_) => format!("tuple[{parts}]"),
         Type::Option(_) => format!("\"{} | None\"", parts.replace('"', "")),

@@ -13,8 +13,8 @@ use std::path::Path;
 use super::dialect::{self, Dialect};
 use super::support::{BuildTools, FoundProgram, LanguageSupport, SolverSource, ToolchainSettings};
 use crate::build::{Artifact, Built, Route, Toolchain};
-use crate::code::Code;
-use crate::value::Signature;
+use crate::code::{Code, Language};
+use crate::value::{Signature, ValueSource};
 use crate::verdict::SolverError;
 
 pub struct Python;
@@ -36,6 +36,14 @@ impl LanguageSupport for Python {
         Some(include_str!("templates/canary.py"))
     }
 
+    fn supports(&self, _signature: &Signature) -> bool {
+        true
+    }
+
+    fn value_source(&self) -> ValueSource {
+        ValueSource::Python
+    }
+
     fn build(
         &self,
         tools: &BuildTools,
@@ -45,11 +53,21 @@ impl LanguageSupport for Python {
         let file = file_for_the_worker(solver.code);
         let declaration = self.declaration(solver.signature);
         let runtime = &tools.toolchain.runtime;
-        Ok(Built::Ready(Artifact::new(file.as_bytes(), Route::Full, runtime, declaration)?))
+        let artifact =
+            Artifact::new(Language::Python, file.as_bytes(), Route::Full, runtime, declaration)?;
+        Ok(Built::Ready(Artifact { symbol: solver.signature.entry.clone(), ..artifact }))
     }
 
     fn declaration(&self, signature: &Signature) -> String {
         declaration::of(signature)
+    }
+
+    fn how_to_raise(&self, class: &str) -> String {
+        format!("raise {class}")
+    }
+
+    fn returned_nothing(&self) -> Option<&'static str> {
+        Some("returned None; did you print instead of returning?")
     }
 
     fn header(&self, signature: &Signature) -> String {
@@ -69,16 +87,16 @@ impl LanguageSupport for Python {
     }
 
     /// A file that only assigns to `solve` is more likely to be a test of the answer.
-    fn may_be_an_answer(&self, text: &str) -> bool {
-        text.contains("def solve") && self.defines_solve(text)
+    fn may_be_an_answer(&self, text: &str, entry: &str) -> bool {
+        text.contains(&format!("def {entry}")) && self.defines(text, entry)
     }
 
     fn essence(&self, text: &str) -> String {
         outline::essence(text)
     }
 
-    fn is_incomplete(&self, text: &str) -> bool {
-        outline::solve_never_returns(text)
+    fn is_incomplete(&self, text: &str, entry: &str) -> bool {
+        outline::never_returns(text, entry)
     }
 
     fn import_keywords(&self) -> &'static [&'static str] {

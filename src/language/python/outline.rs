@@ -50,10 +50,10 @@ pub fn essence(text: &str) -> String {
     kept.join("\n")
 }
 
-/// Whether nothing after the last `def solve` could give a result.
-pub fn solve_never_returns(text: &str) -> bool {
-    let from_solve = text.rsplit("def solve").next().unwrap_or_default();
-    !words(from_solve).any(|word| matches!(word, "return" | "yield" | "lambda"))
+/// Whether nothing after the last definition of the function `entry` could give a result.
+pub fn never_returns(text: &str, entry: &str) -> bool {
+    let from_entry = text.rsplit(&format!("def {entry}")).next().unwrap_or_default();
+    !words(from_entry).any(|word| matches!(word, "return" | "yield" | "lambda"))
 }
 
 /// Every word of every import statement. Those include the name of each module that is imported.

@@ -50,6 +50,7 @@ fn parameter(Field { name, ty }: &Field) -> String {
     match ty {
         Type::String | Type::Json => format!("{name}: &str"),
         Type::List(item) => format!("{name}: &[{}]", owned_type(item, "String")),
+        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
         Type::F64 | Type::I64 | Type::Bool | Type::Option(_) | Type::Tuple(_) => {
             format!("{name}: {}", owned_type(ty, "String"))
         }
@@ -136,6 +137,7 @@ fn owned_type(ty: &Type, string: &str) -> String {
         Type::List(item) => format!("Vec<{}>", owned_type(item, string)),
         Type::Option(value) => format!("Option<{}>", owned_type(value, string)),
         Type::Tuple(parts) => tuple(parts.iter().map(|part| owned_type(part, string))),
+        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
         Type::F64 | Type::I64 | Type::Bool => ty.to_string(),
     }
 }
@@ -148,6 +150,7 @@ fn c_type(ty: &Type) -> String {
         Type::List(_) => format!("solve_list<{parameters}>"),
         Type::Option(_) => format!("solve_option<{parameters}>"),
         Type::Tuple(parts) => format!("solve_tuple{}<{parameters}>", parts.len()),
+        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
         Type::F64 | Type::I64 | Type::Bool => ty.to_string(),
     }
 }
@@ -198,6 +201,7 @@ fn add_generic_structs(ty: &Type, all: &mut BTreeSet<RustStruct>) {
                 fields: (0..parts.len()).map(|i| format!("_{i}: T{i}")).collect(),
             }
         }
+        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
         Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => return,
     };
     all.insert(needed);
@@ -219,6 +223,7 @@ fn from_c(ty: &Type, place: &str) -> String {
         Type::Tuple(parts) => {
             tuple(parts.iter().enumerate().map(|(i, part)| from_c(part, &format!("{place}._{i}"))))
         }
+        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
         Type::F64 | Type::I64 | Type::Bool => place.to_owned(),
     }
 }
@@ -244,6 +249,7 @@ fn to_c(ty: &Type, place: &str) -> String {
             }
             format!("solve_tuple{} {{ {} }}", parts.len(), fields.join(", "))
         }
+        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
         Type::F64 | Type::I64 | Type::Bool => place.to_owned(),
     }
 }
@@ -256,8 +262,7 @@ mod tests {
     fn only_the_outermost_string_or_list_of_an_argument_is_borrowed() {
         let field = |name: &str, ty: &str| Field { name: name.into(), ty: ty.parse().unwrap() };
         let args = vec![field("a", "string"), field("b", "list<list<string>>")];
-        let signature =
-            Signature { args, returns: Returns::Named(vec![field("c", "option<i64>")]) };
+        let signature = Signature::new(args, Returns::Named(vec![field("c", "option<i64>")]));
         assert_eq!(
             declaration(&signature),
             "fn solve(a: &str, b: &[Vec<String>]) -> (Option<i64>,)"

@@ -149,8 +149,13 @@ impl<'a> Batch<'a> {
             return Ok(());
         }
         let runtime = &self.workspace.toolchain.runtime;
-        let shared =
-            Artifact::new(&self.workspace.library()?, Route::Batch, runtime, String::new())?;
+        let shared = Artifact::new(
+            crate::code::Language::Rust,
+            &self.workspace.library()?,
+            Route::Batch,
+            runtime,
+            String::new(),
+        )?;
         for &member in members {
             let renaming =
                 Renaming { in_batch: file_of(member), alone: Language::Rust.working_name() };

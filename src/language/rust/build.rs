@@ -149,7 +149,8 @@ impl Crate<'_> {
         let library = self.workspace.library()?;
         let runtime = &self.workspace.toolchain.runtime;
         let declaration = abi::declaration(self.solver.signature);
-        let artifact = Artifact::new(&library, self.route, runtime, declaration)?;
+        let artifact =
+            Artifact::new(crate::code::Language::Rust, &library, self.route, runtime, declaration)?;
         Ok(Built::Ready(Artifact { symbol: symbol.to_owned(), ..artifact }))
     }
 

@@ -73,6 +73,14 @@ impl LanguageSupport for Rust {
         abi::declaration(signature)
     }
 
+    fn how_to_raise(&self, _class: &str) -> String {
+        "panic or return Err".to_owned()
+    }
+
+    fn float_types(&self) -> Option<[&'static str; 2]> {
+        Some(["f32", "f64"])
+    }
+
     fn header(&self, signature: &Signature) -> String {
         abi::header(signature)
     }

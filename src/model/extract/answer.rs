@@ -115,7 +115,8 @@ pub fn code_blocks(reply: &str) -> Vec<String> {
     let mut blocks = split_into_blocks(spoken_part(&reply).text);
     blocks.retain(|block| {
         block.fencing != Fencing::Unfenced
-            || language::likeliest(&block.text, None, block.tag).is_some()
+            || language::likeliest(&block.text, crate::value::DEFAULT_ENTRY, None, block.tag)
+                .is_some()
     });
     blocks.into_iter().map(|block| block.text).collect()
 }
@@ -124,7 +125,9 @@ pub fn code_blocks(reply: &str) -> Vec<String> {
 fn solver_blocks(blocks: &[ReplyBlock], asked: Option<Language>) -> Vec<SolverBlock<'_>> {
     let mut solvers = Vec::new();
     for block in blocks {
-        if let Some(language) = language::likeliest(&block.text, asked, block.tag) {
+        if let Some(language) =
+            language::likeliest(&block.text, crate::value::DEFAULT_ENTRY, asked, block.tag)
+        {
             solvers.push(SolverBlock { block, language });
         }
     }
@@ -162,7 +165,8 @@ impl SolverBlock<'_> {
         let is_a_copy = starters.iter().any(|starter| support.essence(starter).contains(&essence));
         BlockRank {
             is_new: !is_a_copy,
-            is_complete: !self.block.is_diff && !support.is_incomplete(text),
+            is_complete: !self.block.is_diff
+                && !support.is_incomplete(text, crate::value::DEFAULT_ENTRY),
             is_fenced: self.block.fencing != Fencing::Unfenced,
             place,
         }

@@ -6,7 +6,7 @@ use super::template::{Placeholder, Template};
 use crate::code::Language;
 use crate::engine::{Engine, FixtureSet};
 use crate::error::{Error, MachineError};
-use crate::judge::{Feedback, Selection};
+use crate::judge::{self, Feedback, Selection};
 use crate::language;
 use crate::suite::{Case, Reference, Role, layout};
 
@@ -65,9 +65,9 @@ impl<'a> Task<'a> {
     /// Fills in the template. `failures` comes from [`Task::failures`], if the template shows them.
     pub fn prompt(&self, template: &Template, failures: &str) -> Result<Prompt, Error> {
         if let Some(attempt) = self.attempt {
-            self.check_is_not_a_repair(attempt)?;
+            self.check_is_not_known_good(attempt)?;
         }
-        self.check_is_not_a_repair(self.broken)?;
+        self.check_is_not_known_good(self.broken)?;
         Ok(Prompt {
             task_id: self.case.id.clone(),
             language: self.language,
@@ -81,10 +81,13 @@ impl<'a> Task<'a> {
         let contract = &self.case.contract;
         match placeholder {
             Placeholder::Language => self.language.to_string(),
-            Placeholder::Statement => contract.statement.trim().to_owned(),
-            Placeholder::Signature => {
-                self.source_block(&language::of(self.language).declaration(&contract.signature))
+            Placeholder::Entry => contract.signature.entry.clone(),
+            Placeholder::Statement => {
+                let mut paragraphs = vec![contract.statement.trim().to_owned()];
+                paragraphs.extend(judge::conditions(self.case, &[self.language]));
+                paragraphs.join("\n\n")
             }
+            Placeholder::Signature => self.signature(),
             Placeholder::Broken => self.source_block(self.broken.code.source()),
             Placeholder::Attempt => match self.attempt {
                 Some(attempt) => self.source_block(attempt.code.source()),
@@ -94,6 +97,18 @@ impl<'a> Task<'a> {
         }
     }
 
+    /// The function's declaration, and then the code that it may use.
+    fn signature(&self) -> String {
+        let contract = &self.case.contract;
+        let mut text =
+            self.source_block(&language::of(self.language).declaration(&contract.signature));
+        for prelude in self.language.preludes(&contract.preludes) {
+            text += "\n\nThis is already defined, and may be used:\n\n";
+            text += &self.source_block(&prelude.text);
+        }
+        text
+    }
+
     fn source_block(&self, source: &str) -> String {
         code_block(self.language.key(), source.trim_end())
     }
@@ -101,7 +116,7 @@ impl<'a> Task<'a> {
     /// Fails if a file that the prompt shows has the same text as a known-good one.
     ///
     /// The case is not verified here, and an author may start a known-bad file as a copy of the repair.
-    fn check_is_not_a_repair(&self, shown: &Reference) -> Result<(), Error> {
+    fn check_is_not_known_good(&self, shown: &Reference) -> Result<(), Error> {
         let source = shown.code.source().trim();
         for other in &self.case.references {
             if other.role.is_known_good() && other.code.source().trim() == source {

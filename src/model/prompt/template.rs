@@ -12,7 +12,11 @@ use crate::text;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Placeholder {
     Language,
+    /// The name of the function.
+    Entry,
+    /// The statement, and how the case is judged if that is not in the usual way.
     Statement,
+    /// The declaration, and any prelude.
     Signature,
     /// The code to repair.
     Broken,
@@ -23,8 +27,9 @@ pub enum Placeholder {
 }
 
 impl Placeholder {
-    const ALL: [Placeholder; 6] = [
+    const ALL: [Placeholder; 7] = [
         Placeholder::Language,
+        Placeholder::Entry,
         Placeholder::Statement,
         Placeholder::Signature,
         Placeholder::Broken,
@@ -36,6 +41,7 @@ impl Placeholder {
     fn name(self) -> &'static str {
         match self {
             Placeholder::Language => "language",
+            Placeholder::Entry => "entry",
             Placeholder::Statement => "statement",
             Placeholder::Signature => "signature",
             Placeholder::Broken => "broken",

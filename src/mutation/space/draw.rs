@@ -10,6 +10,8 @@ use crate::value::Value;
 const CHOICE_ONE_IN: usize = 3;
 /// One draw of an option in this many is absent.
 const ABSENT_ONE_IN: usize = 4;
+/// How many draws there may be for each item of a set or a map, since repeats are dropped.
+const TRIES_PER_ITEM: usize = 20;
 /// How many of a space's choices are among its corners.
 const CORNER_CHOICES: usize = 4;
 
@@ -102,13 +104,20 @@ impl ValueSpace {
 impl ListShape {
     fn draw(&self, length: usize, random: &mut Random, bias: DrawBias) -> Value {
         let mut items = Vec::new();
-        for _ in 0..length {
-            items.push(self.draw_item(&items, random, bias));
+        // A set or a map stays shorter if its items have too few different values.
+        for _ in 0..length * TRIES_PER_ITEM {
+            if items.len() == length {
+                break;
+            }
+            let item = self.draw_item(&items, random, bias);
+            if self.collection.can_add(&items, &item) {
+                items.push(item);
+            }
         }
         if self.sorted {
             items.sort_by(|a, b| a.as_f64().unwrap_or(0.0).total_cmp(&b.as_f64().unwrap_or(0.0)));
         }
-        Value::List(items)
+        self.collection.gather(items)
     }
 
     /// Draws the item that follows `earlier`. Now and then it repeats one of those.
@@ -157,7 +166,7 @@ fn draw_any_json(numbers: ClosedRange<f64>, is_special: bool, random: &mut Rando
     random.pick(&[Value::Null, flag, Value::Str("a".into()), list, map]).clone()
 }
 
-/// A `json` value like the example, with other numbers in it.
+/// A `json` or `python` value like the example, with other numbers in it.
 ///
 /// Nothing is known of the value's meaning, so its shape and the signs of its numbers stay.
 fn draw_json_like(example: &Value, numbers: ClosedRange<f64>, random: &mut Random) -> Value {
@@ -167,17 +176,17 @@ fn draw_json_like(example: &Value, numbers: ClosedRange<f64>, random: &mut Rando
         Value::Int(n) if n.abs() < 1 << 50 => {
             Value::Int(draw_near(*n as f64, numbers, random).round() as i128)
         }
-        Value::List(items) => {
-            Value::List(items.iter().map(|item| draw_json_like(item, numbers, random)).collect())
+        // Other numbers could make two items of a set the same, or two keys of a dict.
+        Value::Set(_) => example.clone(),
+        Value::Dict(entries) => {
+            let entries = entries.iter();
+            Value::Dict(
+                entries
+                    .map(|(key, it)| (key.clone(), draw_json_like(it, numbers, random)))
+                    .collect(),
+            )
         }
-        Value::Map(entries) => {
-            let mut drawn = Vec::new();
-            for (key, value) in entries {
-                drawn.push((key.clone(), draw_json_like(value, numbers, random)));
-            }
-            Value::Map(drawn)
-        }
-        other => other.clone(),
+        other => other.clone().map_children(&mut |child| draw_json_like(&child, numbers, random)),
     }
 }
 

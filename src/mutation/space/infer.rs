@@ -3,7 +3,7 @@
 //! Where the contract gives no domain, the examples stand in for it: a wider guess could break a
 //! precondition that only the statement mentions.
 
-use super::value_space::{ClosedRange, ListShape, ValueShape, ValueSpace};
+use super::value_space::{ClosedRange, Collection, ListShape, ValueShape, ValueSpace};
 use crate::suite::Domain;
 use crate::value::{Type, Value};
 
@@ -38,6 +38,15 @@ impl ValueSpace {
             Type::Option(inner) => return option_space(inner, domain, examples),
             Type::Tuple(parts) => tuple_shape(parts, domain, examples),
             Type::List(item) => ValueShape::List(list_shape(item, domain, examples)),
+            Type::Set(item) => ValueShape::List(ListShape {
+                collection: Collection::Set,
+                ..list_shape(item, domain, examples)
+            }),
+            Type::Map(parts) => ValueShape::List(map_shape(parts, domain, examples)),
+            Type::Python => ValueShape::Json {
+                examples: python_examples(examples),
+                numbers: number_range(domain, examples, DEFAULT_FLOATS),
+            },
         };
         ValueSpace { choices, shape }
     }
@@ -91,12 +100,18 @@ fn length_range(domain: &Domain, lengths: &[usize]) -> ClosedRange<usize> {
 /// Every finite number in a value.
 fn numbers_in(value: &Value) -> Vec<f64> {
     match value {
-        Value::List(items) => items.iter().flat_map(numbers_in).collect(),
-        Value::Map(entries) => entries.iter().flat_map(|(_, value)| numbers_in(value)).collect(),
         Value::Int(n) => vec![*n as f64],
         Value::Float(x) if x.is_finite() => vec![*x],
-        _ => Vec::new(),
+        _ => value.children().flat_map(numbers_in).collect(),
     }
+}
+
+/// The examples of a value of the type `python`. With none to go by, only `None` is drawn.
+fn python_examples(examples: &[&Value]) -> Vec<Value> {
+    if examples.is_empty() {
+        return vec![Value::Python(Box::new(Value::Null))];
+    }
+    examples.iter().copied().cloned().collect()
 }
 
 fn booleans() -> ValueSpace {
@@ -149,11 +164,24 @@ fn list_shape(item: &Type, domain: &Domain, examples: &[&Value]) -> ListShape {
     let items: Vec<&Value> = examples.iter().flat_map(|list| list.items()).collect();
     let lengths: Vec<usize> = examples.iter().map(|list| list.items().len()).collect();
     ListShape {
+        collection: Collection::List,
         item: Box::new(ValueSpace::of(item, &domain_of_part(domain, 0), &items)),
         length: length_range(domain, &lengths),
         sorted: neighbours_always(examples, are_in_order),
         rectangular: matches!(item, Type::List(_)) && neighbours_always(examples, have_one_length),
     }
+}
+
+/// A map as a list of pairs. Its domain's `items` are for the keys and for the values.
+fn map_shape(parts: &[Type; 2], domain: &Domain, examples: &[&Value]) -> ListShape {
+    let lists: Vec<Value> =
+        examples.iter().map(|map| Value::List(map.lowered_items().into_owned())).collect();
+    let of_pairs =
+        Domain { items: vec![Domain { length: None, ..domain.clone() }], ..domain.clone() };
+    let pairs = list_shape(&Type::Tuple(parts.to_vec()), &of_pairs, &Vec::from_iter(&lists));
+    let collection =
+        if parts[0] == Type::String { Collection::MapOfStrings } else { Collection::Map };
+    ListShape { collection, ..pairs }
 }
 
 /// The domain of a tuple's part, or of a list's items. The range and the choices of the whole apply

@@ -1,6 +1,6 @@
 //! The values of a space that are one step simpler than a given one, for shrinking a counterexample.
 
-use super::value_space::{ListShape, ValueShape, ValueSpace};
+use super::value_space::{Collection, ListShape, ValueShape, ValueSpace};
 use crate::mutation::floats::to_digits;
 use crate::value::Value;
 
@@ -24,7 +24,7 @@ impl ValueSpace {
             {
                 shorter_texts(text)
             }
-            (ValueShape::List(list), Value::List(items)) => simpler_lists(list, items),
+            (ValueShape::List(list), _) => simpler_lists(list, &value.lowered_items()),
             (ValueShape::Tuple(parts), Value::List(items)) => {
                 with_one_item_simpler(items, parts.iter())
             }
@@ -52,11 +52,11 @@ fn simpler_lists(shape: &ListShape, items: &[Value]) -> Vec<Value> {
         for index in 0..items.len().min(PLACES_TRIED) {
             let mut shorter = items.to_vec();
             shorter.remove(index);
-            all.push(Value::List(shorter));
+            all.push(shape.collection.gather(shorter));
         }
     }
-    // Changing one item alone could break the order, or the equal lengths.
-    if !shape.sorted && !shape.rectangular {
+    // Changing one item alone could break the order or the equal lengths, or repeat another item.
+    if shape.collection == Collection::List && !shape.sorted && !shape.rectangular {
         all.extend(with_one_item_simpler(items, std::iter::repeat(&*shape.item)));
     }
     all

@@ -2,7 +2,7 @@
 //!
 //! `infer.rs` makes a space, `draw.rs` draws from it, and `simplify.rs` steps towards its simpler values.
 
-use crate::value::Value;
+use crate::value::{Equality, Value};
 
 /// The values of one argument, or of one part of it: the choices, and whatever has the shape.
 pub struct ValueSpace {
@@ -32,13 +32,51 @@ pub enum ValueShape {
     },
 }
 
+/// The shape of a list, a set or a map. A map's items are pairs of a key and a value.
 pub struct ListShape {
+    pub collection: Collection,
     pub item: Box<ValueSpace>,
     pub length: ClosedRange<usize>,
     /// The items are numbers in rising order.
     pub sorted: bool,
     /// The items are lists of one length.
     pub rectangular: bool,
+}
+
+/// What the items of a [`ListShape`] are gathered into.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Collection {
+    List,
+    Set,
+    Map,
+    MapOfStrings,
+}
+
+impl Collection {
+    /// Whether `item` may follow the `earlier` ones: a set has no item twice, and a map no key.
+    pub fn can_add(self, earlier: &[Value], item: &Value) -> bool {
+        match self {
+            Collection::List => true,
+            Collection::Set => !earlier.iter().any(|other| are_the_same(other, item)),
+            Collection::Map | Collection::MapOfStrings => {
+                !earlier.iter().any(|other| are_the_same(&other.items()[0], &item.items()[0]))
+            }
+        }
+    }
+
+    pub fn gather(self, items: Vec<Value>) -> Value {
+        let pairs = items.iter().map(|pair| (pair.items()[0].clone(), pair.items()[1].clone()));
+        match self {
+            Collection::List => Value::List(items),
+            Collection::Set => Value::Set(items),
+            Collection::Map => Value::Dict(pairs.collect()),
+            Collection::MapOfStrings => Value::with_string_keys(pairs.collect()),
+        }
+    }
+}
+
+fn are_the_same(one: &Value, other: &Value) -> bool {
+    Equality::Plain.sorted(one.clone()) == Equality::Plain.sorted(other.clone())
 }
 
 /// The numbers from `low` to `high`, both included.

@@ -39,7 +39,7 @@ pub fn system_libraries() -> Vec<PathBuf> {
 }
 
 impl Grants {
-    /// Grants `/dev/null`, and reading of `roots` less `secrets`, which are canonical paths.
+    /// Grants `/dev/null`, and reading of `roots` except for `secrets`, which must be canonical paths.
     pub(super) fn reading(roots: &[PathBuf], secrets: &[PathBuf]) -> Grants {
         let mut roots: Vec<_> = roots.iter().filter_map(|root| root.canonicalize().ok()).collect();
         roots.sort();

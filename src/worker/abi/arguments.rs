@@ -59,10 +59,11 @@ impl ArgumentBuffer {
                 }
             }
             Type::List(item_type) => {
-                let items = value.items();
-                write_word(self.store_array(item_type, items), place);
+                let items = value.lowered_items();
+                write_word(self.store_array(item_type, &items), place);
                 write_word(items.len() as u64, &mut place[WORD..]);
             }
+            Type::Set(_) | Type::Map(_) | Type::Python => self.write(&ty.lowered(), value, place),
             Type::Tuple(parts) => {
                 let offsets = StructLayout::of(parts).offsets;
                 for ((part, item), offset) in parts.iter().zip(value.items()).zip(offsets) {
@@ -73,13 +74,14 @@ impl ArgumentBuffer {
     }
 
     fn write_scalar(&mut self, value: &Value, place: &mut [u8]) {
-        match value {
-            Value::Float(x) => write_word(x.to_bits(), place),
-            Value::Int(n) => write_word(*n as u64, place),
-            Value::Bool(flag) => place[0] = u8::from(*flag),
-            Value::Str(text) => write_word(self.store(text.as_bytes()), place),
-            // No scalar type has these values.
-            Value::Null | Value::List(_) | Value::Map(_) | Value::Unfit(_) => {}
+        if let Value::Float(x) = value {
+            write_word(x.to_bits(), place);
+        } else if let Value::Int(n) = value {
+            write_word(*n as u64, place);
+        } else if let Value::Bool(flag) = value {
+            place[0] = u8::from(*flag);
+        } else if let Value::Str(text) = value {
+            write_word(self.store(text.as_bytes()), place);
         }
     }
 }

@@ -17,6 +17,7 @@ pub fn layout_of(ty: &Type) -> Layout {
         Type::List(_) => Layout::new::<[u64; 2]>(),
         Type::Tuple(parts) => StructLayout::of(parts).whole,
         Type::Option(inner) => StructLayout::of([&Type::Bool, inner]).whole,
+        Type::Set(_) | Type::Map(_) | Type::Python => layout_of(&ty.lowered()),
     }
 }
 

@@ -34,13 +34,28 @@ impl<'a> ResultBuffer<'a> {
     /// # Safety
     /// It follows the solver's pointers, so it belongs only in a process that may crash.
     pub unsafe fn read(&self) -> Value {
+        // SAFETY: that is the caller's promise.
+        unsafe { self.read_as(self.ty) }
+    }
+
+    /// The sentence that was left in place of a result, as for `protocol::MISFIT_STATUS`.
+    ///
+    /// # Safety
+    /// As for [`ResultBuffer::read`].
+    pub unsafe fn read_sentence(&self) -> String {
+        // SAFETY: that is the caller's promise.
+        let text = unsafe { self.read_as(&Type::String) };
+        if let Value::Str(sentence) = text { sentence } else { text.to_string() }
+    }
+
+    unsafe fn read_as(&self, ty: &Type) -> Value {
         let mut reader = ResultReader {
             values_left: value::MAX_VALUES - 1,
             text_bytes_left: value::MAX_BYTES,
             unwritten: self.unwritten,
         };
         // SAFETY: `words` has room for the type, and the rest is the caller's promise.
-        match unsafe { reader.read(self.ty, self.words.as_ptr().cast()) } {
+        match unsafe { reader.read(ty, self.words.as_ptr().cast()) } {
             Ok(value) => value,
             Err(OverSizeLimit) => too_large(),
         }
@@ -98,6 +113,7 @@ impl ResultReader {
                 },
                 Type::Tuple(parts) => self.read_tuple(parts, at),
                 Type::List(item_type) => self.read_list(item_type, at),
+                Type::Set(_) | Type::Map(_) | Type::Python => self.read(&ty.lowered(), at),
             }
         }
     }
@@ -207,6 +223,7 @@ mod tests {
 
     use super::*;
     use crate::value::arbitrary::{seeded, typed_value};
+    use crate::value::{Returns, Signature, ValueSource};
     use crate::worker::abi::arguments::ArgumentBuffer;
 
     /// Shows the result of a solver that wrote only these first words.
@@ -248,7 +265,9 @@ mod tests {
                 result.as_mut_ptr().copy_from(arguments.as_ptr(), layout_of(&ty).size());
                 result.read()
             };
-            prop_assert_eq!(returned, value);
+            prop_assume!(!ty.contains(&Type::Python));
+            let signature = Signature::new(Vec::new(), Returns::Single(ty.clone()));
+            prop_assert_eq!(signature.conform_result(returned, ValueSource::CAbi), value);
         }
     }
 }

@@ -19,7 +19,8 @@ import resource
 import site
 import sys
 import traceback
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, MappingView
 from importlib.machinery import ModuleSpec
 from os import _exit, read, write
 from struct import Struct
@@ -43,11 +44,18 @@ FILE: str = SETTINGS["file"]
 MAX_VALUES, MAX_BYTES, MAX_DEPTH = SETTINGS["result_limits"]
 OWN_ID, MOST_UNANNOUNCED = bytes(SETTINGS["own_id"]), SETTINGS["most_unannounced"]
 I32, U32, SETUP, PROGRAM = Struct("<i"), Struct("<I"), Struct("<Q8xQ8xiI"), Struct("HP")
-FLOAT, INTEGER, HEAD = Struct("<cd"), Struct("<cq"), Struct("<cI")
+FLOAT, COMPLEX, INTEGER, HEAD = Struct("<cd"), Struct("<cdd"), Struct("<cq"), Struct("<cI")
+# What counts as a list of the items that it gives.
+SEQUENCES = (range, deque, Iterator, MappingView)
 SYSCALL, PRCTL = ctypes.CDLL(None, use_errno=True).syscall, ctypes.CDLL(None).prctl
 FILTER = bytearray(1 << 15)  # The kernel takes no longer a filter.
 FILTER_ADDRESS = ctypes.addressof(ctypes.c_char.from_buffer(FILTER))
 CONSTANTS = {ord("n"): None, ord("t"): True, ord("f"): False}
+BUILTIN_ERRORS = {
+    name: kind
+    for name, kind in vars(builtins).items()
+    if isinstance(kind, type) and issubclass(kind, BaseException)
+}
 FRAME_TEXTS: dict[tuple[str, str, int], str] = {}
 # What a solver gets in place of the system's random bytes.
 ENTROPY = _random.Random(0)
@@ -58,7 +66,7 @@ class TooLarge(Exception):
 
 
 class Encoder:
-    """Turns a result into plain values. It calls no method that a subclass could override."""
+    """Turns a result into plain values. Only those are compared, so no `__eq__` can cheat."""
 
     def __init__(self) -> None:
         self.out = bytearray(b"V")
@@ -69,6 +77,11 @@ class Encoder:
             data = str.encode(text)
         except UnicodeError:
             tag, data = b"u", b"text that is not valid Unicode"
+        self.data(tag, data)
+
+    def data(self, tag: bytes, data: bytes) -> None:
+        if len(data) > MAX_BYTES:
+            raise TooLarge
         self.out += HEAD.pack(tag, len(data)) + data
 
     def add(self, value: Any, depth: int) -> None:
@@ -86,10 +99,18 @@ class Encoder:
         elif issubclass(kind, list):
             self.items(b"[", list.__iter__(value), depth)
         elif issubclass(kind, tuple):
-            self.items(b"[", tuple.__iter__(value), depth)
+            self.items(b"(", tuple.__iter__(value), depth)
         elif issubclass(kind, dict):
-            self.items(b"{", iter(dict.items(value)), depth)
-        elif kind is range or issubclass(kind, Iterator):
+            self.items(b"D", iter(dict.items(value)), depth)
+        elif issubclass(kind, set):
+            self.items(b"S", set.__iter__(value), depth)
+        elif issubclass(kind, frozenset):
+            self.items(b"S", frozenset.__iter__(value), depth)
+        elif issubclass(kind, (bytes, bytearray)):
+            self.data(b"b", memoryview(value).tobytes())
+        elif issubclass(kind, complex):
+            self.out += COMPLEX.pack(b"c", value.real, value.imag)
+        elif issubclass(kind, SEQUENCES):
             self.items(b"[", iter(value), depth)
         else:
             self.foreign(value, depth)
@@ -98,43 +119,54 @@ class Encoder:
         """Adds an integer in the narrowest form that holds it exactly."""
         if -(2**63) <= n < 2**63:
             self.out += INTEGER.pack(b"i", n)
-        elif n.bit_length() < 127:
-            self.out += b"I" + n.to_bytes(16, "little", signed=True)
-        elif n.bit_length() < 1024 and float(n) == n:
-            self.out += FLOAT.pack(b"d", float(n))
         else:
-            self.text(b"u", "an integer that is too large")
+            self.data(b"B", n.to_bytes(n.bit_length() // 8 + 1, "little", signed=True))
 
     def items(self, tag: bytes, items: Iterator[Any], depth: int) -> None:
-        """Adds a list or a dict. Its length is filled in last, since a generator has none."""
+        """Adds a container. Its length is filled in last, since a generator has none."""
         start, count = len(self.out), 0
         self.out += HEAD.pack(tag, 0)
         for item in items:
             count += 1
             self.values += 1
+            if tag == b"D":
+                key, item = item
+                self.values += 1
+                self.add(key, depth + 1)
             if self.values > MAX_VALUES or len(self.out) > MAX_BYTES:
                 raise TooLarge
-            if tag == b"{":
-                key, item = item
-                if not issubclass(type(key), str):
-                    del self.out[start:]
-                    name = type(key).__name__
-                    self.text(b"u", f"a dict with a key of type {name:.60}, where keys must be str")
-                    return
-                self.values += 1
-                self.text(b"s", key)
             self.add(item, depth + 1)
         HEAD.pack_into(self.out, start, tag, count)
 
     def foreign(self, value: Any, depth: int) -> None:
-        """Adds a NumPy value as the plain one that it holds. Any other object is no value."""
-        numpy = sys.modules.get("numpy")
-        if numpy and issubclass(type(value), numpy.floating):
+        """Adds a library's value as the plain one that it holds. Any other object is no value."""
+        if is_a(value, "fractions", "Fraction") or is_a(value, "decimal", "Decimal"):
+            self.add(plain_number(value), depth + 1)
+        elif is_a(value, "numpy", "floating"):
             self.add(float(value), depth)
-        elif numpy and issubclass(type(value), (numpy.ndarray, numpy.generic)):
+        elif (
+            is_a(value, "numpy", "ndarray")
+            or is_a(value, "numpy", "generic")
+            or is_a(value, "array", "array")
+        ):
             self.add(value.tolist(), depth + 1)
         else:
             self.text(b"u", f"an object of type {type(value).__name__:.60}")
+
+
+def is_a(value: object, module: str, name: str) -> bool:
+    """Whether a value is of a library's class. Only an imported library has any."""
+    kind = getattr(sys.modules.get(module), name, None)
+    return isinstance(kind, type) and issubclass(type(value), kind)
+
+
+def plain_number(number: Any) -> int | float:
+    """A Fraction or a Decimal as an int if it is whole, and otherwise as the nearest float."""
+    try:
+        numerator, denominator = number.as_integer_ratio()
+        return int(numerator) if denominator == 1 else float(numerator / denominator)
+    except (OverflowError, ValueError):
+        return float(number)  # It is infinite, or no number.
 
 
 def encode(result: Any) -> bytes | bytearray:
@@ -142,7 +174,8 @@ def encode(result: Any) -> bytes | bytearray:
     if (type(result) is list or type(result) is tuple) and len(result) <= MAX_VALUES // 2:
         floats = [FLOAT.pack(b"d", item) for item in result if type(item) is float]
         if len(floats) == len(result):
-            return b"V" + HEAD.pack(b"[", len(floats)) + b"".join(floats)
+            tag = b"[" if type(result) is list else b"("
+            return b"V" + HEAD.pack(tag, len(floats)) + b"".join(floats)
     encoder = Encoder()
     try:
         encoder.add(result, 0)
@@ -166,17 +199,32 @@ def decode(data: bytes, at: int) -> tuple[Any, int]:
         return int.from_bytes(data[at + 1 : at + 17], "little", signed=True), at + 17
     if tag in CONSTANTS:
         return CONSTANTS[tag], at + 1
+    if tag == 99:  # c
+        return complex(*COMPLEX.unpack_from(data, at)[1:]), at + 17
     kind, length = HEAD.unpack_from(data, at)
     at += 5
     if kind == b"s":
         return data[at : at + length].decode(), at + length
+    if kind == b"b":
+        return data[at : at + length], at + length
+    if kind == b"B":
+        return int.from_bytes(data[at : at + length], "little", signed=True), at + length
     items = []
-    for _ in range(2 * length if kind == b"{" else length):
+    for _ in range(2 * length if kind in b"{D" else length):
         item, at = decode(data, at)
         items.append(item)
-    if kind == b"{":
-        return dict(zip(items[::2], items[1::2])), at
+    if kind in b"{D":
+        return dict(zip(map(frozen, items[::2]), items[1::2])), at
+    if kind == b"S":
+        return set(map(frozen, items)), at
     return tuple(items) if kind == b"(" else items, at
+
+
+def frozen(value: Any) -> Any:
+    """The value as a set can hold it: a list is a tuple, and a set is a frozenset."""
+    if type(value) in (list, tuple):
+        return tuple(map(frozen, value))
+    return frozenset(value) if type(value) is set else value
 
 
 def decoder(types: bytes) -> Callable[[bytes], Any]:
@@ -231,7 +279,7 @@ def flush() -> None:
 
 
 def give_up(tag: bytes, why: str) -> NoReturn:
-    """Sends the response that ends a worker, with the tag of one of `protocol::Trouble`, and exits."""
+    """Sends the response that ends a worker, with the tag of a `protocol::Trouble`, and exits."""
     flush()
     send(tag + why.encode(errors="replace")[:6000])
     _exit(1)
@@ -241,14 +289,31 @@ def describe(error: BaseException) -> str:
     """The submitter's own traceback. Running out of memory ends the worker instead."""
     if isinstance(error, MemoryError):
         give_up(b"M", "")
-    frames = [at for at in traceback.walk_tb(error.__traceback__) if at[0].f_globals is not OWN_GLOBALS]
+    frames = [
+        at for at in traceback.walk_tb(error.__traceback__) if at[0].f_globals is not OWN_GLOBALS
+    ]
     lines = [frame_text(frame, line) for frame, line in frames[-FRAMES_SHOWN:]]
     last = [line[:1000] for line in traceback.format_exception_only(type(error), error)]
     return "".join(["Traceback (most recent call last):\n", *lines, *last]).rstrip()
 
 
+def class_names(error: BaseException) -> str:
+    """The names that an exception can be expected by, with spaces between them.
+
+    A builtin's name, or an alias such as `IOError`, counts only for that very class.
+    """
+    bases = type(error).__mro__
+    names = [name for name, kind in BUILTIN_ERRORS.items() if kind in bases]
+    names += [
+        kind.__name__
+        for kind in bases
+        if kind.__name__.isidentifier() and kind.__name__ not in BUILTIN_ERRORS
+    ]
+    return " ".join(names)
+
+
 def frame_text(frame: FrameType, line: int) -> str:
-    """One frame of a traceback. It is kept, since a solver tends to raise at one place each time."""
+    """One frame of a traceback. It is kept, since a solver tends to raise at the same place."""
     place = (frame.f_code.co_filename, frame.f_code.co_name, line)
     if place not in FRAME_TEXTS:
         FRAME_TEXTS[place] = traceback.StackSummary.extract(iter([(frame, line)])).format()[0]
@@ -294,7 +359,7 @@ def takes_arguments(solve: object, count: int) -> bool:
     return required <= count and (count <= code.co_argcount or bool(has_star_args))
 
 
-def load(arguments: int) -> Callable[..., object]:
+def load(entry: str, arguments: int) -> Callable[..., object]:
     """Runs the submitted file, and gives its `solve`."""
     others, _, source = os.pread(CODE, os.lseek(CODE, 0, os.SEEK_END), 0).decode().partition("\n")
     os.close(CODE)
@@ -315,13 +380,13 @@ def load(arguments: int) -> Callable[..., object]:
     try:
         exec(code, names)
     except BaseException as error:
-        if "solve" not in names and "solve" in code.co_names:
+        if entry not in names and entry in code.co_names:
             give_up(b"C", describe(error))
-    if "solve" not in names:
-        give_up(b"N", "there is no function named solve at the top level of the file")
-    solve: Callable[..., object] = names["solve"]
+    if entry not in names:
+        give_up(b"N", f"there is no function named {entry} at the top level of the file")
+    solve: Callable[..., object] = names[entry]
     if not takes_arguments(solve, arguments):
-        give_up(b"N", f"solve is not a function of {arguments} arguments")
+        give_up(b"N", f"{entry} is not a function of {arguments} arguments")
     return solve
 
 
@@ -376,7 +441,7 @@ def work(server: int, received: list[int]) -> NoReturn:
     count = HEAD.unpack_from(types)[1]
     confine(server, memory, received[5] if len(received) > 5 else None, program)
     notify()
-    solve = load(count)
+    solve = load(types.rpartition(b"\0")[2].decode(), count)
     if rounding:
         solve = rounding_towards(rounding, solve)
     send(b"L")
@@ -406,7 +471,9 @@ def answer_calls(
             del result
         except BaseException as error:
             too_slow = monotonic() > stale_at and process_time() > began + limit
-            reply = b"E" + describe(error).encode(errors="replace")[:6000]
+            reply = f"E{class_names(error):.1000}\n{describe(error)}".encode(errors="replace")[
+                :7000
+            ]
         if too_slow:
             give_up(b"T", "")
         del args
@@ -420,7 +487,7 @@ def fixed_urandom(size: int) -> bytes:
 
 
 class SeededRandom(_random.Random):
-    """The base of `random.Random`. With no seed it takes one from `ENTROPY`, not from the system."""
+    """The base of `random.Random`. With no seed it takes one from `ENTROPY`, not the system."""
 
     def seed(self, seed: object = None, /) -> None:
         super().seed(ENTROPY.getrandbits(128) if seed is None else seed)
