@@ -1,3 +1,3 @@
-# says: not of type f64
+# says: '4.5' (not a float)
 def solve(x, n):
     return str(x * n)

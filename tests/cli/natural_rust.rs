@@ -1,0 +1,1 @@
+//! Rust solvers that are written as Rust's users write a function.

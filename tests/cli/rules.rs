@@ -1,0 +1,1 @@
+//! Types, comparison rules, checkers and expected errors.

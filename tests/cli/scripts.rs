@@ -1,0 +1,1 @@
+//! Python files that are whole scripts.

@@ -1,0 +1,1 @@
+//! Notebooks, archives, and the ways in which people lay out their files.
