@@ -11,6 +11,7 @@ mod cases;
 mod chance;
 mod check;
 mod containment;
+mod course;
 mod earlier_verdicts;
 mod format_1;
 mod grade;

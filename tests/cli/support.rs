@@ -71,6 +71,19 @@ impl Home {
         home
     }
 
+    /// A home with a copy of `examples/course`.
+    pub fn example_course() -> Home {
+        let home = Home::empty();
+        let course = Path::new(REPOSITORY).join("examples/course");
+        for file in files_under(&course) {
+            let name = file.strip_prefix(&course).unwrap().to_str().unwrap();
+            if !name.starts_with("results/") {
+                home.write(name, fs::read(&file).unwrap());
+            }
+        }
+        home
+    }
+
     /// Adds a copy of the case `scale` under this id, with four fixtures and two references.
     pub fn add_scale(&self, id: &str) {
         self.write(&format!("contracts/{id}/contract.toml"), SCALE);

@@ -1,0 +1,3 @@
+#include <cmath>
+
+long double one_minus_cos(long double x) { return std::sin(x) * std::tan(x / 2); }

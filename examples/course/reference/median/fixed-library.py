@@ -1,0 +1,4 @@
+import statistics
+
+# For an empty list, this raises a subclass of ValueError.
+median = statistics.median

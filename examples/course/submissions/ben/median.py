@@ -1,0 +1,5 @@
+import statistics
+
+
+def median(xs):
+    print(statistics.median(xs))
