@@ -67,6 +67,15 @@ fn the_table_stays_readable_with_400_rows_and_100_cases() {
     assert_eq!(table.matches("submitter  ").count(), 2 * 10);
 }
 
+/// Grades on one processor, and counts the fork servers by the different results that they give.
+fn servers_on_one_cpu(home: &Home, options: &str) -> usize {
+    let cpu = rustix::thread::sched_getcpu();
+    let line = format!("-c {cpu} {BINARY} grade --no-cache {options}");
+    Ran::of(&mut home.program("taskset", &line)).exits(0);
+    let results = home.records().into_iter().map(|record| record["fingerprint"].to_string());
+    results.collect::<std::collections::HashSet<_>>().len()
+}
+
 #[test]
 fn the_default_number_of_jobs_follows_cpu_affinity() {
     let home = Home::scale();
@@ -75,12 +84,5 @@ fn the_default_number_of_jobs_follows_cpu_affinity() {
         "import os, time\ndef solve(x, n):\n    time.sleep(0.05)\n    return os.getppid()\n";
     (0..6)
         .for_each(|i| home.write(&format!("submissions/s{i}/scale.py"), format!("{solver}# {i}")));
-    let servers = |options: &str| {
-        let cpu = rustix::thread::sched_getcpu();
-        let line = format!("-c {cpu} {BINARY} grade --no-cache {options}");
-        Ran::of(&mut home.program("taskset", &line)).exits(0);
-        let results = home.records().into_iter().map(|record| record["fingerprint"].to_string());
-        results.collect::<std::collections::HashSet<_>>().len()
-    };
-    assert_eq!((servers(""), servers("--jobs 2")), (1, 2));
+    assert_eq!((servers_on_one_cpu(&home, ""), servers_on_one_cpu(&home, "--jobs 2")), (1, 2));
 }

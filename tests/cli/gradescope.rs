@@ -146,30 +146,33 @@ fn a_submission_can_neither_read_the_answers_nor_write_the_results() {
     assert_eq!(platform.grade("").0["score"], 0.0);
 }
 
+fn is_a_graders_error((results, _): (Value, String)) -> bool {
+    text(&results["output"]).starts_with("GRADER ERROR")
+}
+
 #[test]
 fn the_graders_failure_never_looks_like_a_zero() {
     let home = Home::scale();
     home.add_scale("left-out");
     let platform = Platform::of(home, "--case scale");
-    let is_loud = |(results, _): (Value, _)| text(&results["output"]).starts_with("GRADER ERROR");
-    assert!(is_loud(platform.grade("")), "there is no submission folder");
+    assert!(is_a_graders_error(platform.grade("")), "there is no submission folder");
     platform.submit(&[]);
     let empty = platform.grade("");
     assert_eq!(list(&empty.0["tests"]).len(), 1);
-    assert!(!is_loud(empty));
+    assert!(!is_a_graders_error(empty));
 
     platform.submit(&[("scale.c", &right())]);
-    assert_eq!(is_loud(platform.grade("0")), !is_root());
+    assert_eq!(is_a_graders_error(platform.grade("0")), !is_root());
     fs::write(platform.path("source/suite/grader.toml"), "[toolchains]\nc = \"absent\"").unwrap();
     let broken = platform.grade("");
     assert!(text(&broken.0["tests"][0]["name"]).contains("GRADER ERROR"));
     assert!(!broken.0.to_string().contains("absent"), "students see the cause: {}", broken.0);
     assert!(broken.1.contains("absent") && broken.0["stdout_visibility"] == "hidden");
-    assert!(is_loud(broken));
+    assert!(is_a_graders_error(broken));
     fs::write(platform.path("source/mutagrade"), "\x7fELF\0").unwrap();
     let unrun = platform.grade("");
     assert!(!unrun.0.to_string().contains("source/") && unrun.0["stdout_visibility"] == "hidden");
-    assert!(is_loud(unrun));
+    assert!(is_a_graders_error(unrun));
 }
 
 #[test]

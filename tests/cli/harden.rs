@@ -24,13 +24,16 @@ const SUBTLE: [(&str, &str, &str); 13] = [
     ("euler-stability", "<= BAND", "<= (BAND if c else 1.1 * BAND)"),
 ];
 
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap().to_str().unwrap().to_owned()
+}
+
 /// Hardens with each seed. Every correct solver must pass, and no subtly wrong one may.
 fn is_fair_and_sharp(cases: &[&str], seeds: std::ops::Range<u64>) {
     let home = Home::builtin();
     ["dev", "eli", "fay"].iter().for_each(|wrong| home.remove(&format!("submissions/{wrong}")));
     for path in files_under(&Path::new(REPOSITORY).join("tests/independent")) {
-        let name = |path: &Path| path.file_name().unwrap().to_str().unwrap().to_owned();
-        let (case, file) = (name(path.parent().unwrap()), name(&path));
+        let (case, file) = (file_name(path.parent().unwrap()), file_name(&path));
         home.write(&format!("submissions/{file}/{case}/{file}"), std::fs::read(&path).unwrap());
     }
     for (i, (case, from, to)) in SUBTLE.iter().enumerate() {
@@ -96,20 +99,36 @@ fn in_python(contract: &str, fixed: &str) -> Home {
     home
 }
 
+/// Runs a command, and gives the hidden fixtures that it leaves.
+fn hidden_after(home: &Home, line: &str) -> String {
+    home.run(line).exits(0);
+    home.read("contracts/it/hidden.jsonl")
+}
+
 #[test]
 fn a_seed_gives_one_file_and_written_lines_are_kept() {
     let home =
         in_python(&SCALE.replace("statement", "title"), "def solve(x, n):\n    return x * n\n");
     let mine = r#"{"args": [1,   2], "expected": 2, "note": "mine"}"#;
     home.write("contracts/it/hidden.jsonl", mine);
-    let draw = |line| {
-        home.run(line).exits(0);
-        home.read("contracts/it/hidden.jsonl")
-    };
-    let (first, other) = (draw("harden --seed 7"), draw("harden --seed 8"));
-    assert_eq!(first, draw("harden --seed 7"));
+    let (first, other) =
+        (hidden_after(&home, "harden --seed 7"), hidden_after(&home, "harden --seed 8"));
+    assert_eq!(first, hidden_after(&home, "harden --seed 7"));
     assert_ne!(first, other);
     assert!(first.starts_with(mine) && first.matches("\"generated\": true").count() == 200);
+}
+
+/// The different texts that `of` makes of the fixtures' arguments, sorted.
+fn distinct(
+    hidden: &[serde_json::Value],
+    of: &dyn Fn(&serde_json::Value) -> String,
+) -> Vec<String> {
+    hidden
+        .iter()
+        .map(|line| of(&line["args"]))
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .collect::<Vec<_>>()
 }
 
 #[test]
@@ -127,29 +146,21 @@ fn every_type_is_drawn_from_its_domain() {
     home.run("harden").exits(0);
     home.run("verify").exits(0);
     let hidden = home.lines("contracts/it/hidden.jsonl");
-    let distinct = |of: &dyn Fn(&serde_json::Value) -> String| {
-        hidden
-            .iter()
-            .map(|line| of(&line["args"]))
-            .collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .collect::<Vec<_>>()
-    };
     assert!(
         hidden
             .iter()
             .flat_map(|line| list(&line["args"][0]))
             .all(|x| (1.0..=2.0).contains(&x.as_f64().unwrap()))
     );
-    assert_eq!(distinct(&|args| list(&args[0]).len().to_string()), ["1", "2", "3"]);
-    assert_eq!(distinct(&|args| args[1].to_string()), ["\"down\"", "\"up\""]);
+    assert_eq!(distinct(&hidden, &|args| list(&args[0]).len().to_string()), ["1", "2", "3"]);
+    assert_eq!(distinct(&hidden, &|args| args[1].to_string()), ["\"down\"", "\"up\""]);
     assert_eq!(
-        distinct(&|args| args[2].to_string()),
+        distinct(&hidden, &|args| args[2].to_string()),
         ["[5,false]", "[5,true]", "[6,false]", "[6,true]", "null"]
     );
     assert!(
-        distinct(&|args| args[3].to_string()).len() > 50
-            && distinct(&|args| args[4].to_string()).len() > 20
+        distinct(&hidden, &|args| args[3].to_string()).len() > 50
+            && distinct(&hidden, &|args| args[4].to_string()).len() > 20
     );
 }
 

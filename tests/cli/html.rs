@@ -60,15 +60,16 @@ fn the_class_is_grouped_by_mistake_and_its_text_stays_text() {
     assert_eq!(page.matches("</script>").count(), 2);
 }
 
+fn sample_line((model, code): (&str, String)) -> String {
+    let completion = format!("```c\n{code}```");
+    format!("{}\n", json!({"task_id": "scale", "model": model, "completion": completion}))
+}
+
 #[test]
 fn models_are_ranked_and_merged_shards_give_the_same_page() {
     let home = Home::scale();
-    let sample = |(model, code): (&str, String)| {
-        let completion = format!("```c\n{code}```");
-        format!("{}\n", json!({"task_id": "scale", "model": model, "completion": completion}))
-    };
     let samples = [("weak", wrong()), ("weak", right()), ("strong", right()), (MARKUP, wrong())];
-    home.write("samples.jsonl", samples.map(sample).concat());
+    home.write("samples.jsonl", samples.map(sample_line).concat());
     home.run("grade samples.jsonl").exits(0);
     let page = home.read("results/report.html");
     let place = |part: &str| page.find(part).unwrap_or_else(|| panic!("no {part:?}"));

@@ -108,24 +108,27 @@ fn both_kinds_of_page_match_their_hashes_and_replay() {
     home.run("verify").exits(0);
 }
 
+fn as_windows_saves_it(text: String) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
 #[test]
 fn every_way_of_saving_records_gives_the_same_cases() {
     let (clean, saved) = (home(), home());
     clean.run("import in").exits(0);
-    let windows = |text: String| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16 = windows(sample("largest-1.txt"));
+    let utf16 = as_windows_saves_it(sample("largest-1.txt"));
     let utf16: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
     saved.write("in/largest-1.txt", utf16);
     saved.write(
         "in/suffix.md",
-        windows(
+        as_windows_saves_it(
             sample("suffix.md")
                 .replace("    ", &"\u{a0}".repeat(4))
                 .replace("ful app", "ful\u{a0}app"),
         ),
     );
-    saved.write("in/parking.json", windows(format!("[\n{}\n]", parking())));
-    saved.write("in/deeper/again.jsonl", windows(format!("{0}\n\n{0}\n", parking())));
+    saved.write("in/parking.json", as_windows_saves_it(format!("[\n{}\n]", parking())));
+    saved.write("in/deeper/again.jsonl", as_windows_saves_it(format!("{0}\n\n{0}\n", parking())));
     saved.write("in/.DS_Store", "\0");
     assert_eq!(saved.run("import in").exits(0).stderr, "");
     assert_eq!(cases(&saved), cases(&clean));
@@ -241,6 +244,17 @@ fn what_cannot_be_a_case_is_refused_by_name_and_the_rest_is_imported() {
     home.run("verify FA-1 FA-3").exits(0);
 }
 
+/// A contract's `args` or `returns`, as one line.
+fn spelled(fields: &Value) -> String {
+    match fields.as_array() {
+        Some(all) => {
+            let each = all.iter().map(|field| format!("{}: {}", field["name"], field["type"]));
+            each.collect::<Vec<_>>().join(", ")
+        }
+        None => fields.to_string(),
+    }
+}
+
 #[test]
 fn types_are_the_narrowest_that_fit_every_fixture() {
     let table = [
@@ -283,13 +297,6 @@ fn types_are_the_narrowest_that_fit_every_fixture() {
     let home = home();
     let records = table.iter().enumerate().map(|(i, row)| record(&format!("t{i}"), row.0, row.1));
     import(&home, &records.collect::<Vec<_>>()).exits(0);
-    let spelled = |fields: &Value| match fields.as_array() {
-        Some(all) => {
-            let each = all.iter().map(|field| format!("{}: {}", field["name"], field["type"]));
-            each.collect::<Vec<_>>().join(", ")
-        }
-        None => fields.to_string(),
-    };
     for (i, (.., wanted)) in table.into_iter().enumerate() {
         let contract = contract(&home, &format!("t{i}"));
         let found = format!("{} -> {}", spelled(&contract["args"]), spelled(&contract["returns"]));

@@ -58,6 +58,13 @@ fn feedback_has_the_hint_and_visible_failures_and_nothing_hidden() {
     assert!(!(ada + &ben).contains("61"));
 }
 
+fn passed_and_score(home: &Home, submitter: &str) -> (Option<u64>, Option<f64>) {
+    (
+        home.record(submitter, "substep-count")["visible"]["passed"].as_u64(),
+        home.record(submitter, "substep-count")["score"].as_f64(),
+    )
+}
+
 #[test]
 fn partial_credit_starts_from_the_broken_code() {
     let home = Home::builtin();
@@ -66,14 +73,8 @@ fn partial_credit_starts_from_the_broken_code() {
     let contract = "contracts/substep-count/contract.toml";
     home.write(contract, format!("weight = 3\n{}", home.read(contract)));
     home.run("grade --case substep-count").exits(0);
-    let earned = |submitter| {
-        (
-            home.record(submitter, "substep-count")["visible"]["passed"].as_u64(),
-            home.record(submitter, "substep-count")["score"].as_f64(),
-        )
-    };
     assert_eq!(
-        ["dev", "eli", "fay", "ada"].map(earned),
+        ["dev", "eli", "fay", "ada"].map(|it| passed_and_score(&home, it)),
         [(16, 0.0), (24, 1.0 / 3.0), (4, 0.0), (40, 1.0)].map(|(n, s)| (Some(n), Some(s)))
     );
     let grades = home.read("results/grades.csv");

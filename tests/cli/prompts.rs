@@ -95,6 +95,16 @@ fn a_template_is_filled_once() {
     home.run("prompts --template own.md").exits(2).says("has no placeholder");
 }
 
+/// The set that each group is split into. All prompts of a group must be in the same one.
+fn sides_by_group(home: &Home, options: &str) -> BTreeMap<String, serde_json::Value> {
+    let mut sides = BTreeMap::new();
+    for line in lines(home, &format!("--split 0.4 {options}")) {
+        let side = sides.entry(text(&line["group"]).to_owned()).or_insert(line["split"].clone());
+        assert_eq!(*side, line["split"]);
+    }
+    sides
+}
+
 #[test]
 fn a_split_is_stable_and_keeps_groups_whole() {
     let home = Home::scale();
@@ -103,20 +113,11 @@ fn a_split_is_stable_and_keeps_groups_whole() {
         let contract = format!("group = 'g{}'\n{SCALE}", i % 8);
         home.write(&format!("contracts/case-{i}/contract.toml"), contract);
     }
-    let sides = |options: &str| {
-        let mut sides = BTreeMap::new();
-        for line in lines(&home, &format!("--split 0.4 {options}")) {
-            let side =
-                sides.entry(text(&line["group"]).to_owned()).or_insert(line["split"].clone());
-            assert_eq!(*side, line["split"]);
-        }
-        sides
-    };
-    let (all, test) = (sides(""), sides("--only test"));
+    let (all, test) = (sides_by_group(&home, ""), sides_by_group(&home, "--only test"));
     assert_eq!(test.keys().cloned().collect::<Vec<_>>().join(" "), "g3 g5 scale");
-    assert_eq!(test.len() + sides("--only train").len(), 9);
-    assert_ne!(all, sides("--seed 1"));
-    assert_eq!(all["scale"], sides("scale")["scale"]);
+    assert_eq!(test.len() + sides_by_group(&home, "--only train").len(), 9);
+    assert_ne!(all, sides_by_group(&home, "--seed 1"));
+    assert_eq!(all["scale"], sides_by_group(&home, "scale")["scale"]);
     home.run("prompts scale --split 0.000001 --only test").exits(2).says("the same set");
     home.run("prompts --split 25").exits(2);
 }

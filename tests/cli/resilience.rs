@@ -22,6 +22,10 @@ fn lingering() -> String {
     format!("#include <sys/prctl.h>\n#include <unistd.h>\n{}", c_solver(linger))
 }
 
+fn modified(path: &std::path::PathBuf) -> std::time::SystemTime {
+    fs::metadata(path).unwrap().modified().unwrap()
+}
+
 #[test]
 fn an_interrupted_run_leaves_nothing_behind_and_the_next_one_finishes_it() {
     for signal in [Signal::INT, Signal::KILL] {
@@ -42,12 +46,11 @@ fn an_interrupted_run_leaves_nothing_behind_and_the_next_one_finishes_it() {
         assert_eq!(fs::read_dir(&temporary).unwrap().count(), 0);
         assert!(files_under(&home.path("results")).is_empty());
 
-        let stamp = |path: &std::path::PathBuf| fs::metadata(path).unwrap().modified().unwrap();
         let done = files_under(&home.cache);
-        let stamps: Vec<_> = done.iter().map(stamp).collect();
+        let stamps: Vec<_> = done.iter().map(modified).collect();
         home.run("grade").exits(0);
         assert_eq!(home.verdicts(), "ada:pass ben:wrong cleo:pass");
-        assert_eq!(done.iter().map(stamp).collect::<Vec<_>>(), stamps);
+        assert_eq!(done.iter().map(modified).collect::<Vec<_>>(), stamps);
         assert_eq!(files_under(&home.cache).len(), done.len() + 1);
     }
 }
@@ -89,17 +92,20 @@ fn a_worker_that_is_killed_from_outside_is_an_error_and_is_tried_again() {
     assert_eq!(home.verdicts(), "cleo:pass");
 }
 
+fn grade_with_no_toolchain(home: &Home) -> Ran {
+    Ran::of(home.command("grade").env("PATH", "/nonexistent"))
+}
+
 #[test]
 fn without_a_compiler_earlier_verdicts_stay() {
     let home = class();
     home.run("grade").exits(0);
     let good = home.read("results/results.jsonl");
-    let bare = || Ran::of(home.command("grade").env("PATH", "/nonexistent"));
-    bare().exits(3).says("no C toolchain").says("earlier verdict");
+    grade_with_no_toolchain(&home).exits(3).says("no C toolchain").says("earlier verdict");
     assert_eq!(home.read("results/results.jsonl"), good);
 
     home.write("submissions/ben/scale.c", right());
-    bare().exits(3);
+    grade_with_no_toolchain(&home).exits(3);
     assert_eq!(home.verdicts(), "ada:pass ben:error");
     assert_eq!(home.read("results/previous/results.jsonl"), good);
 }

@@ -18,17 +18,18 @@ fn benchmark() -> Home {
     home
 }
 
+fn sample_of(model: &str, case: &str, right: bool) -> serde_json::Value {
+    let code = if right { RIGHT_PY } else { "def solve(x, n):\n    return x * abs(n)\n" };
+    json!({"task_id": case, "model": model, "language": "python", "solution": code})
+}
+
 /// Four samples for each case, of which so many are right. The rest fit the visible fixtures.
 fn samples(model: &str, right: [usize; 4]) -> String {
-    let sample = |case, right: bool| {
-        let code = if right { RIGHT_PY } else { "def solve(x, n):\n    return x * abs(n)\n" };
-        json!({"task_id": case, "model": model, "language": "python", "solution": code})
-    };
     jsonl(
         ["a", "b", "c", "d"]
             .into_iter()
             .zip(right)
-            .flat_map(|(case, right)| (0..4).map(move |i| sample(case, i < right))),
+            .flat_map(|(case, right)| (0..4).map(move |i| sample_of(model, case, i < right))),
     )
 }
 

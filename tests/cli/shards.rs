@@ -2,10 +2,14 @@ use serde_json::json;
 
 use crate::support::*;
 
+/// A sample from one of two models, of which every fifth is right.
+fn numbered_sample(i: usize) -> serde_json::Value {
+    json!({"task_id": "scale", "model": format!("m{}", i % 2), "solution": format!("def solve(x, n):\n    return x * n + {}\n", i % 5)})
+}
+
 fn sharded() -> Home {
     let home = Home::scale();
-    let sample = |i: usize| json!({"task_id": "scale", "model": format!("m{}", i % 2), "solution": format!("def solve(x, n):\n    return x * n + {}\n", i % 5)});
-    home.write("s.jsonl", jsonl((0..20).map(sample)));
+    home.write("s.jsonl", jsonl((0..20).map(numbered_sample)));
     home.write("submissions/ada/scale.py", WRONG_PY);
     home.write("submissions/ben/notes.pdf", "");
     (1..=3).for_each(|k| {

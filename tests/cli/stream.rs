@@ -6,6 +6,14 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
+fn sample_with_its_code_as_id(code: &str) -> Value {
+    json!({"task_id": "scale", "id": code, "completion": code})
+}
+
+fn open_descriptors(process: u32) -> usize {
+    std::fs::read_dir(format!("/proc/{process}/fd")).unwrap().count()
+}
+
 #[test]
 fn each_line_is_answered_while_the_input_stays_open() {
     let home = Home::scale();
@@ -25,9 +33,11 @@ fn each_line_is_answered_while_the_input_stays_open() {
             .map(|line| serde_json::from_str(&line.unwrap()).unwrap())
             .collect()
     };
-    let sample = |code: &str| json!({"task_id": "scale", "id": code, "completion": code});
-    let rust =
-        |i: usize| sample(&format!("fn solve(x: f64, n: i64) -> f64 {{ x * n as f64 + {i}.0 }}"));
+    let rust = |i: usize| {
+        sample_with_its_code_as_id(&format!(
+            "fn solve(x: f64, n: i64) -> f64 {{ x * n as f64 + {i}.0 }}"
+        ))
+    };
 
     let answer = ask(jsonl([rust(0)])).remove(0);
     assert_eq!(
@@ -36,18 +46,24 @@ fn each_line_is_answered_while_the_input_stays_open() {
     );
     let answer = ask("not JSON\n".to_owned()).remove(0);
     assert!(answer["line"] == 2 && text(&answer["rejected"]).contains("not valid JSON"));
-    assert_eq!(ask(jsonl([sample(WRONG_PY)]))[0]["score"], 0.0);
+    assert_eq!(ask(jsonl([sample_with_its_code_as_id(WRONG_PY)]))[0]["score"], 0.0);
     // A slow sample holds up none that come after it.
-    let answers = ask(jsonl([sample("def solve(x, n):\n    while True: pass"), sample(RIGHT_PY)]));
+    let answers = ask(jsonl([
+        sample_with_its_code_as_id("def solve(x, n):\n    while True: pass"),
+        sample_with_its_code_as_id(RIGHT_PY),
+    ]));
     assert_eq!(json!([answers[0]["verdict"], answers[1]["verdict"]]), json!(["pass", "timeout"]));
 
-    let descriptors = || std::fs::read_dir(format!("/proc/{}/fd", stream.id())).unwrap().count();
-    let before = descriptors();
+    let before = open_descriptors(stream.id());
     for round in 0..4 {
         let answers = ask(jsonl((1..=40).map(|i| rust(round * 40 + i))));
         assert!(answers.iter().all(|answer| answer["verdict"] == "wrong"));
     }
-    assert!(descriptors() < before + 20, "from {before} to {}", descriptors());
+    assert!(
+        open_descriptors(stream.id()) < before + 20,
+        "from {before} to {}",
+        open_descriptors(stream.id())
+    );
     drop(input);
     assert!(stream.wait().unwrap().success());
 }
