@@ -119,7 +119,11 @@ fn describe_failure(case: &Case, evaluation: &Evaluation) -> Option<String> {
     if evaluation.fails_only_hidden() {
         let file = layout::hidden_fixtures(&case.id);
         let advice = "The hidden fixtures no longer match the reference";
-        return Some(format!("{total}, first at {file}:{line}. {advice}"));
+        let mut remedy = String::new();
+        if fixture.generated {
+            remedy = format!(" or the rule; draw them again with `mutagrade harden {}`", case.id);
+        }
+        return Some(format!("{total}, first at {file}:{line}. {advice}{remedy}"));
     }
     let file = layout::visible_fixtures(&case.id);
     Some(format!("{total}, first at {file}:{line}: {}", outcome.detail(case, fixture)))

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::mutant_diff::{MutantDiff, not_told_apart};
 use super::style::{BOLD, paint};
+use crate::judge::Rule;
 use crate::judge::named_values;
 use crate::mutation::{Counterexample, FixturePlace, Measurement, MutantStatus};
 use crate::results::FORMAT;
@@ -150,11 +151,16 @@ impl<'a> MeasuredCase<'a> {
     /// A line for each kind of weakness that some fixtures have.
     fn fixture_lines(&self) -> String {
         let duplicates: Vec<FixturePlace> = self.duplicates.iter().map(|[own, _]| *own).collect();
+        let near_tie = if Rule::of(self.case).accepts_other_results() {
+            "have rounding errors for which correct code could fail them"
+        } else {
+            "are so near a rounding tie that correct code could fail them"
+        };
         let mut lines = String::new();
         for (weakness, places) in [
             ("kill nothing new", &self.kill_nothing_new),
             ("are duplicates", &duplicates),
-            ("are so near a rounding tie that correct code could fail them", &self.near_ties),
+            (near_tie, &self.near_ties),
             ("lie on a discontinuity, where correct code could differ", &self.near_discontinuities),
         ] {
             if !places.is_empty() {

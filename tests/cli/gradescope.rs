@@ -107,6 +107,18 @@ fn every_language_is_graded_with_and_without_landlock() {
 }
 
 #[test]
+fn the_checker_and_the_preludes_go_with_the_case() {
+    let platform = Platform::of(Home::example_course(), "--case find-root");
+    platform.run("source/setup.sh", "").exits(0);
+    for (file, score, says) in [("fixed.rs", 1.0, "pass"), ("stops-early.c", 0.0, "there, not 0")] {
+        platform.submit(&[(file, &platform.0.read(&format!("reference/find-root/{file}")))]);
+        let (results, log) = platform.grade("");
+        assert_eq!(results["score"], score, "{results:#}\n{log}");
+        assert!(text(&results["tests"][0]["output"]).contains(says), "{results:#}");
+    }
+}
+
+#[test]
 fn a_submission_can_neither_read_the_answers_nor_write_the_results() {
     let home = Home::scale();
     home.write("contracts/scale/hidden.jsonl", r#"{"args": [7.125, 2], "expected": 14.25}"#);
