@@ -13,6 +13,10 @@
 //! trusted. The pipe would not do for this message, since submitted code could open the pipe through
 //! `/proc` and take the message back out.
 
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
 use crate::value::codec::{self, Decoder, Malformed};
 use crate::value::{self, Type, Value};
 
@@ -36,6 +40,8 @@ pub const MAX_UNANNOUNCED_BYTES: usize = 16 << 10;
 pub const FRAME_HEADER_BYTES: usize = size_of::<u32>();
 /// The most bytes of a worker's message that are kept, so that a record can hold the message.
 const MAX_MESSAGE_BYTES: usize = 8192;
+/// The most bytes of a statement's place, which is its file's name, its line and its column.
+const MAX_PLACE_BYTES: usize = 512;
 
 /// Appends a frame to `out`. `write_body` appends the frame's body.
 pub fn frame(out: &mut Vec<u8>, write_body: impl FnOnce(&mut Vec<u8>)) {
@@ -75,11 +81,36 @@ pub struct Setup {
     pub rounding: i32,
     /// The last seccomp filter, which the worker installs itself.
     pub filter: Vec<u8>,
+    /// The name of the function to call.
+    pub symbol: String,
+    /// What [`LoadPlan::to_json`] gives.
+    pub plan: String,
     /// The types of the arguments, as one tuple.
     pub args: Type,
     pub result: Type,
-    /// The name of the function to call.
-    pub symbol: String,
+}
+
+/// What the grader has learnt from a script's earlier workers of how to load it.
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub struct LoadPlan {
+    /// Whether to send a [`Response::Step`] for each statement, and to skip those that raise.
+    pub is_stepwise: bool,
+    /// The places of the statements that are not to be run, each with the reason for a note.
+    pub skips: BTreeMap<String, String>,
+    /// The installed modules to import before any call.
+    pub preloads: Vec<String>,
+    /// Whether to keep the recursion limit low.
+    pub caps_recursion: bool,
+}
+
+impl LoadPlan {
+    /// The plan as JSON. The default plan is empty, so that most workers have nothing to parse.
+    pub fn to_json(&self) -> String {
+        if *self == LoadPlan::default() {
+            return String::new();
+        }
+        serde_json::json!(self).to_string()
+    }
 }
 
 impl Setup {
@@ -92,9 +123,10 @@ impl Setup {
         }
         out.extend(self.rounding.to_le_bytes());
         codec::encode_bytes(&self.filter, out);
+        codec::encode_bytes(self.symbol.as_bytes(), out);
+        codec::encode_bytes(self.plan.as_bytes(), out);
         codec::encode_type(&self.args, out);
         codec::encode_type(&self.result, out);
-        codec::encode_bytes(self.symbol.as_bytes(), out);
     }
 
     pub fn decode(body: &[u8]) -> Result<Setup, Malformed> {
@@ -106,9 +138,10 @@ impl Setup {
             signature: u64::from_le_bytes(decoder.array()?),
             rounding: i32::from_le_bytes(decoder.array()?),
             filter: decoder.bytes()?.to_vec(),
+            symbol: decoder.text()?,
+            plan: decoder.text()?,
             args: decoder.ty()?,
             result: decoder.ty()?,
-            symbol: decoder.text()?,
         })
     }
 }
@@ -118,6 +151,8 @@ impl Setup {
 pub enum Response {
     /// The worker has confined itself. The grader puts this in place of the first notification.
     Confined,
+    /// A script that is loaded step by step has come to the statement at this place.
+    Step(String),
     /// The code is loaded, and ready to be called.
     Loaded,
     /// A call gave this result.
@@ -132,6 +167,33 @@ pub enum Response {
     Misfit(String),
     /// The worker cannot go on, and ends after this. The text has the details, if there are any.
     Trouble(Trouble, String),
+}
+
+/// What a script's worker may say before any response. Its frame is the variant's number, and text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
+pub enum Aside {
+    /// A sentence for the submitter.
+    Note = b'n',
+    /// A sentence for whoever runs the grader.
+    ForAPerson = b'p',
+    /// As `ForAPerson`, but only of use if the code does not pass.
+    IfItFails = b'f',
+    /// It begins to import the installed module of this name.
+    Importing = b'i',
+    /// The code may recurse deeply.
+    Recursive = b'r',
+}
+
+impl Aside {
+    /// Decodes the body of a frame, if it is an aside.
+    pub fn decode(body: &[u8]) -> Option<(Aside, String)> {
+        use Aside::*;
+        let (&tag, text) = body.split_first()?;
+        let all = [Note, ForAPerson, IfItFails, Importing, Recursive];
+        let aside = all.into_iter().find(|&aside| aside as u8 == tag)?;
+        Some((aside, bounded_message(text)))
+    }
 }
 
 /// Why a worker cannot go on. Each variant's number is the first byte of its response.
@@ -154,10 +216,22 @@ pub enum Trouble {
     Unloadable = b'U',
     /// The script has a syntax error.
     Unparsable = b'P',
+    /// The script lacks the function. The text has the names of those that it has.
+    Undefined = b'D',
+    /// The script was run whole, and may have something to skip.
+    NeedsSteps = b'G',
+    /// A statement will never end. The text says what it does.
+    Stuck = b'K',
+    /// The statement that was skipped at this place is the one that defines the function.
+    Indispensable = b'I',
 }
 
 impl Trouble {
-    const ALL: [Trouble; 8] = [
+    const ALL: [Trouble; 12] = [
+        Trouble::Undefined,
+        Trouble::NeedsSteps,
+        Trouble::Stuck,
+        Trouble::Indispensable,
         Trouble::ErrorStatus,
         Trouble::Crash,
         Trouble::Memory,
@@ -178,6 +252,7 @@ impl Response {
     pub fn encode(&self, out: &mut Vec<u8>) {
         match self {
             Response::Confined => out.push(b'R'),
+            Response::Step(place) => out.extend(format!("S{place}").bytes()),
             Response::Loaded => out.push(b'L'),
             Response::Returned(value) => {
                 out.push(b'V');
@@ -198,6 +273,9 @@ impl Response {
     pub fn decode(body: &[u8]) -> Result<Response, Malformed> {
         match body {
             [b'R'] => Ok(Response::Confined),
+            [b'S', place @ ..] if place.len() <= MAX_PLACE_BYTES => {
+                Ok(Response::Step(bounded_message(place)))
+            }
             [b'L'] => Ok(Response::Loaded),
             [b'V', result @ ..] => {
                 Ok(Response::Returned(codec::decode(result, value::MAX_VALUES)?))
@@ -271,6 +349,7 @@ mod tests {
             args: "tuple<f64, list<tuple<i64, option<string>>>, json>".parse().unwrap(),
             result: Type::Bool,
             symbol: "solve".into(),
+            plan: "{}".into(),
         };
         let mut bytes = Vec::new();
         setup.encode(&mut bytes);

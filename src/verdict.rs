@@ -111,6 +111,34 @@ pub struct Remarks {
     /// Sentences for whoever runs the grader, on why a person should look at the verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub for_a_person: Vec<String>,
+    /// Sentences that are for a person too, but only if the code does not pass.
+    #[serde(skip)]
+    pub if_it_fails: Vec<String>,
+}
+
+impl Remarks {
+    /// Adds those of the other's sentences that are new.
+    pub fn extend(&mut self, other: Remarks) {
+        add_new(&mut self.notes, other.notes);
+        add_new(&mut self.for_a_person, other.for_a_person);
+        add_new(&mut self.if_it_fails, other.if_it_fails);
+    }
+
+    /// Settles the sentences that depend on the verdict.
+    pub fn settle(&mut self, verdict: Verdict) {
+        let sentences = std::mem::take(&mut self.if_it_fails);
+        if verdict != Verdict::Pass {
+            add_new(&mut self.for_a_person, sentences);
+        }
+    }
+}
+
+fn add_new(sentences: &mut Vec<String>, more: Vec<String>) {
+    for sentence in more {
+        if !sentences.contains(&sentence) {
+            sentences.push(sentence);
+        }
+    }
 }
 
 /// The sentence that shows a submitter how the function must be declared.

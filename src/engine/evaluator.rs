@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::checker::Checker;
 use super::fixture_set::FixtureSet;
 use super::health::ToolchainHealth;
-use super::ladder::{Job, Ladder};
+use super::ladder::{Job, Ladder, Work};
 use crate::build::{Built, Route};
 use crate::cache::{self, Cache};
 use crate::code::{Code, Language};
@@ -16,6 +16,7 @@ use crate::judge::{Evaluation, Rule};
 use crate::language::{Diagnostics, Toolchains};
 use crate::sandbox::{self, Protections};
 use crate::suite::{Case, Config};
+use crate::verdict::Remarks;
 
 pub struct Options {
     /// How many pieces of code to work on at once.
@@ -146,21 +147,30 @@ impl Engine {
         candidate: &Candidate,
         from_batch: Built,
     ) -> Result<Evaluation, MachineError> {
-        let climbed = self.health.climb(&self.ladder, candidate.job(), from_batch, &|solver| {
-            candidate.fixtures.run(solver, self.checker(candidate.fixtures.case))
-        });
+        let work: Work<Evaluation> =
+            &|solver| candidate.fixtures.run(solver, self.checker(candidate.fixtures.case));
+        let mut remarks = Remarks::default();
+        let climbed = self.health.climb_with_remarks(
+            &self.ladder,
+            candidate.job(),
+            from_batch,
+            work,
+            &mut remarks,
+        );
         let mut route = None;
-        let evaluation = match climbed {
+        let mut evaluation = match climbed {
             Ok(finished) => {
                 route = Some(finished.artifact.route);
                 let mut evaluation = finished.result;
-                evaluation.remarks.notes.extend(finished.remarks.notes);
-                evaluation.remarks.for_a_person.extend(finished.remarks.for_a_person);
+                evaluation.remarks.extend(finished.remarks);
                 evaluation.note_single_precision(&candidate.code);
                 evaluation
             }
             Err(error) => Evaluation::rejected(error.into_failure()?),
         };
+        evaluation.remarks.extend(remarks);
+        let verdict = evaluation.verdict();
+        evaluation.remarks.settle(verdict);
         tracing::debug!(
             toolchain = self.toolchain_version(candidate.code.language),
             route = route.map(tracing::field::debug),

@@ -12,7 +12,7 @@ use crate::language;
 use crate::limits::Limits;
 use crate::run::{self, Calls, RunSettings};
 use crate::value::{Field, Returns, Signature, Type, Value};
-use crate::verdict::{Cause, SolverError};
+use crate::verdict::{Cause, Remarks, SolverError};
 
 /// What this run has seen of each language's toolchain.
 #[derive(Default)]
@@ -32,8 +32,20 @@ impl ToolchainHealth {
         from_batch: Built,
         work: Work<T>,
     ) -> Result<Finished<T>, SolverError> {
+        self.climb_with_remarks(ladder, job, from_batch, work, &mut Remarks::default())
+    }
+
+    /// As [`ToolchainHealth::climb`]. If the code fails to load, `remarks` has what there is to say.
+    pub fn climb_with_remarks<T>(
+        &self,
+        ladder: &Ladder,
+        job: Job,
+        from_batch: Built,
+        work: Work<T>,
+        remarks: &mut Remarks,
+    ) -> Result<Finished<T>, SolverError> {
         let language = job.code.language;
-        let mut failure = match ladder.climb(job, from_batch, work) {
+        let mut failure = match ladder.climb(job, from_batch, work, remarks) {
             Ok(finished) => {
                 // A quicker route leaves part of the toolchain untried.
                 if finished.artifact.route == Route::Full {
@@ -46,7 +58,7 @@ impl ToolchainHealth {
         if matches!(failure.cause, Cause::MachineTrouble | Cause::NoThread) {
             self.test(ladder, language)?;
             let in_full = Job { quickest: Route::Full, ..job };
-            failure = match ladder.climb(in_full, Built::TryNextRoute, work) {
+            failure = match ladder.climb(in_full, Built::TryNextRoute, work, remarks) {
                 Ok(finished) => return Ok(finished),
                 Err(error) => error.into_failure()?,
             };
@@ -98,15 +110,15 @@ fn run_canary(ladder: &Ladder, code: &Code) -> Result<Observation, MachineError>
         settings: RunSettings::new(&signature, Limits::default()),
         quickest: Route::Full,
     };
-    let climbed = ladder.climb(job, Built::TryNextRoute, &|solver| {
+    let work: Work<Observation> = &|solver| {
         let mut last = Observation::Unrun;
         solver.call(&calls, |observation| {
             last = observation;
             Ok(())
         })?;
         Ok(last)
-    });
-    match climbed {
+    };
+    match ladder.climb(job, Built::TryNextRoute, work, &mut Remarks::default()) {
         Ok(finished) => Ok(finished.result),
         Err(error) => Ok(Observation::Failed(error.into_failure()?)),
     }

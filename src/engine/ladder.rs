@@ -59,7 +59,7 @@ pub struct Finished<T> {
 
 /// What came of running one artifact.
 enum RouteOutcome<T> {
-    Stands(T, Remarks),
+    Stands(T),
     /// It failed in a way that it might not by this surer route.
     RetryBy(Route),
 }
@@ -136,12 +136,14 @@ impl Ladder {
 
     /// Builds and loads a job's code, and does `work` with it, by the first route whose outcome stands.
     ///
-    /// `from_batch` is what a batch made of the code, or `TryNextRoute` if it was in none.
+    /// `from_batch` is what a batch made of the code, or `TryNextRoute` if it was in none. If the code
+    /// fails to load, `remarks` is left with what there is to say of that.
     pub fn climb<T>(
         &self,
         job: Job,
         from_batch: Built,
         work: Work<T>,
+        remarks: &mut Remarks,
     ) -> Result<Finished<T>, SolverError> {
         let language = job.code.language;
         if !job.is_supported() {
@@ -154,8 +156,9 @@ impl Ladder {
         let mut next_route = job.quickest;
         loop {
             match built {
-                Built::Ready(artifact) => match self.run(&artifact, job.settings, work)? {
-                    RouteOutcome::Stands(result, remarks) => {
+                Built::Ready(artifact) => match self.run(&artifact, job.settings, work, remarks)? {
+                    RouteOutcome::Stands(result) => {
+                        let remarks = std::mem::take(remarks);
                         return Ok(Finished { result, artifact, remarks });
                     }
                     RouteOutcome::RetryBy(surer) => {
@@ -190,6 +193,7 @@ impl Ladder {
         artifact: &Artifact,
         mut settings: RunSettings,
         work: Work<T>,
+        remarks: &mut Remarks,
     ) -> Result<RouteOutcome<T>, SolverError> {
         let is_optimised = artifact.route.is_optimised();
         if !is_optimised {
@@ -197,14 +201,15 @@ impl Ladder {
             settings.limits.load_ms = settings.limits.load_ms.div_ceil(UNOPTIMISED_SHARE);
             settings.stop_at_failure = true;
         }
-        let mut solver = match Solver::load(self.servers()?, artifact, settings) {
-            Ok(solver) => solver,
-            // It may need a library that only a full build links it with.
-            Err(SolverError::Code(_)) if artifact.route < Route::Full => {
-                return Ok(RouteOutcome::RetryBy(Route::Full));
-            }
-            Err(error) => return Err(error),
-        };
+        let mut solver =
+            match Solver::load_with_remarks(self.servers()?, artifact, settings, remarks) {
+                Ok(solver) => solver,
+                // It may need a library that only a full build links it with.
+                Err(SolverError::Code(_)) if artifact.route < Route::Full => {
+                    return Ok(RouteOutcome::RetryBy(Route::Full));
+                }
+                Err(error) => return Err(error),
+            };
         let result = work(&mut solver)?;
         if !is_optimised && solver.has_failed_abruptly() {
             return Ok(RouteOutcome::RetryBy(Route::Full));
@@ -212,6 +217,6 @@ impl Ladder {
         if artifact.fills_large_locals && solver.has_timed_out() {
             return Ok(RouteOutcome::RetryBy(Route::Unfilled));
         }
-        Ok(RouteOutcome::Stands(result, solver.remarks))
+        Ok(RouteOutcome::Stands(result))
     }
 }

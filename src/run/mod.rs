@@ -1,8 +1,10 @@
 //! Calling `solve` in a worker process, and supervising that process.
 
+mod asides;
 mod calls;
 mod connection;
 mod ending;
+mod loading;
 mod output;
 mod servers;
 mod settings;

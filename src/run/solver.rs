@@ -4,26 +4,28 @@ use std::time::Duration;
 
 use super::calls::Calls;
 use super::ending;
+use super::loading::Loader;
 use super::output::Head;
 use super::servers::Servers;
 use super::settings::RunSettings;
 use super::worker_process::WorkerProcess;
-use crate::build::{self, Artifact};
+use crate::build::Artifact;
 use crate::code::Language;
 use crate::error::MachineError;
-use crate::files::MIB;
 use crate::judge::Observation;
 use crate::language;
-use crate::protocol::{Response, Setup, Trouble};
-use crate::sandbox;
-use crate::value::DEFAULT_ENTRY;
-use crate::verdict::{Cause, Failure, Remarks, SolverError, Verdict, lacks_function};
+use crate::protocol::{Response, Trouble};
+use crate::verdict::{Cause, Failure, Remarks, SolverError, Verdict};
 
 /// After this many timeouts the remaining calls are not made, so an endless loop costs seconds.
 const MOST_TIMEOUTS: usize = 2;
+/// How often a call is made again because it ran out of time while it imported something.
+const MOST_IMPORT_RETRIES: usize = 8;
+/// How often a failed call is made again with less recursion, to see whether recursion was the cause.
+const MOST_RECURSION_PROBES: usize = 2;
 
 pub struct Solver<'a> {
-    servers: &'a Servers,
+    loader: Loader<'a>,
     artifact: &'a Artifact,
     settings: RunSettings<'a>,
     /// The worker that has the code loaded. There is none after a crash, until the next call.
@@ -31,12 +33,14 @@ pub struct Solver<'a> {
     /// What the first worker has yet to be sent of the settings' first calls.
     unsent_first_calls: &'a [u8],
     timeouts: usize,
-    /// How long it has slept, in all of its workers.
-    slept: Duration,
+    /// What the last worker to end had begun to import in its last call.
+    last_imports: Vec<String>,
+    import_retries: usize,
+    /// Whether any worker has said that the code recurses.
+    is_recursive: bool,
+    recursion_probes: usize,
     failed_abruptly: bool,
     printed: Head,
-    /// What there is to say of how the code was built and loaded.
-    pub remarks: Remarks,
 }
 
 impl<'a> Solver<'a> {
@@ -46,20 +50,33 @@ impl<'a> Solver<'a> {
         artifact: &'a Artifact,
         settings: RunSettings<'a>,
     ) -> Result<Solver<'a>, SolverError> {
+        Solver::load_with_remarks(servers, artifact, settings, &mut Remarks::default())
+    }
+
+    /// As [`Solver::load`]. Whether or not the code loads, `remarks` gets what there is to say of it.
+    pub fn load_with_remarks(
+        servers: &'a Servers,
+        artifact: &'a Artifact,
+        settings: RunSettings<'a>,
+        remarks: &mut Remarks,
+    ) -> Result<Solver<'a>, SolverError> {
+        *remarks = Remarks { notes: artifact.notes.clone(), ..Remarks::default() };
         let mut solver = Solver {
-            servers,
+            loader: Loader::new(servers, artifact, settings),
             artifact,
             settings,
             worker: None,
             unsent_first_calls: &[],
             timeouts: 0,
-            slept: Duration::ZERO,
+            last_imports: Vec::new(),
+            import_retries: 0,
+            is_recursive: false,
+            recursion_probes: 0,
             failed_abruptly: false,
             printed: Head::default(),
-            remarks: Remarks { notes: artifact.notes.clone(), ..Remarks::default() },
         };
         let mut unsent = settings.first_calls.map_or(&[][..], |calls| calls.frames_from(0));
-        solver.worker = Some(solver.start_worker(&mut unsent)?);
+        solver.worker = Some(solver.loader.start(&mut unsent, remarks)?);
         solver.unsent_first_calls = unsent;
         Ok(solver)
     }
@@ -80,15 +97,107 @@ impl<'a> Solver<'a> {
                 observe(Observation::Unrun)?;
                 continue;
             }
-            if self.worker.is_none() {
-                unsent = calls.frames_from(index);
+            let mut seen = self.make_call(limit, calls.frames_from(index), &mut unsent)?;
+            if let Observation::Failed(failure) | Observation::Raised { failure, .. } = &mut seen {
+                self.count(failure);
             }
-            observe(match self.next_observation(limit, &mut unsent) {
-                Ok(observation) => observation,
-                Err(error) => Observation::Failed(self.count(error.into_failure()?)),
-            })?;
+            observe(seen)?;
         }
         Ok(())
+    }
+
+    /// Makes the call that `frames` start with, and makes it again if a script may have an excuse.
+    fn make_call<'c>(
+        &mut self,
+        limit: Duration,
+        frames: &'c [u8],
+        unsent: &mut &'c [u8],
+    ) -> Result<Observation, MachineError> {
+        loop {
+            let seen = self.observe(limit, frames, unsent)?;
+            let Observation::Failed(failure) = &seen else { return Ok(seen) };
+            if !self.loader.is_script() {
+                return Ok(seen);
+            }
+            if failure.verdict == Verdict::Timeout && self.plan_to_preload() {
+                continue;
+            }
+            // Before Python 3.11, and through `lru_cache`, deep recursion overflows the stack.
+            let may_be_recursion = matches!(failure.verdict, Verdict::Timeout | Verdict::Memory)
+                || failure.message.contains("SIGSEGV");
+            if may_be_recursion
+                && let Some(runaway) = self.probe_recursion(limit, frames, unsent)?
+            {
+                return Ok(runaway);
+            }
+            return Ok(seen);
+        }
+    }
+
+    /// Has later workers import, as they load, what the last call did. Says whether any of it is new.
+    ///
+    /// A worker could claim to be importing at any time, so no call is ever given longer for it.
+    fn plan_to_preload(&mut self) -> bool {
+        let preloads = &mut self.loader.plan.preloads;
+        self.last_imports.retain(|module| !preloads.contains(module));
+        if self.last_imports.is_empty() || self.import_retries >= MOST_IMPORT_RETRIES {
+            return false;
+        }
+        tracing::debug!("a call ran out of time with an import, which is now left to loading");
+        self.import_retries += 1;
+        preloads.append(&mut self.last_imports);
+        true
+    }
+
+    /// Makes a failed call again with a low recursion limit, and gives the RecursionError if it has one.
+    ///
+    /// If the last probe finds one too, the limit stays low, so that the other calls fail quickly.
+    fn probe_recursion<'c>(
+        &mut self,
+        limit: Duration,
+        frames: &'c [u8],
+        unsent: &mut &'c [u8],
+    ) -> Result<Option<Observation>, MachineError> {
+        if !self.is_recursive || self.recursion_probes >= MOST_RECURSION_PROBES {
+            return Ok(None);
+        }
+        self.recursion_probes += 1;
+        self.loader.plan.caps_recursion = true;
+        // Half the time is enough to reach a low limit, and a solver that is merely slow costs less.
+        let seen = self.observe(limit / 2, frames, unsent)?;
+        let runaway = match seen {
+            // The call did not raise this under the real limit, so it is not an error to expect.
+            Observation::Raised { classes: Some(classes), failure }
+                if classes.iter().any(|class| class == "RecursionError") =>
+            {
+                Some(Observation::Failed(failure))
+            }
+            _ => None,
+        };
+        if runaway.is_none() || self.recursion_probes < MOST_RECURSION_PROBES {
+            self.loader.plan.caps_recursion = false;
+            self.worker = None;
+        }
+        if runaway.is_none() {
+            self.recursion_probes = MOST_RECURSION_PROBES;
+        }
+        Ok(runaway)
+    }
+
+    /// What comes of the call that `frames` start with. A new worker is sent all of them.
+    fn observe<'c>(
+        &mut self,
+        limit: Duration,
+        frames: &'c [u8],
+        unsent: &mut &'c [u8],
+    ) -> Result<Observation, MachineError> {
+        if self.worker.is_none() {
+            *unsent = frames;
+        }
+        match self.next_observation(limit, unsent) {
+            Ok(observation) => Ok(observation),
+            Err(error) => Ok(Observation::Failed(error.into_failure()?)),
+        }
     }
 
     /// The language that the solver was written in.
@@ -140,8 +249,10 @@ impl<'a> Solver<'a> {
             Some(worker) => worker,
             None => self.restart_worker(unsent)?,
         };
+        worker.asides.imports.clear();
         let response = worker.next_response(limit, unsent);
-        self.slept = worker.watchdog.slept_in_all;
+        self.is_recursive |= worker.asides.is_recursive;
+        self.loader.slept = worker.watchdog.slept_in_all;
         match response {
             Ok(Response::Returned(value)) => {
                 self.worker = Some(worker);
@@ -152,7 +263,7 @@ impl<'a> Solver<'a> {
                 self.worker = Some(worker);
                 let failure = ending::exception(traceback);
                 ending::check_threads(&failure)?;
-                Ok(Observation::Raised { classes: Some(classes), failure: self.count(failure) })
+                Ok(Observation::Raised { classes: Some(classes), failure })
             }
             Ok(Response::Misfit(message)) => {
                 self.worker = Some(worker);
@@ -163,83 +274,37 @@ impl<'a> Solver<'a> {
                     matches!(other, Ok(Response::Trouble(Trouble::ErrorStatus, _)));
                 let failure = worker.end_after(other)?;
                 self.printed.push(&worker.connection.take_printed());
+                self.last_imports = std::mem::take(&mut worker.asides.imports);
                 if !is_error_status {
                     return Err(failure.into());
                 }
-                let failure = self.count(Failure { cause: Cause::Reported, ..failure });
+                let failure = Failure { cause: Cause::Reported, ..failure };
                 Ok(Observation::Raised { classes: None, failure })
             }
         }
     }
 
-    /// Takes note of a failed call, and gives the failure as its submitter is to see it.
-    fn count(&mut self, failure: Failure) -> Failure {
+    /// Takes note of a failed call, and words the failure as its submitter is to see it.
+    fn count(&mut self, failure: &mut Failure) {
         if failure.cause != Cause::Reported {
             self.failed_abruptly = true;
         }
         if failure.verdict == Verdict::Timeout {
             self.timeouts += 1;
         }
-        Failure { message: self.artifact.without_batch_name(failure.message), ..failure }
+        failure.message = self.artifact.without_batch_name(std::mem::take(&mut failure.message));
     }
 
     /// Starts a worker for code that has loaded before.
     ///
     /// If it does not load now, that is misbehaviour and not a fault in the file's form, so it is a crash.
     fn restart_worker(&mut self, unsent: &mut &[u8]) -> Result<WorkerProcess<'a>, SolverError> {
-        match self.start_worker(unsent) {
+        // This worker may be sent hidden calls, so nobody is told what it says.
+        match self.loader.start(unsent, &mut Remarks::default()) {
             Err(SolverError::Code(failure)) if !failure.verdict.was_run() => {
                 Err(Failure { verdict: Verdict::Crash, ..failure }.into())
             }
             started => started,
-        }
-    }
-
-    /// Starts a worker, and waits until it has loaded the code.
-    fn start_worker(&mut self, unsent: &mut &[u8]) -> Result<WorkerProcess<'a>, SolverError> {
-        let limits = self.settings.limits;
-        let mut worker =
-            WorkerProcess::start(self.servers, self.artifact, &self.setup(), limits, unsent)?;
-        worker.watchdog.slept_in_all = self.slept;
-        let response = worker.next_response(Duration::from_millis(limits.load_ms), unsent);
-        self.slept = worker.watchdog.slept_in_all;
-        let failure = match response {
-            Ok(Response::Loaded) => return Ok(worker),
-            Ok(Response::Trouble(Trouble::NoSolve, why)) => {
-                let why = if why.is_empty() { lacks_function(DEFAULT_ENTRY, []) } else { why };
-                Failure::no_solve(&why, &self.artifact.declaration)
-            }
-            Ok(Response::Trouble(Trouble::OtherContract, _)) => Failure::new(
-                Verdict::Invalid,
-                "the library was built from the header of another contract: its solve_signature \
-                 differs. Rebuild it with what `mutagrade header` prints for this case",
-            ),
-            Ok(Response::Trouble(Trouble::Unloadable, why)) => Failure {
-                verdict: Verdict::Invalid,
-                message: format!("not a library that can be loaded: {why}"),
-                cause: build::cause_of(&why),
-            },
-            Ok(Response::Trouble(Trouble::Unparsable, why)) => build::compile_error(&why),
-            other => {
-                let failure = worker.end_after(other)?;
-                Failure::new(failure.verdict, format!("while loading: {}", failure.message))
-            }
-        };
-        Err(failure.into())
-    }
-
-    fn setup(&self) -> Setup {
-        let RunSettings { signature, limits, rounding, .. } = self.settings;
-        Setup {
-            memory: limits.memory_mb * MIB,
-            stack: sandbox::worker_stack(),
-            filter: self.servers.sandbox.worker_filter().to_vec(),
-            symbol: self.artifact.symbol.clone(),
-            signature: signature.hash(),
-            args: signature.args_type(),
-            result: signature.result_type(),
-            cpu_ms: limits.cpu_ms,
-            rounding: rounding.fenv_mode(),
         }
     }
 }

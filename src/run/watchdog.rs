@@ -51,6 +51,11 @@ impl Watchdog {
         self.slept_in_step = Duration::ZERO;
     }
 
+    /// The CPU time that the worker had used when it was last measured.
+    pub fn cpu(&self) -> Duration {
+        self.last_cpu.max(self.step_began)
+    }
+
     /// How long it is until the next check, in a step that may use `step_limit` of CPU time.
     ///
     /// Several threads use CPU time faster than the clock runs, so checks come well before the limit.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process};
 
+use super::asides::Asides;
 use super::connection::Connection;
 use super::ending;
 use super::servers::{Forked, Server, Servers};
@@ -29,6 +30,7 @@ pub struct WorkerProcess<'a> {
     status: Option<ExitStatus>,
     pub connection: Connection,
     pub watchdog: Watchdog,
+    pub asides: Asides,
     /// Whether its first notification has come, which says that it has confined itself.
     is_confined: bool,
     /// The bytes of its responses that have been read.
@@ -67,6 +69,7 @@ impl<'a> WorkerProcess<'a> {
             status: None,
             connection,
             watchdog: Watchdog::new(pid, limits),
+            asides: Asides::default(),
             is_confined: false,
             inbox: Vec::new(),
             taken: 0,
@@ -94,6 +97,7 @@ impl<'a> WorkerProcess<'a> {
         unsent: &mut &[u8],
     ) -> Result<Response, SolverError> {
         loop {
+            self.take_asides()?;
             if let Some(body) =
                 protocol::first_frame(&self.inbox[self.taken..]).map_err(|_| junk())?
             {
@@ -114,12 +118,12 @@ impl<'a> WorkerProcess<'a> {
             }
             if ended.is_some() || overrun.is_some() {
                 // Read all that it has already written.
-                while self.exchange(Duration::ZERO, unsent)? && !self.has_a_frame() {}
+                while self.exchange(Duration::ZERO, unsent)? && !self.has_a_response()? {}
             } else {
                 self.exchange(wait, unsent)?;
             }
 
-            if self.has_a_frame() {
+            if self.has_a_response()? {
                 self.watchdog.begin_step();
             } else if let Some(failure) = overrun {
                 return Err(failure.into());
@@ -149,9 +153,21 @@ impl<'a> WorkerProcess<'a> {
         Ok(failure)
     }
 
-    /// Whether the inbox starts with a whole frame, or with junk.
-    fn has_a_frame(&self) -> bool {
-        protocol::first_frame(&self.inbox) != Ok(None)
+    /// Whether the inbox goes on with a whole response, or with junk.
+    fn has_a_response(&mut self) -> Result<bool, Failure> {
+        self.take_asides()?;
+        Ok(protocol::first_frame(&self.inbox[self.taken..]) != Ok(None))
+    }
+
+    /// Takes the asides that come next. They begin no step, so they win the worker no time.
+    fn take_asides(&mut self) -> Result<(), Failure> {
+        while let Ok(Some(body)) = protocol::first_frame(&self.inbox[self.taken..])
+            && let Some((aside, text)) = protocol::Aside::decode(body)
+        {
+            self.taken += protocol::FRAME_HEADER_BYTES + body.len();
+            self.asides.add(aside, &text)?;
+        }
+        Ok(())
     }
 
     /// Waits up to `time` for anything to be ready, and moves whatever is.

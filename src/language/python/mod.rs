@@ -1,6 +1,6 @@
 //! Python. There is nothing to build: the worker compiles a solver once it is confined.
 //!
-//! `templates/worker.py` is that worker, and its fork server.
+//! `templates/worker/` is that worker, and its fork server.
 
 mod declaration;
 mod outline;
@@ -13,7 +13,7 @@ use std::path::Path;
 use super::dialect::{self, Dialect};
 use super::support::{BuildTools, FoundProgram, LanguageSupport, SolverSource, ToolchainSettings};
 use crate::build::{Artifact, Built, Route, Toolchain};
-use crate::code::{Code, Language};
+use crate::code::Language;
 use crate::value::{Signature, ValueSource};
 use crate::verdict::SolverError;
 
@@ -50,7 +50,7 @@ impl LanguageSupport for Python {
         solver: SolverSource,
         _quickest: Route,
     ) -> Result<Built, SolverError> {
-        let file = file_for_the_worker(solver.code);
+        let file = file_for_the_worker(solver);
         let declaration = self.declaration(solver.signature);
         let runtime = &tools.toolchain.runtime;
         let artifact =
@@ -86,9 +86,12 @@ impl LanguageSupport for Python {
         text.lines().filter_map(outline::name_defined_by).collect()
     }
 
-    /// A file that only assigns to `solve` is more likely to be a test of the answer.
+    fn defines(&self, text: &str, entry: &str) -> bool {
+        !outline::forms_of(text, entry).is_empty()
+    }
+
     fn may_be_an_answer(&self, text: &str, entry: &str) -> bool {
-        text.contains(&format!("def {entry}")) && self.defines(text, entry)
+        outline::may_be_an_answer(text, entry)
     }
 
     fn essence(&self, text: &str) -> String {
@@ -123,16 +126,19 @@ impl LanguageSupport for Python {
     }
 }
 
-/// What the worker loads: one line about the helpers, and then the solver's source.
+/// What the worker loads: one line about the other files, and then the solver's source.
 ///
-/// That line is empty if there are no helpers. Otherwise it is a JSON array of their texts by path,
-/// and the name of the solver's folder.
-fn file_for_the_worker(code: &Code) -> String {
-    if code.helpers.is_empty() {
+/// That line is empty if there are no others. Otherwise it is a JSON array of the helpers' texts by path,
+/// the name of the solver's folder, and the name and the text of each prelude.
+fn file_for_the_worker(solver: SolverSource) -> String {
+    let code = solver.code;
+    let preludes: Vec<[&str; 2]> =
+        solver.preludes().iter().map(|prelude| [prelude.name(), &prelude.text]).collect();
+    if code.helpers.is_empty() && preludes.is_empty() {
         return format!("\n{}", code.source());
     }
     let helpers: BTreeMap<&str, &str> =
         code.helpers.iter().map(|helper| (&*helper.path, &*helper.text)).collect();
     let folder = code.home.rsplit('/').nth(1).unwrap_or_default();
-    format!("{}\n{}", serde_json::json!([helpers, folder]), code.source())
+    format!("{}\n{}", serde_json::json!([helpers, folder, preludes]), code.source())
 }

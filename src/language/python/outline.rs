@@ -28,6 +28,94 @@ fn after_keyword<'a>(line: &'a str, keyword: &str, ends: &[char]) -> Option<(&'a
     line.strip_prefix(keyword)?.split_once(ends)
 }
 
+/// A way in which a file may come by the function that a case calls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form<'a> {
+    /// `def`, at the top level or as a method of `class Solution`.
+    Function,
+    /// An assignment of this expression.
+    Assigned(&'a str),
+    /// `from x import y as solve`.
+    ImportedAs,
+}
+
+/// Each definition of the function `entry`, also inside `if`, `try` or `with`.
+///
+/// It goes by lines and their indentation, so that a file with a syntax error still has an outline.
+pub fn forms_of<'a>(text: &'a str, entry: &str) -> Vec<Form<'a>> {
+    let mut forms = Vec::new();
+    if !text.contains(entry) {
+        return forms;
+    }
+    // The lines that the present one is indented under, each with its own indentation.
+    let mut headers: Vec<(usize, &str)> = Vec::new();
+    for line in text.lines() {
+        let code = line.split('#').next().unwrap_or_default().trim();
+        // A bracket at the margin closes a header that spans lines.
+        if code.is_empty() || code.starts_with([')', ']']) {
+            continue;
+        }
+        let indent = line.len() - line.trim_start().len();
+        while headers.last().is_some_and(|&(outer, _)| outer >= indent) {
+            headers.pop();
+        }
+        if code.contains(entry) && (indent == 0 || defines_for_the_file(&headers)) {
+            forms.extend(form_of(code, entry));
+        }
+        headers.push((indent, code));
+    }
+    forms
+}
+
+/// Whether what is defined under these lines is the file's, or `Solution`'s.
+fn defines_for_the_file(headers: &[(usize, &str)]) -> bool {
+    !headers.is_empty()
+        && headers.iter().all(|(_, header)| {
+            let mut words = words(header);
+            match words.next() {
+                Some("class") => words.next() == Some("Solution"),
+                Some("if" | "elif" | "else" | "try" | "except" | "finally") => true,
+                Some("with" | "for" | "while" | "from") => true,
+                _ => false,
+            }
+        })
+}
+
+fn form_of<'a>(code: &'a str, entry: &str) -> Option<Form<'a>> {
+    if name_defined_by(code) == Some(entry) && code.starts_with("def ") {
+        return Some(Form::Function);
+    }
+    let words: Vec<&str> = words(code).collect();
+    if !code.starts_with("with ") && words.windows(2).any(|pair| pair == ["as", entry]) {
+        return Some(Form::ImportedAs);
+    }
+    if name_defined_by(code) == Some(entry) && code.starts_with("class ") {
+        return Some(Form::Assigned(""));
+    }
+    let (target, value) = code.split_once('=')?;
+    let name = target.split(':').next()?.trim();
+    (name == entry && !value.starts_with('=')).then_some(Form::Assigned(value.trim()))
+}
+
+/// Whether the file has a function of its own by that name.
+///
+/// One that assigns another module's `solve` to `solve` is more likely to be a test of the answer.
+pub fn may_be_an_answer(text: &str, entry: &str) -> bool {
+    forms_of(text, entry).into_iter().any(|form| match form {
+        Form::Function | Form::ImportedAs => true,
+        Form::Assigned(value) => {
+            let is_borrowed = words(value).any(|word| word == entry);
+            !is_borrowed && words(value).any(|word| word == "lambda" || is_code(text, word))
+        }
+    })
+}
+
+/// Whether the file defines a function or a class of this name, or imports the name.
+fn is_code(text: &str, name: &str) -> bool {
+    let mut headers = text.lines().filter(|it| it.starts_with("def ") || it.starts_with("class "));
+    headers.any(|line| name_defined_by(line) == Some(name)) || imported_words(text).contains(name)
+}
+
 /// The lines of code, without comments and without the headers of functions.
 ///
 /// Indentation stays, since moving a line out of a loop may be the whole repair. Headers go, since a
@@ -52,7 +140,10 @@ pub fn essence(text: &str) -> String {
 
 /// Whether nothing after the last definition of the function `entry` could give a result.
 pub fn never_returns(text: &str, entry: &str) -> bool {
-    let from_entry = text.rsplit(&format!("def {entry}")).next().unwrap_or_default();
+    if forms_of(text, entry).last().is_some_and(|&form| form != Form::Function) {
+        return false;
+    }
+    let from_entry = text.rsplit(&format!("def {entry}(")).next().unwrap_or_default();
     !words(from_entry).any(|word| matches!(word, "return" | "yield" | "lambda"))
 }
 
@@ -80,6 +171,36 @@ mod tests {
             lines.map(name_defined_by),
             [Some("f"), Some("A"), Some("G"), None, None, None, None]
         );
+    }
+
+    #[test]
+    fn each_form_of_the_function_is_an_answer() {
+        for text in [
+            "def solve(x):\n    return x",
+            "def mine(x):\n    return x\nsolve = mine",
+            "def mine(x):\n    return x\nsolve: Callable = cache(mine)",
+            "solve = lambda x: x",
+            "from mine import f as solve",
+            "from mine import (\n    f as solve,\n)",
+            "class Solution(object):\n    n = 1\n\n    def solve(\n        self):\n        return 1",
+            "if __name__ == '__main__':\n    try:\n        def solve(x): return x",
+        ] {
+            assert!(may_be_an_answer(text, "solve") && !never_returns(text, "solve"), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_test_or_an_inner_function_is_no_answer() {
+        for text in [
+            "from mine import solve\nassert solve(1) == 1",
+            "import mine\nsolve = mine.solve",
+            "solve = None",
+            "def solver(x):\n    def solve(y):\n        return y",
+            "def main(\n    x,\n):\n    def solve(y):\n        return y",
+            "class Other:\n    def solve(self):\n        return 1",
+        ] {
+            assert!(!may_be_an_answer(text, "solve"), "{text}");
+        }
     }
 
     #[test]

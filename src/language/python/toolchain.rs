@@ -14,6 +14,21 @@ use crate::{protocol, sandbox, value};
 
 const OLDEST: [u32; 3] = [3, 9, 0];
 
+/// The name and the source of each module that the worker's `__init__.py` can import.
+const WORKER_MODULES: [[&str; 2]; 11] = [
+    ["channel", include_str!("templates/worker/channel.py")],
+    ["entry", include_str!("templates/worker/entry.py")],
+    ["errors", include_str!("templates/worker/errors.py")],
+    ["loading", include_str!("templates/worker/loading.py")],
+    ["server", include_str!("templates/worker/server.py")],
+    ["settings", include_str!("templates/worker/settings.py")],
+    ["sources", include_str!("templates/worker/sources.py")],
+    ["steps", include_str!("templates/worker/steps.py")],
+    ["surroundings", include_str!("templates/worker/surroundings.py")],
+    ["syntax", include_str!("templates/worker/syntax.py")],
+    ["values", include_str!("templates/worker/values.py")],
+];
+
 /// What `templates/probe.py` prints.
 #[derive(Deserialize)]
 struct Interpreter {
@@ -118,7 +133,7 @@ impl Interpreter {
         path
     }
 
-    /// The command that runs `templates/worker.py`, whose solvers import from `path`.
+    /// The command that runs `templates/worker/`, whose solvers import from `path`.
     fn server_command(&self, path: &[PathBuf]) -> ServerCommand {
         let settings = serde_json::json!({
             "file": Language::Python.working_name(),
@@ -132,11 +147,15 @@ impl Interpreter {
             "thread_stack": sandbox::THREAD_STACK,
         });
         // With -S, no .pth file runs and nothing of the user's is imported.
-        let script = include_str!("templates/worker.py");
+        let script = include_str!("templates/worker/__init__.py");
         let args = ["-S", "-B", "-Xutf8", "-c", script, &settings.to_string()];
         ServerCommand {
             program: self.executable.clone(),
-            args: args.map(str::to_owned).into(),
+            args: args
+                .iter()
+                .chain(WORKER_MODULES.as_flattened())
+                .map(|&arg| arg.to_owned())
+                .collect(),
             environment: self.server_environment(),
         }
     }
@@ -145,6 +164,10 @@ impl Interpreter {
         let variables = [
             ("PYTHONHASHSEED", "0"),
             ("HOME", "/nonexistent"),
+            ("USER", "student"),
+            // Matplotlib wants a folder that seems writable. Any user has this one, and it has no files.
+            ("MPLCONFIGDIR", "/proc/self/fd"),
+            ("MPLBACKEND", "agg"),
             ("PYTHONIOENCODING", "utf-8:backslashreplace"),
             // Or each worker would look up anew the functions that the server has never called.
             ("LD_BIND_NOW", "1"),
