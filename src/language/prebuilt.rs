@@ -11,7 +11,7 @@ use crate::build::{Artifact, Built, Route, Toolchain};
 use crate::value::Signature;
 use crate::verdict::{Failure, SolverError, Verdict};
 
-/// A library exports the C entry point, so what is written for its author is what is written for C.
+/// A library exports the C entry point, so its author is shown the C ABI.
 pub struct Prebuilt;
 
 impl LanguageSupport for Prebuilt {
@@ -50,15 +50,15 @@ impl LanguageSupport for Prebuilt {
     }
 
     fn declaration(&self, signature: &Signature) -> String {
-        C.declaration(signature)
+        c::abi::declaration(signature)
     }
 
     fn header(&self, signature: &Signature) -> String {
-        C.header(signature)
+        c::abi::header(signature, true, "")
     }
 
     fn stub(&self, signature: &Signature) -> String {
-        C.stub(signature)
+        c::abi::stub(signature)
     }
 
     fn example(&self) -> &'static str {

@@ -13,6 +13,8 @@ struct CHeader {
     structs: Vec<CStruct>,
     /// The value of `solve_signature`.
     hash: String,
+    declares_solve: bool,
+    comment: String,
 }
 
 #[derive(PartialEq)]
@@ -22,9 +24,10 @@ struct CStruct {
     fields: Vec<String>,
 }
 
-/// The text of `solve.h`.
-pub fn header(signature: &Signature) -> String {
-    CHeader { structs: structs(signature), hash: format!("0x{:016x}", signature.hash()) }
+/// The text of `solve.h`. `comment` is whole lines, which go near its top.
+pub fn header(signature: &Signature, declares_solve: bool, comment: &str) -> String {
+    let hash = format!("0x{:016x}", signature.hash());
+    CHeader { structs: structs(signature), hash, declares_solve, comment: comment.to_owned() }
         .to_string()
 }
 
@@ -36,6 +39,17 @@ pub fn declaration(signature: &Signature) -> String {
         text += &format!("//   {name} {{ {fields}}}\n");
     }
     text + "int32_t solve(const solve_args *args, solve_result *out);"
+}
+
+/// An entry point that builds and passes nothing.
+pub fn stub(signature: &Signature) -> String {
+    let body = "{\n    // Fill in *out, and return 0.\n    return 1;\n}";
+    format!("{} {body}\n", declaration(signature).trim_end_matches(';'))
+}
+
+/// The name of the struct for a list, an option or a tuple.
+pub fn struct_name(ty: &Type) -> String {
+    format!("solve_{}", mangled(ty))
 }
 
 /// Every struct of a signature, each after those that it uses.
@@ -66,10 +80,10 @@ fn add_structs(ty: &Type, all: &mut Vec<CStruct>) {
         Type::Tuple(parts) => {
             parts.iter().enumerate().map(|(i, part)| member(part, &format!("_{i}"))).collect()
         }
-        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
+        Type::Set(_) | Type::Map(_) | Type::Python => return add_structs(&ty.lowered(), all),
         Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => return,
     };
-    let definition = CStruct { name: format!("solve_{}", mangled(ty)), fields };
+    let definition = CStruct { name: struct_name(ty), fields };
     if !all.contains(&definition) {
         all.push(definition);
     }
@@ -78,12 +92,12 @@ fn add_structs(ty: &Type, all: &mut Vec<CStruct>) {
 /// The declaration of a struct's field.
 fn member(ty: &Type, name: &str) -> String {
     match ty {
-        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
+        Type::Set(_) | Type::Map(_) | Type::Python => member(&ty.lowered(), name),
         Type::F64 => format!("double {name}"),
         Type::I64 => format!("int64_t {name}"),
         Type::Bool => format!("bool {name}"),
         Type::String | Type::Json => format!("const char *{name}"),
-        Type::List(_) | Type::Option(_) | Type::Tuple(_) => format!("solve_{} {name}", mangled(ty)),
+        Type::List(_) | Type::Option(_) | Type::Tuple(_) => format!("{} {name}", struct_name(ty)),
     }
 }
 
@@ -95,7 +109,7 @@ fn mangled(ty: &Type) -> String {
         Type::List(_) => "list".to_owned(),
         Type::Option(_) => "option".to_owned(),
         Type::Tuple(parts) => format!("tuple{}", parts.len()),
-        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
+        Type::Set(_) | Type::Map(_) | Type::Python => return mangled(&ty.lowered()),
         Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => ty.to_string(),
     };
     for part in ty.parts() {

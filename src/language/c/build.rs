@@ -1,62 +1,60 @@
 //! Building a C or C++ solver.
+//!
+//! Most solvers take one compile. The others are tried with other glue and in other surroundings, in an
+//! order that is the same by every route.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
-use super::toolchain::FILL_VARIABLES;
+use object::{Object, ObjectSymbol};
+
+use super::compiler::{Compiler, Pass, Surroundings};
+use super::form::{self, Callee, Form};
+use super::glue::{self, Glue};
+use super::items::{self, Items};
+use super::prelude::{PreludeUse, Preludes};
 use super::variant::Variant;
-use super::{abi, includes, outline};
-use crate::build::{
-    self, Artifact, Built, Compilation, HeaderSet, PrecompiledHeaders, Route, Workspace,
-};
-use crate::code::Code;
-use crate::error::MachineError;
+use super::{abi, messages, outline};
+use crate::build::{Artifact, Built, Route};
 use crate::language::support::{BuildTools, SolverSource};
-use crate::text;
-use crate::value::Signature;
-use crate::verdict::{Failure, SolverError, case_wants};
+use crate::value::DEFAULT_ENTRY;
+use crate::verdict::{Cause, Failure, SolverError, lacks_function};
 
-#[rustfmt::skip]
-const FLAGS: &[&str] = &[
-    // There is one level of optimisation, so that undefined behaviour has one outcome. It is not
-    // -O2, at which g++ may delete an endless loop.
-    "-O1",
-    "-fPIC", "-pipe", "-pthread", "-fmax-errors=10", "-I.",
-    // Results must agree between machines.
-    "-ffp-contract=off", "-fsigned-char", "-fwrapv",
-    // Only what solve reaches is linked, so a leftover main may call what is not there.
-    "-ffunction-sections", "-fdata-sections", "-fno-semantic-interposition",
-    "-Wuninitialized", "-Wreturn-type",
-    // These two point out the large local variables, which take time to fill.
-    "-Wframe-larger-than=4096", "-Wvla",
-];
-const C_FLAGS: &[&str] = &["-std=gnu17"];
-/// A function that ends without its `return` traps, where it would run on into the next function.
-const CPP_FLAGS: &[&str] =
-    &["-std=gnu++20", "-Wno-narrowing", "-fsanitize=return", "-fsanitize-undefined-trap-on-error"];
+const LEETCODE_NOTE: &str = "The code does not compile by itself, so it was given the usual standard \
+    headers and `using namespace std`, as on LeetCode.";
+const HEADER_NOTE: &str = "The code does not compile by itself, so it was given <stdbool.h>, \
+    <stddef.h> and <stdint.h>.";
 
-/// How the warnings end that a submitter is shown: those of a value that was never set.
-const SHOWN_WARNINGS: [&str; 3] = ["uninitialized]", "[-Wreturn-type]", "[-Wreturn-mismatch]"];
-/// How the names start of the warnings of a large local variable.
-const LARGE_LOCAL_WARNINGS: [&str; 2] = ["[-Wframe-larger-than", "[-Wvla"];
-const MOST_WARNINGS: usize = 5;
+/// What came of compiling a solver in one form.
+enum Compiled {
+    /// The workspace holds the compiled code.
+    Done(Success),
+    /// The solver's own code has errors, which are in this log.
+    Errors(String),
+    /// The solver's own code compiles, but no glue does.
+    NotCallable,
+}
 
-/// The version script and `-Bsymbolic` keep a helper named `step` from binding to the C library's.
-/// `-g1` gives the linker's errors their line numbers.
-const LINK: &[&str] = &[
-    "-g1",
-    "-shared",
-    "-s",
-    "-lm",
-    "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map",
-];
-/// `__dso_handle` would come from the start-up files, which a bare link leaves out.
-const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=."];
+struct Success {
+    /// The name under which the entry point is exported.
+    symbol: &'static str,
+    /// The output of the compile that gave warnings.
+    log: String,
+    /// What the submitter is told of the surroundings.
+    note: Option<&'static str>,
+}
 
-/// The header that holds the standard includes of a precompiled set.
-const STANDARD_HEADERS: &str = "standard.h";
-/// The folder of the workspace in which the submitter's other files are laid out.
-const HELPERS: &str = "mutagrade-helpers/";
+/// One solver, on its way through the compiler.
+struct Build<'a> {
+    tools: &'a BuildTools<'a>,
+    solver: SolverSource<'a>,
+    compiler: Compiler<'a>,
+    glue: Glue<'a>,
+    /// The tokens of the solver's file, and of the files that it includes.
+    tokens: Vec<&'a str>,
+    has_preludes: bool,
+    /// The names that the solver and a prelude define in different ways.
+    clashes: BTreeSet<&'a str>,
+}
 
 pub fn build(
     tools: &BuildTools,
@@ -65,244 +63,245 @@ pub fn build(
     quickest: Route,
 ) -> Result<Built, SolverError> {
     let SolverSource { code, signature, .. } = solver;
-    let tokens = outline::tokens(code.source());
-    let links_bare = quickest < Route::Full
-        && code.helpers.is_empty()
-        && tools.toolchain.can_link_bare()
-        && includes::suit_a_bare_link(&tokens);
-    let mut compiler = Compiler::set_up(tools, variant, solver)?;
-    // Without the header, a solve of any type at all would be built and then called.
-    compiler.adds_the_header = !outline::includes_the_header(&tokens);
-    if links_bare {
-        compiler.stops_at_the_object = true;
-        compiler.use_precompiled(precompiled_headers(tools, variant, code));
-    }
-    if quickest == Route::Unfilled {
-        compiler.flags.retain(|&flag| flag != FILL_VARIABLES);
-    }
+    let included = code.helpers.iter().filter(|helper| !helper.linked);
+    let mut texts = vec![code.source()];
+    texts.extend(included.filter(|file| !file.path.ends_with(abi::HEADER)).map(|file| &*file.text));
+    let preludes = Preludes::new(solver.preludes());
+    let all_texts = texts.iter().copied().chain(preludes.files.iter().map(|file| &*file.text));
+    let files: Vec<Items> = all_texts.map(Items::of).collect();
+    let own_files = &files[..texts.len()];
 
-    let mut compiled = compiler.run()?;
-    let warnings = shown_warnings(&compiled.log);
-    let notes = warnings.iter().map(|warning| format!("The compiler says: {warning}")).collect();
-    let fills_large_locals = compiler.flags.contains(&FILL_VARIABLES)
-        && LARGE_LOCAL_WARNINGS.iter().any(|name| compiled.log.contains(name));
-    if !compiled.succeeded {
-        // Only a plain compile may refuse code: it has no precompiled header, and no warning that a
-        // pragma could make an error.
-        compiler.use_precompiled(None);
-        compiler.flags.push("-w");
-        compiled = compiler.run()?;
-    }
-    if !compiled.succeeded
-        && compiler.adds_the_header
-        && outline::has_a_solve_of_two_pointers(&tokens)
-    {
-        // The code may declare the ABI's structs itself, and then they clash with the header's.
-        compiler.adds_the_header = false;
-        compiled = compiler.run()?;
-    }
-    if !compiled.succeeded {
-        return Ok(Built::Refused(compile_error(&compiled.log, signature)));
-    }
-    if links_bare && !compiler.workspace.link_bare(BARE_LINK)? {
-        return Ok(Built::TryNextRoute);
-    }
-    let route = if links_bare { Route::BareLink } else { quickest.max(Route::Full) };
-    let library = compiler.workspace.library()?;
-    let artifact = Artifact::new(
-        code.language,
-        &library,
-        route,
-        &tools.toolchain.runtime,
-        abi::declaration(signature),
-    )?;
-    Ok(Built::Ready(Artifact { notes, fills_large_locals, ..artifact }))
+    let mut build = Build {
+        tools,
+        solver,
+        compiler: Compiler::new(tools, variant, solver, &preludes, quickest)?,
+        glue: Glue { signature, variant, files: &files },
+        tokens: texts.iter().flat_map(|text| outline::tokens(text)).collect(),
+        has_preludes: !preludes.files.is_empty(),
+        clashes: preludes.clashes(own_files),
+    };
+    let form = form::of(own_files, &signature.entry, variant);
+    let compiled = build.compile(&form)?;
+    build.finish(&form, compiled)
 }
 
-/// The flags of every compile. A precompiled header serves only a compile with the same ones.
-fn flags<'a>(tools: &BuildTools<'a>, variant: Variant) -> Vec<&'a str> {
-    let mut flags = FLAGS.to_vec();
-    flags.extend(if variant == Variant::C { C_FLAGS } else { CPP_FLAGS });
-    flags.extend(tools.toolchain.flags.iter().map(String::as_str));
-    flags
-}
-
-/// The compiler, set up for one solver.
-struct Compiler<'a> {
-    workspace: Workspace<'a>,
-    /// The solver's file in the workspace.
-    file: String,
-    flags: Vec<&'a str>,
-    /// The arguments that bring in the submitter's other files.
-    helper_args: Vec<String>,
-    precompiled: Option<Arc<PrecompiledHeaders>>,
-    adds_the_header: bool,
-    stops_at_the_object: bool,
-}
-
-impl<'a> Compiler<'a> {
-    /// Writes the solver and all that it needs to a new workspace.
-    fn set_up(
-        tools: &BuildTools<'a>,
-        variant: Variant,
-        solver: SolverSource,
-    ) -> Result<Compiler<'a>, MachineError> {
-        let workspace = tools.workspace()?;
-        let file = solver.code.language.working_name();
-        workspace.write(&file, solver.code.source())?;
-        workspace.write(abi::HEADER, &abi::header(solver.signature))?;
-        workspace.write("exports.map", include_str!("templates/exports.map"))?;
-        Ok(Compiler {
-            helper_args: write_helpers(&workspace, variant, solver)?,
-            workspace,
-            file,
-            flags: flags(tools, variant),
-            precompiled: None,
-            adds_the_header: false,
-            stops_at_the_object: false,
-        })
-    }
-
-    fn use_precompiled(&mut self, headers: Option<Arc<PrecompiledHeaders>>) {
-        if let Some(headers) = &headers {
-            tracing::debug!("using precompiled headers");
-            self.workspace.also_readable.push(headers.folder.path().to_owned());
-        } else {
-            self.workspace.also_readable.clear();
+impl Build<'_> {
+    fn compile(&mut self, form: &Form) -> Result<Compiled, SolverError> {
+        let compiled = match form {
+            Form::Exported => return self.compile_exported(true),
+            Form::RenamedAbi(name) => {
+                let glue = self.glue.around_renamed_abi(name);
+                let surroundings = self.with_preludes(true, false);
+                return self.first_that_compiles(&surroundings, &[glue]);
+            }
+            Form::Natural(callees) => {
+                let glues = self.glue.around_natural(callees);
+                self.first_that_compiles(&self.natural_surroundings(callees), &glues)?
+            }
+            Form::Unseen if self.tokens.contains(&DEFAULT_ENTRY) && !self.has_a_visible_solve() => {
+                return self.compile_exported(true);
+            }
+            Form::Unseen => self.first_that_compiles(&self.natural_surroundings(&[]), &[])?,
+        };
+        // Typedefs can hide that a function's parameters are the C ABI's.
+        let may_be_abi = self.tokens.contains(&"solve_args") || self.tokens.contains(&"\"C\"");
+        if matches!(compiled, Compiled::NotCallable) && may_be_abi && self.has_a_visible_solve() {
+            let exported = self.compile_exported(self.glue.variant == Variant::Cpp)?;
+            if matches!(exported, Compiled::Done(_)) {
+                return Ok(exported);
+            }
         }
-        self.precompiled = headers;
+        Ok(compiled)
     }
 
-    fn run(&self) -> Result<Compilation, SolverError> {
-        let mut command = self.workspace.compiler();
-        command.args(&self.flags);
-        if let Some(headers) = &self.precompiled {
-            command.arg("-include").arg(headers.folder.path().join(STANDARD_HEADERS));
+    fn has_a_visible_solve(&self) -> bool {
+        let mut functions = self.glue.files.iter().flat_map(Items::functions);
+        functions.any(|function| function.name == DEFAULT_ENTRY)
+    }
+
+    /// Compiles code that exports `solve`. `may_omit_the_header` lets it declare the structs itself.
+    fn compile_exported(&mut self, may_omit_the_header: bool) -> Result<Compiled, SolverError> {
+        let tokens = outline::tokens(self.solver.code.source());
+        // Without the header, a solve of any type at all would be built and then called.
+        let adds_the_header = !outline::includes_the_header(&tokens);
+        let mut surroundings = self.with_preludes(adds_the_header, true);
+        if adds_the_header && may_omit_the_header && outline::has_a_solve_of_two_pointers(&tokens) {
+            // The solver's own structs clash with the header's.
+            surroundings.extend(self.with_preludes(false, true));
         }
-        if self.adds_the_header {
-            command.args(["-include", abi::HEADER]);
+        let mut glues = vec![String::new()];
+        if self.glue.variant == Variant::Cpp {
+            glues.insert(0, self.glue.around_exported());
         }
-        command.arg(&self.file);
-        if self.stops_at_the_object {
-            command.args(["-c", "-o", Workspace::OBJECT]);
-        } else {
-            command.args(["-o", Workspace::LIBRARY]).args(&self.helper_args).args(LINK);
+        self.first_that_compiles(&surroundings, &glues)
+    }
+
+    /// The surroundings that differ only in how they give the preludes, from the likeliest on.
+    fn with_preludes(&self, adds_the_header: bool, declares_solve: bool) -> Vec<Surroundings> {
+        let mut uses = vec![PreludeUse::Before];
+        if !self.clashes.is_empty() {
+            uses.push(PreludeUse::GivingWay);
         }
-        self.workspace.run(command)
+        if self.has_preludes {
+            uses.push(PreludeUse::OnRequest);
+        }
+        let mut all = Vec::new();
+        for prelude_use in uses {
+            all.push(Surroundings {
+                prelude_use,
+                adds_the_header,
+                declares_solve,
+                as_on_leetcode: false,
+            });
+        }
+        all
+    }
+
+    /// The surroundings for a natural function. The code is first tried as it is.
+    fn natural_surroundings(&self, callees: &[Callee]) -> Vec<Surroundings> {
+        let needs_the_header = outline::uses_the_headers_structs(&self.tokens);
+        let mut all = self.with_preludes(needs_the_header, false);
+        let has_a_class = callees.is_empty() && self.tokens.contains(&items::SOLUTION);
+        if self.glue.variant == Variant::Cpp
+            && (has_a_class || callees.iter().any(Callee::is_method))
+        {
+            for plain in all.clone() {
+                all.push(Surroundings { as_on_leetcode: true, ..plain });
+            }
+        } else if !needs_the_header
+            && outline::may_lack_basic_types(&self.tokens, self.glue.variant)
+        {
+            all.extend(self.with_preludes(true, false));
+        }
+        all
+    }
+
+    /// Tries each of the surroundings until the solver's own code compiles in one.
+    fn first_that_compiles(
+        &mut self,
+        all: &[Surroundings],
+        glues: &[String],
+    ) -> Result<Compiled, SolverError> {
+        let mut logs = Vec::new();
+        for &surroundings in all {
+            self.compiler.surround(surroundings, &self.clashes)?;
+            match self.try_glues(glues)? {
+                Compiled::Errors(log) if crate::build::cause_of(&log) == Cause::Code => {
+                    logs.push(log)
+                }
+                Compiled::Done(mut success) => {
+                    if surroundings.as_on_leetcode {
+                        success.note = Some(LEETCODE_NOTE);
+                    } else if surroundings.adds_the_header && !all[0].adds_the_header {
+                        success.note = Some(HEADER_NOTE);
+                    }
+                    return Ok(Compiled::Done(success));
+                }
+                other @ (Compiled::Errors(_) | Compiled::NotCallable) => return Ok(other),
+            }
+        }
+        // The surroundings that suit the code best add the fewest errors to its own.
+        let fewest = logs.into_iter().min_by_key(|log| messages::count_errors(log));
+        Ok(Compiled::Errors(fewest.unwrap_or_default()))
+    }
+
+    /// Compiles the solver with each glue until one serves. Empty glue leaves the code as it is.
+    fn try_glues(&mut self, glues: &[String]) -> Result<Compiled, SolverError> {
+        let file = self.solver.code.language.working_name();
+        let mut warnings = String::new();
+        for glue in glues {
+            let quick = self.compiler.run(glue, Pass::Quick)?;
+            if quick.succeeded {
+                return Ok(done(glue, quick.log));
+            }
+            let may_try_another = messages::blames_the_glue(&quick.log, &file);
+            warnings = quick.log;
+            if !may_try_another {
+                break;
+            }
+        }
+        // An error such as a missing brace would otherwise be reported in the glue.
+        if !matches!(glues, [only] if only.is_empty()) {
+            let alone = self.compiler.run("", Pass::SyntaxOnly)?;
+            if !alone.succeeded {
+                return Ok(Compiled::Errors(alone.log));
+            }
+        }
+        let mut outcome = Compiled::NotCallable;
+        for glue in glues {
+            let plain = self.compiler.run(glue, Pass::Plain)?;
+            if plain.succeeded {
+                return Ok(done(glue, warnings));
+            }
+            let is_the_codes = crate::build::cause_of(&plain.log) == Cause::Code;
+            if !is_the_codes {
+                return Ok(Compiled::Errors(plain.log));
+            }
+            if !messages::blames_the_glue(&plain.log, &file) {
+                outcome = Compiled::Errors(plain.log);
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn finish(&self, form: &Form, compiled: Compiled) -> Result<Built, SolverError> {
+        let SolverSource { code, signature, .. } = self.solver;
+        let natural = super::declaration(signature, self.glue.variant);
+        let Success { symbol, log, note } = match compiled {
+            Compiled::Done(success) => success,
+            Compiled::NotCallable => return Ok(Built::Refused(self.not_callable(form, &natural))),
+            Compiled::Errors(log) => {
+                let is_abi = matches!(form, Form::Exported | Form::RenamedAbi(_));
+                let wanted = if is_abi { abi::declaration(signature) } else { natural };
+                return Ok(Built::Refused(messages::compile_error(&log, &wanted)));
+            }
+        };
+        let Some(library) = self.compiler.library()? else { return Ok(Built::TryNextRoute) };
+        let route = self.compiler.route;
+        if lacks(&library, symbol) {
+            return Ok(Built::Refused(self.not_callable(form, &natural)));
+        }
+        let runtime = &self.tools.toolchain.runtime;
+        let artifact = Artifact::new(code.language, &library, route, runtime, natural)?;
+        let mut notes: Vec<String> = note.into_iter().map(str::to_owned).collect();
+        notes.extend(messages::notes(&log));
+        Ok(Built::Ready(Artifact {
+            symbol: symbol.to_owned(),
+            notes,
+            fills_large_locals: self.compiler.fills_locals()
+                && messages::warns_of_large_locals(&log),
+            ..artifact
+        }))
+    }
+
+    /// The failure of code that compiles, and has no function that can be called.
+    fn not_callable(&self, form: &Form, declaration: &str) -> Failure {
+        let entry = &self.solver.signature.entry;
+        let unsuited = "cannot be called with the case's arguments, or does not return its result";
+        let why = match form {
+            Form::Natural(callees) if callees.iter().all(Callee::is_method) => {
+                format!("Solution::{entry} is not public, {unsuited}")
+            }
+            Form::Natural(_) | Form::RenamedAbi(_) => format!("{entry} {unsuited}"),
+            Form::Exported => format!("{DEFAULT_ENTRY} {unsuited}"),
+            Form::Unseen => {
+                let functions = Items::of(self.solver.code.source());
+                lacks_function(entry, functions.functions().map(|function| function.name))
+            }
+        };
+        Failure::no_solve(&why, declaration)
     }
 }
 
-/// As many as have been precompiled of the standard headers that the code opens with.
-fn precompiled_headers(
-    tools: &BuildTools,
-    variant: Variant,
-    code: &Code,
-) -> Option<Arc<PrecompiledHeaders>> {
-    let headers = includes::opening_headers(code.source());
-    if headers.is_empty() || !tools.toolchain.version.starts_with("gcc") {
-        return None;
-    }
-    let wanted = HeaderSet { dialect: variant.name(), headers };
-    let cost_in_compiles = if variant == Variant::C { 5 } else { 3 };
-    tools.precompiled.best_for(&wanted, cost_in_compiles, || precompile(tools, variant, &wanted))
+fn done(glue: &str, log: String) -> Compiled {
+    let symbol = if glue.is_empty() { DEFAULT_ENTRY } else { glue::SYMBOL };
+    Compiled::Done(Success { symbol, log, note: None })
 }
 
-/// Precompiles a set of headers. No submitted code is in this compile, so every submitter may use it.
-fn precompile(tools: &BuildTools, variant: Variant, set: &HeaderSet) -> Option<PrecompiledHeaders> {
-    let workspace = Workspace::for_headers(tools.sandbox, tools.toolchain).ok()?;
-    let includes: String = set.headers.iter().map(|name| format!("#include <{name}>\n")).collect();
-    workspace.write(STANDARD_HEADERS, &includes).ok()?;
-    let mut command = workspace.compiler();
-    command.args(flags(tools, variant));
-    command.arg(format!("-x{}-header", variant.name())).arg(STANDARD_HEADERS);
-    if !workspace.run(command).ok()?.succeeded {
-        return None;
-    }
-    let folder = workspace.into_folder();
-    let size = folder.path().join(format!("{STANDARD_HEADERS}.gch")).metadata().ok()?.len();
-    Some(PrecompiledHeaders { folder, size })
-}
-
-/// Lays the helpers out as the submitter had them, and gives the compiler's arguments for them.
-fn write_helpers(
-    workspace: &Workspace,
-    variant: Variant,
-    solver: SolverSource,
-) -> Result<Vec<String>, MachineError> {
-    let SolverSource { code, signature, .. } = solver;
-    if code.helpers.is_empty() {
-        return Ok(Vec::new());
-    }
-    // Each file may have a leftover main.
-    let mut args = vec!["-Wl,-z,muldefs".to_owned()];
-    // The solver's own folder must exist, or no include could go up from it through `..`.
-    if workspace.write(&format!("{HELPERS}{}.keep", code.home), "").is_ok() {
-        args.push(format!("-iquote{HELPERS}{}", code.home));
-    }
-    for helper in code.helpers.iter() {
-        // An archive can hold a file that has the name of the solver's folder.
-        if Path::new(&code.home).starts_with(&helper.path) {
-            continue;
-        }
-        let path = format!("{HELPERS}{}", helper.path);
-        if Path::new(&path).ends_with(abi::HEADER) {
-            workspace.write(&path, &abi::header(signature))?;
-        } else {
-            workspace.write(&path, &helper.text)?;
-        }
-        if helper.linked {
-            args.extend([format!("-x{}", variant.name()), path]);
-        } else if let Some((folder, _)) = path.rsplit_once('/') {
-            args.push(format!("-iquote{folder}"));
-        }
-    }
-    Ok(args)
-}
-
-/// The first line of each warning that the submitter is to see.
-fn shown_warnings(log: &str) -> Vec<String> {
-    let mut warnings = Vec::new();
-    for line in log.lines() {
-        // The source that a diagnostic quotes is indented.
-        let is_warning = line.contains(": warning: ") && !line.starts_with(' ');
-        if is_warning && SHOWN_WARNINGS.iter().any(|ending| line.ends_with(ending)) {
-            warnings.push(text::shorten(&line.replace(HELPERS, ""), 300).into_owned());
-        }
-    }
-    warnings.dedup();
-    warnings.truncate(MOST_WARNINGS);
-    warnings
-}
-
-/// The failure for a compiler's log. If an error is about `solve`, the right declaration is added.
-fn compile_error(log: &str, signature: &Signature) -> Failure {
-    let mut failure = build::compile_error(&without_linker_noise(log).replace(HELPERS, ""));
-    let about_solve = ["'solve'", " solve(", "solve_args", "solve_result"];
-    let mut errors = log.lines().filter(|line| line.contains("error: "));
-    if errors.any(|line| about_solve.iter().any(|word| line.contains(word))) {
-        failure.message += &format!("\n{}", case_wants(&abi::declaration(signature)));
-    }
-    failure
-}
-
-/// A log without the lines that name a temporary object file, which differs from run to run.
-fn without_linker_noise(log: &str) -> String {
-    let mut lines: Vec<&str> = log.lines().collect();
-    lines.retain(|line| !line.contains(".o: in function") && !line.contains("ld returned 1"));
-    lines.join("\n")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_warnings_of_unset_values_are_shown() {
-        let unset = "a.c:3:9: warning: 's' is used uninitialized [-Wuninitialized]";
-        let log = format!(
-            "a.c:1:1: warning: overflow in conversion [-Woverflow]\n{unset}\n    \
-             3 | // x: warning: [-Wreturn-type]\n"
-        );
-        assert_eq!(shown_warnings(&log), [unset]);
-    }
+/// Whether a library is seen not to export a symbol.
+fn lacks(library: &[u8], name: &str) -> bool {
+    let Ok(file) = object::read::elf::ElfFile64::<object::Endianness>::parse(library) else {
+        return false;
+    };
+    !file.dynamic_symbols().any(|symbol| !symbol.is_undefined() && symbol.name() == Ok(name))
 }

@@ -3,14 +3,18 @@
 use std::collections::BTreeSet;
 
 /// Headers that are slow to read, and so are worth precompiling.
-const HEAVY: &str = "algorithm bits/stdc++.h cmath complex deque functional iomanip iostream map \
-    math.h memory optional queue ranges set span sstream stdexcept stdio.h stdlib.h string \
-    string_view unordered_map unordered_set vector";
+const HEAVY: &str = "algorithm bits/stdc++.h bitset cmath complex deque functional iomanip iostream \
+    list map math.h memory optional queue ranges set span sstream stack stdexcept stdio.h stdlib.h \
+    string string_view unordered_map unordered_set vector";
 /// The other headers for which a bare link will do. Those for threads and the like have functions in
 /// several versions, of which a bare link would pick the oldest.
 const LIGHT: &str = "array assert.h cassert cctype cfloat cinttypes climits complex.h cstddef \
     cstdint cstdio cstdlib cstring ctype.h float.h inttypes.h limits limits.h numbers numeric \
     stdbool.h stddef.h stdint.h string.h tuple utility";
+/// The headers that a `class Solution` may use without including them.
+pub const ON_LEETCODE: &str = "algorithm array bitset cassert cctype cfloat climits cmath cstdint \
+    cstdio cstdlib cstring deque functional iomanip iostream limits list map memory numeric optional \
+    queue set sstream stack stdexcept string string_view tuple unordered_map unordered_set utility vector";
 /// Words that can reach a function with several versions without its header.
 const NEED_A_FULL_LINK: [&str; 4] = ["realpath", "condition_variable", "asm", "__asm__"];
 
@@ -19,10 +23,13 @@ fn is_listed(list: &str, name: &str) -> bool {
 }
 
 /// Whether the code, given as its tokens, uses only what a bare link binds rightly.
-pub fn suit_a_bare_link(tokens: &[&str]) -> bool {
+///
+/// It may include the `preludes`, which are asked the same.
+pub fn suit_a_bare_link(tokens: &[&str], preludes: &[&str]) -> bool {
     for (at, token) in tokens.iter().enumerate() {
         match &tokens[at..] {
             ["#", "include", "\"solve.h\"", ..] => {}
+            ["#", "include", path, ..] if preludes.contains(&path.trim_matches('"')) => {}
             ["#", "include", "<", rest @ ..] => {
                 let name: String =
                     rest.iter().take(8).take_while(|w| **w != ">").copied().collect();

@@ -1,14 +1,22 @@
 //! C and C++.
 
-mod abi;
+pub mod abi;
 mod build;
+mod compiler;
+mod form;
+mod glue;
 mod includes;
+mod items;
+mod messages;
+mod natural;
 mod outline;
+mod prelude;
 mod toolchain;
 mod variant;
 
 use std::collections::BTreeSet;
 
+use natural::Declaration;
 pub use outline::looks_like_cpp;
 pub use toolchain::plain_runtime;
 use variant::Variant;
@@ -26,6 +34,14 @@ pub static CPP: CFamily = CFamily(Variant::Cpp);
 
 /// C or C++. They share a compiler driver, an ABI and an outline.
 pub struct CFamily(Variant);
+
+/// How the function is declared: in its natural form if it has one, and else as the C ABI has it.
+fn declaration(signature: &Signature, variant: Variant) -> String {
+    match Declaration::of(signature, variant) {
+        Some(natural) => natural.text(";"),
+        None => abi::declaration(signature),
+    }
+}
 
 impl LanguageSupport for CFamily {
     fn program_names(&self) -> &'static [&'static str] {
@@ -63,12 +79,16 @@ impl LanguageSupport for CFamily {
     }
 
     fn declaration(&self, signature: &Signature) -> String {
-        abi::declaration(signature)
+        declaration(signature, self.0)
     }
 
     fn how_to_raise(&self, _class: &str) -> String {
         match self.0 {
-            Variant::C => "return a status other than 0".to_owned(),
+            Variant::C => format!(
+                "return a status other than 0, for which it must be written as `int32_t solve(const \
+                 solve_args *args, solve_result *out)` with {}",
+                abi::HEADER
+            ),
             Variant::Cpp => "throw".to_owned(),
         }
     }
@@ -78,7 +98,19 @@ impl LanguageSupport for CFamily {
     }
 
     fn header(&self, signature: &Signature) -> String {
-        abi::header(signature)
+        let mut comment = String::new();
+        if let Some(natural) = Declaration::of(signature, self.0) {
+            comment =
+                "\n// A source file needs no header of the grader's if it defines this:\n//\n"
+                    .into();
+            for line in natural.text(";").lines() {
+                comment += format!("//     {line}").trim_end();
+                comment.push('\n');
+            }
+            comment +=
+                "//\n// The rest is the C ABI, which a library exports and a source file may.\n\n";
+        }
+        abi::header(signature, true, &comment)
     }
 
     fn header_file(&self) -> Option<&'static str> {
@@ -86,9 +118,12 @@ impl LanguageSupport for CFamily {
     }
 
     fn stub(&self, signature: &Signature) -> String {
-        let declaration = abi::declaration(signature);
-        let body = "{\n    // Fill in *out, and return 0.\n    return 1;\n}";
-        format!("{} {body}\n", declaration.trim_end_matches(';'))
+        let Some(mut natural) = Declaration::of(signature, self.0) else {
+            return abi::stub(signature);
+        };
+        // An exception would pass the fixtures that expect one, and so would many a plain result.
+        natural.headers.insert("stdlib.h");
+        natural.text(" {\n    // Return the result in place of this line.\n    abort();\n}\n")
     }
 
     fn example(&self) -> &'static str {
@@ -101,6 +136,13 @@ impl LanguageSupport for CFamily {
 
     fn definitions<'a>(&self, text: &'a str) -> BTreeSet<&'a str> {
         outline::functions(text)
+    }
+
+    fn defines(&self, text: &str, entry: &str) -> bool {
+        if !text.contains(entry) && !text.contains("solve_args") {
+            return false;
+        }
+        outline::functions(text).contains(entry) || form::has_a_stand_in(text, entry)
     }
 
     fn import_keywords(&self) -> &'static [&'static str] {

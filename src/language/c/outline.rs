@@ -3,11 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::abi::HEADER;
+use super::variant::Variant;
 use crate::language::lexer::{self, BlockComments};
 use crate::language::support::Symbols;
 
 /// Text that C++ often has and C does not.
-const SIGNS_OF_CPP: [&str; 9] = [
+const SIGNS_OF_CPP: [&str; 13] = [
+    "class Solution",
+    "struct Solution",
+    "vector<",
+    "<string>",
     "std::",
     "extern \"C\"",
     "namespace ",
@@ -79,6 +84,34 @@ pub fn includes_the_header(tokens: &[&str]) -> bool {
     tokens.windows(3).any(|three| match three {
         ["include", "<", "solve"] => true,
         [_, "include", path] => path.ends_with("solve.h\""),
+        _ => false,
+    })
+}
+
+/// Whether code, given as its tokens, names a struct of the grader's header and does not define it.
+pub fn uses_the_headers_structs(tokens: &[&str]) -> bool {
+    let kinds = ["solve_list_", "solve_option_", "solve_tuple"];
+    let uses = tokens.iter().any(|token| {
+        matches!(*token, "solve_args" | "solve_result")
+            || kinds.iter().any(|kind| token.starts_with(kind))
+    });
+    let defines = tokens
+        .windows(3)
+        .any(|three| matches!(three, ["}", "solve_result", ";"] | ["struct", "solve_result", "{"]));
+    uses && !defines
+}
+
+/// Whether code, given as its tokens, may use `bool`, `size_t` or `int64_t` without its header.
+///
+/// C23 needs none for `bool`, and which headers bring in the others depends on the system.
+pub fn may_lack_basic_types(tokens: &[&str], variant: Variant) -> bool {
+    let has_integers = tokens.contains(&"stdint") || tokens.contains(&"cstdint");
+    let has_bool = variant == Variant::Cpp || tokens.contains(&"stdbool");
+    let has_size = tokens.contains(&"include");
+    tokens.iter().any(|&token| match token {
+        "bool" | "true" | "false" => !has_bool,
+        "int64_t" | "uint64_t" | "int32_t" | "uint32_t" => !has_integers,
+        "size_t" => !has_size,
         _ => false,
     })
 }

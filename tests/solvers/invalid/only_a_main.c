@@ -1,2 +1,2 @@
-// says: solve_args { double x; int64_t n; }
+// says: double solve(double x, long long n);
 int main(void) { return 0; }

@@ -1,6 +1,3 @@
-#include "solve.h"
-
-int32_t solve(const solve_args *args, solve_result *out) {
-    out->value = args->g * args->t * args->t / 2.0;
-    return 0;
+double solve(double g, double t) {
+    return g * t * t / 2.0;
 }

@@ -1,0 +1,43 @@
+// The entry point of C++ code. It turns an exception into a status, and names the exception.
+
+// The whole of <exception> takes longer to compile than many a solver.
+#if __has_include(<bits/exception.h>)
+#include <bits/exception.h>
+#else
+#include <exception>
+#endif
+
+// These are declared under names of their own, so that they clash with no header and no solver.
+struct mutagrade_type_info {
+    const void *methods;
+    const char *name;
+};
+const mutagrade_type_info *mutagrade_exception_type() noexcept __asm__("__cxa_current_exception_type");
+char *mutagrade_demangle(const char *, char *, void *, int *) noexcept __asm__("__cxa_demangle");
+int mutagrade_print(int, const char *, ...) noexcept __asm__("dprintf");
+int *mutagrade_errno() noexcept __asm__("__errno_location");
+
+static int mutagrade_report(const char *what) {
+    // The worker tells a failed allocation by errno.
+    int error = *mutagrade_errno();
+    const char *mangled = mutagrade_exception_type()->name;
+    if (*mangled == '*') mangled++;
+    const char *name = mutagrade_demangle(mangled, nullptr, nullptr, nullptr);
+    mutagrade_print(2, "uncaught exception %s%s%s\n", name ? name : mangled, *what ? ": " : "", what);
+    *mutagrade_errno() = error;
+    return 1;
+}
+
+extern "C" int mutagrade_entry(const void *args, void *out) {
+    try {
+        return mutagrade_run(args, out);
+    } catch (const std::exception &exception) {
+        return mutagrade_report(exception.what());
+    } catch (const char *text) {
+        return mutagrade_report(text ? text : "");
+    } catch (...) {
+        // A thread that exits is unwound with no exception of C++'s.
+        if (!mutagrade_exception_type()) throw;
+        return mutagrade_report("");
+    }
+}

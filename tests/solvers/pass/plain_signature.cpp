@@ -1,0 +1,1 @@
+double solve(double x, long n) { return x * n; }
