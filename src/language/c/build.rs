@@ -222,7 +222,7 @@ impl Build<'_> {
         }
         // An error such as a missing brace would otherwise be reported in the glue.
         if !matches!(glues, [only] if only.is_empty()) {
-            let alone = self.compiler.run("", Pass::SyntaxOnly)?;
+            let alone = self.compiler.run("", Pass::Unlinked)?;
             if !alone.succeeded {
                 return Ok(Compiled::Errors(alone.log));
             }

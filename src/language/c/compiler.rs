@@ -73,8 +73,8 @@ pub enum Pass {
     /// It has no precompiled header, and no warning that a pragma could make an error. Only this pass
     /// and the next may refuse code.
     Plain,
-    /// As `Plain`, but it makes nothing.
-    SyntaxOnly,
+    /// As `Plain`, but it links nothing and leaves out the other source files.
+    Unlinked,
 }
 
 /// The compiler, set up for one solver.
@@ -241,11 +241,9 @@ impl<'a> Compiler<'a> {
             command.arg("-include").arg(headers.folder.path().join(STANDARD_HEADERS));
         }
         command.args(&self.include_args).arg(&file);
-        if pass == Pass::SyntaxOnly {
+        if pass == Pass::Unlinked || self.route == Route::BareLink {
             let folders = self.helper_args.iter().filter(|arg| arg.starts_with("-iquote"));
-            command.arg("-fsyntax-only").args(folders);
-        } else if self.route == Route::BareLink {
-            command.args(["-c", "-o", Workspace::OBJECT]);
+            command.args(["-c", "-o", Workspace::OBJECT]).args(folders);
         } else {
             command.args(["-o", Workspace::LIBRARY]).args(&self.helper_args).args(LINK);
         }
