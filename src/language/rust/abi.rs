@@ -1,9 +1,10 @@
-//! A contract's types in Rust, and the generated code that converts between those and C's.
+//! A contract's types in C's layout, and the generated code that moves values to and from that layout.
 
 use std::collections::BTreeSet;
 
 use askama::Template;
 
+use super::spelling::{self, comma_separated, owned_type, tuple};
 use crate::value::{Field, Returns, Signature, Type};
 
 /// The name of the generated entry point. It is not `solve`, which a submission may export itself.
@@ -24,14 +25,6 @@ struct Glue {
     helpers: String,
 }
 
-#[derive(Template)]
-#[template(path = "rust/templates/entry.rs", config = "src/language/askama.toml", escape = "none")]
-struct EntryPoint<'a> {
-    /// The statements that call the plain `solve`, and fill in `out`.
-    call: String,
-    symbol: &'a str,
-}
-
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct RustStruct {
     /// Its name, with any type parameters.
@@ -40,66 +33,26 @@ struct RustStruct {
     fields: Vec<String>,
 }
 
-/// The declaration of a plain `solve`.
-pub fn declaration(signature: &Signature) -> String {
-    let parameters = comma_separated(signature.args.iter().map(parameter));
-    format!("fn solve({parameters}) -> {}", owned_type(&signature.result_type(), "String"))
-}
-
-fn parameter(Field { name, ty }: &Field) -> String {
-    match ty {
-        Type::String | Type::Json => format!("{name}: &str"),
-        Type::List(item) => format!("{name}: &[{}]", owned_type(item, "String")),
-        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
-        Type::F64 | Type::I64 | Type::Bool | Type::Option(_) | Type::Tuple(_) => {
-            format!("{name}: {}", owned_type(ty, "String"))
-        }
-    }
-}
-
 /// The declarations for code that exports the C entry point itself.
 pub fn header(signature: &Signature) -> String {
     let hash = format!("0x{:016x}", signature.hash());
-    RustHeader { declaration: declaration(signature), structs: structs(signature), hash }
+    RustHeader { declaration: spelling::declaration(signature), structs: structs(signature), hash }
         .to_string()
 }
 
-/// The structs and functions that [`entry_point`] needs in scope.
+/// The structs and functions that an entry point needs in scope.
 pub fn glue(signature: &Signature) -> String {
     let helpers = match &signature.returns {
-        Returns::Named(fields) if fields.len() == 1 => trait_for_a_lone_result(&fields[0].ty),
+        Returns::Named(fields) if fields.len() == 1 => {
+            trait_for_a_lone_result(&fields[0].ty.lowered())
+        }
         Returns::Named(_) | Returns::Single(_) => String::new(),
     };
     Glue { structs: structs(signature), helpers }.to_string()
 }
 
-/// A function that is exported as `symbol`, and calls the plain `solve` of the module above its own.
-pub fn entry_point(signature: &Signature, symbol: &str) -> String {
-    let mut call = String::new();
-    if signature.results().iter().any(|field| !is_scalar(&field.ty)) {
-        call += "release();\n";
-    }
-    for (i, Field { name, ty }) in signature.args.iter().enumerate() {
-        let borrow = if matches!(ty, Type::String | Type::Json | Type::List(_)) { "&" } else { "" };
-        call += &format!("let arg{i} = {borrow}{};\n", from_c(ty, &format!("args.{name}")));
-    }
-    let args = comma_separated((0..signature.args.len()).map(|i| format!("arg{i}")));
-    let mut result = format!("super::solve({args})");
-    if matches!(&signature.returns, Returns::Named(fields) if fields.len() == 1) {
-        result = format!("One::in_a_tuple({result})");
-    }
-    // A string's type is left open, so that `String` and `&str` both do.
-    call += &format!("let result: {} = {result};\n", owned_type(&signature.result_type(), "_"));
-    call += &format!("*out = solve_result {{ {} }};", result_fields(&signature.returns));
-    EntryPoint { call, symbol }.to_string()
-}
-
-fn is_scalar(ty: &Type) -> bool {
-    matches!(ty, Type::F64 | Type::I64 | Type::Bool)
-}
-
 /// The fields of a `solve_result` that is made from the variable `result`.
-fn result_fields(returns: &Returns) -> String {
+pub fn result_fields(returns: &Returns) -> String {
     match returns {
         Returns::Single(ty) => format!("value: {}", to_c(ty, "result")),
         Returns::Named(fields) => comma_separated(fields.iter().enumerate().map(|(i, field)| {
@@ -120,28 +73,6 @@ fn trait_for_a_lone_result(ty: &Type) -> String {
     code
 }
 
-fn comma_separated(parts: impl Iterator<Item = String>) -> String {
-    parts.collect::<Vec<_>>().join(", ")
-}
-
-/// A tuple of these types or expressions.
-fn tuple(parts: impl ExactSizeIterator<Item = String>) -> String {
-    let comma = if parts.len() == 1 { "," } else { "" };
-    format!("({}{comma})", comma_separated(parts))
-}
-
-/// The Rust type that owns a value of `ty`, with `string` as the type of its strings.
-fn owned_type(ty: &Type, string: &str) -> String {
-    match ty {
-        Type::String | Type::Json => string.to_owned(),
-        Type::List(item) => format!("Vec<{}>", owned_type(item, string)),
-        Type::Option(value) => format!("Option<{}>", owned_type(value, string)),
-        Type::Tuple(parts) => tuple(parts.iter().map(|part| owned_type(part, string))),
-        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
-        Type::F64 | Type::I64 | Type::Bool => ty.to_string(),
-    }
-}
-
 /// The Rust type that has the C layout of `ty`.
 fn c_type(ty: &Type) -> String {
     let parameters = comma_separated(ty.parts().iter().map(c_type));
@@ -150,7 +81,7 @@ fn c_type(ty: &Type) -> String {
         Type::List(_) => format!("solve_list<{parameters}>"),
         Type::Option(_) => format!("solve_option<{parameters}>"),
         Type::Tuple(parts) => format!("solve_tuple{}<{parameters}>", parts.len()),
-        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
+        Type::Set(_) | Type::Map(_) | Type::Python => c_type(&ty.lowered()),
         Type::F64 | Type::I64 | Type::Bool => ty.to_string(),
     }
 }
@@ -201,16 +132,18 @@ fn add_generic_structs(ty: &Type, all: &mut BTreeSet<RustStruct>) {
                 fields: (0..parts.len()).map(|i| format!("_{i}: T{i}")).collect(),
             }
         }
-        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
+        Type::Set(_) | Type::Map(_) | Type::Python => {
+            return add_generic_structs(&ty.lowered(), all);
+        }
         Type::F64 | Type::I64 | Type::Bool | Type::String | Type::Json => return,
     };
     all.insert(needed);
 }
 
 /// An expression that makes the owned form of the C value at `place`.
-fn from_c(ty: &Type, place: &str) -> String {
+pub fn from_c(ty: &Type, place: &str) -> String {
     match ty {
-        Type::String | Type::Json => format!("text({place})"),
+        Type::String | Type::Json | Type::Python => format!("text({place})"),
         Type::List(item) => format!(
             "{{ let list = &{place}; let mut all = Vec::with_capacity(list.len); \
              for i in 0..list.len {{ let item = &*list.items.add(i); all.push({}); }} all }}",
@@ -223,7 +156,8 @@ fn from_c(ty: &Type, place: &str) -> String {
         Type::Tuple(parts) => {
             tuple(parts.iter().enumerate().map(|(i, part)| from_c(part, &format!("{place}._{i}"))))
         }
-        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
+        Type::Set(_) => format!("ItemsOfASet({})", from_c(&as_a_list(ty), place)),
+        Type::Map(_) => format!("EntriesOfAMap({})", from_c(&as_a_list(ty), place)),
         Type::F64 | Type::I64 | Type::Bool => place.to_owned(),
     }
 }
@@ -231,7 +165,7 @@ fn from_c(ty: &Type, place: &str) -> String {
 /// An expression that makes the C form of the owned value at `place`.
 fn to_c(ty: &Type, place: &str) -> String {
     match ty {
-        Type::String | Type::Json => format!("c_text(&{place})"),
+        Type::String | Type::Json | Type::Python => format!("c_text(&{place})"),
         Type::List(item) => format!(
             "{{ let mut all = Vec::with_capacity({place}.len()); for item in {place} {{ all.push({}); }} \
              solve_list {{ len: all.len(), items: hold(all) }} }}",
@@ -249,23 +183,15 @@ fn to_c(ty: &Type, place: &str) -> String {
             }
             format!("solve_tuple{} {{ {} }}", parts.len(), fields.join(", "))
         }
-        Type::Set(_) | Type::Map(_) | Type::Python => unreachable!("the signature is lowered"),
+        Type::Set(_) | Type::Map(_) => to_c(&as_a_list(ty), &format!("{place}.0")),
         Type::F64 | Type::I64 | Type::Bool => place.to_owned(),
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_outermost_string_or_list_of_an_argument_is_borrowed() {
-        let field = |name: &str, ty: &str| Field { name: name.into(), ty: ty.parse().unwrap() };
-        let args = vec![field("a", "string"), field("b", "list<list<string>>")];
-        let signature = Signature::new(args, Returns::Named(vec![field("c", "option<i64>")]));
-        assert_eq!(
-            declaration(&signature),
-            "fn solve(a: &str, b: &[Vec<String>]) -> (Option<i64>,)"
-        );
+/// The list that holds a set's items or a map's entries. Any sets and maps inside those are kept.
+fn as_a_list(collection: &Type) -> Type {
+    match collection.parts() {
+        [item] => Type::List(Box::new(item.clone())),
+        pair => Type::List(Box::new(Type::Tuple(pair.to_vec()))),
     }
 }

@@ -8,7 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::{abi, build};
+use super::call::Call;
+use super::function::Entry;
+use super::prelude::Preludes;
+use super::{abi, build, entry_point, outline, refusal, sharing, spelling};
 use crate::build::{Artifact, Built, Renaming, Route, Workspace, compile_error};
 use crate::code::Language;
 use crate::error::MachineError;
@@ -34,7 +37,7 @@ pub fn build(
         return Ok(outcomes);
     }
     let batch = Batch::lay_out(tools.workspace()?, solvers)?;
-    let mut left = BTreeSet::from_iter(0..solvers.len());
+    let mut left = batch.members.clone();
     // The members whose errors were local, in a run that may have stopped before it found them all.
     let mut to_recheck = BTreeSet::new();
     // Some errors are found only once others are gone, so the rest are compiled until none is left.
@@ -50,6 +53,10 @@ pub fn build(
         let are_final = diagnostics == Diagnostics::Unread || are_all_local(&errors);
         for (member, errors) in errors {
             left.remove(&member);
+            if errors.are_in_the_wrapper {
+                // Alone, the function may be called in another way.
+                continue;
+            }
             if are_final {
                 outcomes[member] = Built::Refused(compile_error(&errors.text));
             } else if errors.are_local {
@@ -68,6 +75,8 @@ struct MemberErrors {
     /// The errors, with the file named as it is when it is built alone.
     text: String,
     are_local: bool,
+    /// Whether none of them is on a line of the member's own.
+    are_in_the_wrapper: bool,
 }
 
 /// The errors of each member that has any, by the member's place in the batch.
@@ -89,7 +98,9 @@ enum Round {
 struct Batch<'a> {
     workspace: Workspace<'a>,
     solvers: &'a [SolverSource<'a>],
-    /// A module of shared declarations for each signature that the solvers have.
+    /// The solvers that can be in the crate. The others must be built alone.
+    members: BTreeSet<usize>,
+    /// The modules that the entry points share: one for each signature, and one of conversions.
     glue: String,
 }
 
@@ -101,6 +112,12 @@ fn symbol_of(member: usize) -> String {
     format!("{}_{member}", abi::SYMBOL)
 }
 
+/// Whether a solver's preludes would mean the same in a batch, where each member has its own copy.
+fn preludes_can_share(solver: SolverSource) -> bool {
+    solver.preludes().iter().all(|prelude| sharing::keeps_to_its_module(&prelude.text))
+        && !refusal::leaves_the_function_to_a_prelude(solver)
+}
+
 impl<'a> Batch<'a> {
     /// Writes each solver to a file of its own, with its entry point after its last line.
     fn lay_out(
@@ -108,8 +125,20 @@ impl<'a> Batch<'a> {
         solvers: &'a [SolverSource<'a>],
     ) -> Result<Batch<'a>, MachineError> {
         let mut signatures: Vec<&Signature> = Vec::new();
+        let mut converted: Vec<&Signature> = Vec::new();
         let mut glue = String::new();
-        for (member, solver) in solvers.iter().enumerate() {
+        let mut members = BTreeSet::new();
+        let mut prelude_files = BTreeMap::new();
+        for (member, &solver) in solvers.iter().enumerate() {
+            if !preludes_can_share(solver) {
+                continue;
+            }
+            let preludes = Preludes::of(solver);
+            if !preludes.add_files_to(&mut prelude_files) {
+                continue;
+            }
+            members.insert(member);
+
             let known = signatures.iter().position(|&other| other == solver.signature);
             let number = known.unwrap_or(signatures.len());
             if known.is_none() {
@@ -117,13 +146,27 @@ impl<'a> Batch<'a> {
                 glue +=
                     &format!("mod mutagrade_glue_{number} {{\n{}}}\n", abi::glue(solver.signature));
             }
-            let entry_point = abi::entry_point(solver.signature, &symbol_of(member));
-            let wrapper = format!(
-                "mod mutagrade_wrapper {{ use crate::mutagrade_glue_{number}::*;\n{entry_point}}}"
-            );
-            workspace.write(&file_of(member), &format!("{}\n{wrapper}\n", solver.code.source()))?;
+            let tokens = outline::tokens(solver.code.source());
+            let call = Call::likeliest(solver, &Entry::find(&tokens, &solver.signature.entry));
+            let mut wrapper = format!("use crate::mutagrade_glue_{number}::*;\n");
+            if call.converts() {
+                converted.push(solver.signature);
+                wrapper += "use crate::mutagrade_conversions::*;\n";
+            }
+            wrapper += &entry_point::function(solver.signature, &call, &symbol_of(member));
+            let implied = build::implied_items(solver, &tokens, &preludes);
+            let source = solver.code.source();
+            let text = format!("{source}{implied}\nmod mutagrade_wrapper {{ {wrapper}}}\n");
+            workspace.write(&file_of(member), &text)?;
         }
-        Ok(Batch { workspace, solvers, glue })
+        for (name, text) in prelude_files {
+            workspace.write(&name, &text)?;
+        }
+        if !converted.is_empty() {
+            let conversions = entry_point::conversions(&converted);
+            glue += &format!("mod mutagrade_conversions {{\n{conversions}}}\n");
+        }
+        Ok(Batch { workspace, solvers, members, glue })
     }
 
     /// Compiles these members to one object file.
@@ -161,7 +204,7 @@ impl<'a> Batch<'a> {
                 Renaming { in_batch: file_of(member), alone: Language::Rust.working_name() };
             outcomes[member] = Built::Ready(Artifact {
                 symbol: symbol_of(member),
-                declaration: abi::declaration(self.solvers[member].signature),
+                declaration: spelling::declaration(self.solvers[member].signature),
                 renaming: Some(renaming),
                 ..shared.clone()
             });
@@ -202,9 +245,13 @@ impl<'a> Batch<'a> {
             let is_local = error.is_of_a_local_kind()
                 && error.stays_within(own_lines)
                 && !SIGNS_OF_THE_BATCH.iter().any(|sign| text.contains(sign));
-            let errors = by_member
-                .entry(member)
-                .or_insert(MemberErrors { text: String::new(), are_local: true });
+            let errors = by_member.entry(member).or_insert(MemberErrors {
+                text: String::new(),
+                are_local: true,
+                are_in_the_wrapper: true,
+            });
+            errors.are_in_the_wrapper &=
+                error.origin().is_some_and(|origin| origin.line > own_lines);
             errors.text += &text;
             errors.are_local &= is_local;
         }
@@ -252,10 +299,14 @@ struct MemberLine {
 }
 
 impl Diagnostic {
+    /// The line that it is about.
+    fn origin(&self) -> Option<MemberLine> {
+        self.spans.iter().filter(|span| span.is_primary).find_map(Span::origin)
+    }
+
     /// The member that it is about.
     fn member(&self) -> Option<usize> {
-        let mut primary = self.spans.iter().filter(|span| span.is_primary);
-        Some(primary.find_map(Span::origin)?.member)
+        Some(self.origin()?.member)
     }
 
     fn is_of_a_local_kind(&self) -> bool {

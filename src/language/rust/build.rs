@@ -2,13 +2,16 @@
 
 use std::process::Command;
 
-use super::{abi, outline, sharing};
+use super::call::Call;
+use super::function::{self, Entry};
+use super::prelude::Preludes;
+use super::{abi, entry_point, outline, refusal, sharing, spelling};
 use crate::build::{Artifact, Built, Compilation, Route, Workspace, compile_error};
-use crate::code::Code;
+use crate::code::{Code, Language};
 use crate::error::MachineError;
 use crate::language::lexer::is_balanced;
 use crate::language::support::{BuildTools, SolverSource};
-use crate::verdict::{Failure, SolverError, Verdict, case_wants};
+use crate::verdict::SolverError;
 
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[
@@ -17,12 +20,14 @@ const FLAGS: &[&str] = &[
     // No lint decides a grade: under `#![deny(warnings)]` a leftover main would.
     "--cap-lints=allow",
 ];
-/// The module that is added to a solver, to give its plain `solve` the C entry point.
+/// The module that is added to a solver, to give its function the C entry point.
 const WRAPPER: &str = "mutagrade_wrapper";
 /// Code with one of these words may need a standard library, or a link, of its own.
 const NEEDS_A_LINK: [&str; 5] = ["extern", "global_allocator", "no_std", "link_section", "used"];
 /// rustc's codes for a name that is not a function.
 const UNKNOWN_FUNCTION: [&str; 2] = ["E0425", "E0423"];
+/// rustc's code for a name that two glob imports bring in.
+const AMBIGUOUS_NAME: &str = "error[E0659]";
 
 /// The command that compiles a crate to an unoptimised object file, for a bare link.
 ///
@@ -59,38 +64,72 @@ pub fn build(
     quickest: Route,
 ) -> Result<Built, SolverError> {
     let tokens = outline::tokens(solver.code.source());
-    let takes_the_shortcut = quickest != Route::Full
-        && tools.toolchain.can_link_bare()
-        && suits_the_shortcut(solver.code, &tokens);
-    let route = if takes_the_shortcut { Route::Shortcut } else { Route::Full };
-    let krate = Crate { workspace: tools.workspace()?, solver, route };
+    let takes_the_shortcut =
+        quickest != Route::Full && tools.toolchain.can_link_bare() && suits_the_shortcut(solver);
+    let mut krate = Crate {
+        workspace: tools.workspace()?,
+        solver,
+        route: if takes_the_shortcut { Route::Shortcut } else { Route::Full },
+        entry: Entry::find(&tokens, &solver.signature.entry),
+        tokens: &tokens,
+        preludes: Preludes::of(solver),
+    };
     krate.write_helpers()?;
+    krate.preludes.write(&krate.workspace)?;
 
-    if outline::exports_the_entry_point(&tokens) {
-        return krate.build_unwrapped();
-    }
-    if !is_balanced(&tokens) {
-        // Such code is all but sure to be refused, and its errors must come from the file as it is.
-        let unwrapped = krate.build_unwrapped()?;
-        if !matches!(unwrapped, Built::Ready(_)) {
-            return Ok(unwrapped);
+    let mut built = krate.build()?;
+    if !krate.preludes.is_empty()
+        && let Built::Refused(failure) = &built
+    {
+        if failure.message.contains(AMBIGUOUS_NAME) {
+            tracing::debug!(
+                "a module of the solver's has a prelude's names, so it is used instead"
+            );
+            krate.preludes.import_nothing();
+            built = krate.build()?;
+        } else if krate.preludes.are_named_in(&failure.message) {
+            check_preludes(tools, solver)?;
         }
     }
-    let compiled = krate.compile_wrapped()?;
-    if compiled.succeeded {
-        return Ok(krate.finish(abi::SYMBOL)?);
-    }
-    // An error that points at no line may be the shortcut's own.
-    if takes_the_shortcut && !compiled.log.contains("--> ") {
-        return Ok(Built::TryNextRoute);
-    }
-    krate.explain_errors(&compiled.log, &tokens)
+    Ok(built)
 }
 
-fn suits_the_shortcut(code: &Code, tokens: &[&str]) -> bool {
-    code.helpers.is_empty()
-        && !tokens.iter().any(|token| NEEDS_A_LINK.contains(token))
-        && !sharing::can_tell_its_route(&sharing::without_tests(tokens))
+fn suits_the_shortcut(solver: SolverSource) -> bool {
+    solver.code.helpers.is_empty()
+        && can_go_unoptimised(solver.code.source())
+        && solver.preludes().iter().all(|prelude| can_go_unoptimised(&prelude.text))
+}
+
+fn can_go_unoptimised(source: &str) -> bool {
+    let tokens = outline::tokens(source);
+    !tokens.iter().any(|token| NEEDS_A_LINK.contains(token))
+        && !sharing::can_tell_its_route(&sharing::without_tests(&tokens))
+}
+
+/// Compiles the case's preludes with no solver. If they have errors, no submitter is to blame.
+fn check_preludes(tools: &BuildTools, solver: SolverSource) -> Result<(), SolverError> {
+    let code = &Code::new(Language::Rust, b"");
+    let preludes = Preludes::of(SolverSource { code, ..solver });
+    let workspace = tools.workspace()?;
+    preludes.write(&workspace)?;
+    let file = code.language.working_name();
+    workspace.write(&file, &preludes.declarations())?;
+    let compiled = workspace.run(unoptimised(&workspace, &file))?;
+    if compiled.succeeded {
+        return Ok(());
+    }
+    let errors = compile_error(&errors(&compiled.log).concat()).message;
+    let why = format!("the case's prelude does not compile, so its author must mend it:\n{errors}");
+    Err(MachineError(why).into())
+}
+
+/// The items that a solver may use without declaring them, to go after its last line.
+pub fn implied_items(solver: SolverSource, tokens: &[&str], preludes: &Preludes) -> String {
+    let mut items = preludes.declarations();
+    if function::lacks_struct_solution(solver, tokens) {
+        items += "\npub struct Solution;";
+    }
+    items
 }
 
 /// A solver as the root of a crate in a workspace.
@@ -98,9 +137,50 @@ struct Crate<'a> {
     workspace: Workspace<'a>,
     solver: SolverSource<'a>,
     route: Route,
+    tokens: &'a [&'a str],
+    entry: Entry<'a>,
+    preludes: Preludes,
 }
 
 impl Crate<'_> {
+    fn build(&self) -> Result<Built, SolverError> {
+        if outline::exports_the_entry_point(self.tokens) {
+            return self.build_unwrapped();
+        }
+        if !is_balanced(self.tokens) {
+            // Such code is all but sure to be refused, and its errors must come from the file as it is.
+            let compiled = self.compile("")?;
+            if !compiled.succeeded {
+                return Ok(refused_for(&compiled.log));
+            }
+        }
+        if refusal::leaves_the_function_to_a_prelude(self.solver) {
+            return Ok(Built::Refused(refusal::missing_function(self.solver, self.tokens)));
+        }
+        // The lines of the wrapper that the compiler could not fit to the function.
+        let mut refused_lines = Vec::new();
+        for call in Call::candidates(self.solver, &self.entry) {
+            let wrapper = entry_point::whole_module(self.solver.signature, &call);
+            self.workspace.write(&format!("{WRAPPER}.rs"), &wrapper)?;
+            let compiled = self.compile(&format!("{}\nmod {WRAPPER};\n", self.implied_items()))?;
+            if compiled.succeeded {
+                return Ok(self.finish(abi::SYMBOL)?);
+            }
+            if let Some(built) = self.explain_errors(&compiled.log)? {
+                return Ok(built);
+            }
+            tracing::debug!(?call, "the function cannot be called in this way");
+            for number in errors(&compiled.log).into_iter().filter_map(line_in_wrapper) {
+                refused_lines.extend(wrapper.lines().nth(number - 1).map(str::to_owned));
+            }
+        }
+        Ok(Built::Refused(refusal::wrong_signature(self.solver, &self.entry, &refused_lines)))
+    }
+
+    fn implied_items(&self) -> String {
+        implied_items(self.solver, self.tokens, &self.preludes)
+    }
+
     /// Writes each helper, unless its name is one that the build itself uses.
     fn write_helpers(&self) -> Result<(), MachineError> {
         for helper in self.solver.code.helpers.iter() {
@@ -125,18 +205,11 @@ impl Crate<'_> {
         }
     }
 
-    fn compile_wrapped(&self) -> Result<Compilation, SolverError> {
-        let signature = self.solver.signature;
-        let wrapper = abi::glue(signature) + &abi::entry_point(signature, abi::SYMBOL);
-        self.workspace.write(&format!("{WRAPPER}.rs"), &wrapper)?;
-        self.compile(&format!("\nmod {WRAPPER};\n"))
-    }
-
-    /// Builds the file just as it was handed in, so it must export the entry point itself.
+    /// Builds the file with no wrapper, so it must export the entry point itself.
     fn build_unwrapped(&self) -> Result<Built, SolverError> {
-        let compiled = self.compile("")?;
+        let compiled = self.compile(&self.implied_items())?;
         if !compiled.succeeded {
-            return Ok(Built::Refused(compile_error(&errors(&compiled.log).concat())));
+            return Ok(refused_for(&compiled.log));
         }
         Ok(self.finish("solve")?)
     }
@@ -148,46 +221,58 @@ impl Crate<'_> {
         }
         let library = self.workspace.library()?;
         let runtime = &self.workspace.toolchain.runtime;
-        let declaration = abi::declaration(self.solver.signature);
-        let artifact =
-            Artifact::new(crate::code::Language::Rust, &library, self.route, runtime, declaration)?;
-        Ok(Built::Ready(Artifact { symbol: symbol.to_owned(), ..artifact }))
+        let declaration = spelling::declaration(self.solver.signature);
+        let artifact = Artifact::new(Language::Rust, &library, self.route, runtime, declaration)?;
+        let notes = self.preludes.notes();
+        Ok(Built::Ready(Artifact { symbol: symbol.to_owned(), notes, ..artifact }))
     }
 
     /// Decides what the errors of a wrapped solver mean, in words that never mention the wrapper.
-    fn explain_errors(&self, log: &str, tokens: &[&str]) -> Result<Built, SolverError> {
+    ///
+    /// It gives nothing if all that is wrong is how the wrapper calls the function.
+    fn explain_errors(&self, log: &str) -> Result<Option<Built>, SolverError> {
+        // An error that points at no line may be the shortcut's own.
+        if self.route == Route::Shortcut && !log.contains("--> ") {
+            return Ok(Some(Built::TryNextRoute));
+        }
         let (in_wrapper, in_solver): (Vec<&str>, Vec<&str>) =
-            errors(log).into_iter().partition(|error| error.contains(&format!("--> {WRAPPER}.rs")));
+            errors(log).into_iter().partition(|error| line_in_wrapper(error).is_some());
         if in_solver.iter().any(|error| error.contains(WRAPPER)) {
             // An unclosed brace is reported at the last line, which must be the submitter's own.
-            return self.build_unwrapped();
+            let compiled = self.compile(&self.implied_items())?;
+            if compiled.succeeded {
+                // The errors are in a generic function, and come of the types that it was given.
+                return Ok(None);
+            }
+            return Ok(Some(refused_for(&compiled.log)));
         }
         if !in_solver.is_empty() {
-            return Ok(Built::Refused(compile_error(&in_solver.concat())));
+            return Ok(Some(Built::Refused(compile_error(&in_solver.concat()))));
         }
         if in_wrapper.is_empty() {
-            return Ok(Built::Refused(compile_error(log)));
+            return Ok(Some(Built::Refused(compile_error(log))));
         }
         let errors = in_wrapper.concat();
         if !UNKNOWN_FUNCTION.iter().any(|code| errors.contains(code)) {
-            return Ok(Built::Refused(wrong_signature(self.solver)));
+            return Ok(None);
         }
-        if tokens.contains(&"no_mangle") {
+        if self.tokens.contains(&"no_mangle") {
             // A macro may make the entry point.
-            return self.build_unwrapped();
+            return Ok(Some(self.build_unwrapped()?));
         }
-        let why = "there is no function named solve at the top level of the file";
-        Ok(Built::Refused(Failure::no_solve(why, &abi::declaration(self.solver.signature))))
+        Ok(Some(Built::Refused(refusal::missing_function(self.solver, self.tokens))))
     }
 }
 
-fn wrong_signature(solver: SolverSource) -> Failure {
-    let mut place = solver.code.language.working_name();
-    if let Some(index) = solver.code.source().lines().position(|line| line.contains("fn solve")) {
-        place += &format!(":{}", index + 1);
-    }
-    let wanted = case_wants(&abi::declaration(solver.signature));
-    Failure::new(Verdict::CompileError, format!("{place}: solve has the wrong signature. {wanted}"))
+fn refused_for(log: &str) -> Built {
+    Built::Refused(compile_error(&errors(log).concat()))
+}
+
+/// The number of the wrapper's line that an error is on, if it is in the wrapper.
+fn line_in_wrapper(error: &str) -> Option<usize> {
+    let (_, place) = error.split_once("--> ")?;
+    let line_and_column = place.strip_prefix(WRAPPER)?.strip_prefix(".rs:")?;
+    line_and_column.split(':').next()?.parse().ok().filter(|&line| line > 0)
 }
 
 /// The text of each error in rustc's output, without the closing count of them.

@@ -3,8 +3,14 @@
 mod abi;
 mod batch;
 mod build;
+mod call;
+mod entry_point;
+mod function;
 mod outline;
+mod prelude;
+mod refusal;
 mod sharing;
+mod spelling;
 mod toolchain;
 
 use std::collections::BTreeSet;
@@ -70,7 +76,7 @@ impl LanguageSupport for Rust {
     }
 
     fn declaration(&self, signature: &Signature) -> String {
-        abi::declaration(signature)
+        spelling::declaration(signature)
     }
 
     fn how_to_raise(&self, _class: &str) -> String {
@@ -86,7 +92,7 @@ impl LanguageSupport for Rust {
     }
 
     fn stub(&self, signature: &Signature) -> String {
-        format!("pub {} {{\n    todo!()\n}}\n", abi::declaration(signature))
+        spelling::stub(signature)
     }
 
     fn example(&self) -> &'static str {
@@ -99,6 +105,10 @@ impl LanguageSupport for Rust {
 
     fn definitions<'a>(&self, text: &'a str) -> BTreeSet<&'a str> {
         outline::definitions(text)
+    }
+
+    fn defines(&self, text: &str, entry: &str) -> bool {
+        outline::defines(text, entry)
     }
 
     fn helper_rules(&self) -> HelperRules {

@@ -10,27 +10,62 @@ pub fn tokens(text: &str) -> Vec<&str> {
     lexer::tokens(text, BlockComments::Nested)
 }
 
-/// The names of the text's constants and types, and of the functions that have a body in it.
+/// The names of the text's constants, types and aliases, and of the functions that have a body in it.
 pub fn definitions(text: &str) -> BTreeSet<&str> {
     let tokens = tokens(text);
-    let ahead = lexer::look_ahead(&tokens, ends_a_statement);
-    let mut names = BTreeSet::new();
+    let mut names = functions(&tokens);
+    let mut is_in_a_use = false;
     for at in 0..tokens.len() {
-        let name = match tokens[at..] {
-            // A declaration ends in `;` where a definition opens its body.
-            ["fn", name, "(" | "<", ..] if ahead[at + 3].end != Some(';') => name,
-            ["const" | "struct" | "enum", name, ..] if name != "fn" => name,
-            ["export_name", "=", "\"solve\"", ..] => "solve",
-            _ => continue,
-        };
-        names.insert(name);
+        match tokens[at..] {
+            ["use", ..] => is_in_a_use = true,
+            [";", ..] => is_in_a_use = false,
+            ["as", name, ";" | "," | "}", ..] if is_in_a_use && name != "_" => {
+                names.insert(name);
+            }
+            ["const" | "struct" | "enum", name, ..] if name != "fn" => {
+                names.insert(name);
+            }
+            ["static", name, ":", next, ..] if next != ":" => {
+                names.insert(name);
+            }
+            ["export_name", "=", "\"solve\"", ..] => {
+                names.insert("solve");
+            }
+            _ => {}
+        }
     }
     names
 }
 
-/// Whether the `;` that these tokens start with ends a statement. The one in `[f64; 3]` does not.
+/// The names of the functions that have a body, at any depth.
+pub fn functions<'a>(tokens: &[&'a str]) -> BTreeSet<&'a str> {
+    let ahead = lexer::look_ahead(tokens, ends_a_statement);
+    let mut names = BTreeSet::new();
+    for at in 0..tokens.len() {
+        // A declaration ends in `;` where a definition opens its body.
+        if let ["fn", name, "(" | "<", ..] = tokens[at..]
+            && ahead[at + 3].end != Some(';')
+        {
+            names.insert(name);
+        }
+    }
+    names
+}
+
+/// Whether the text has something for a case to call: its function, or the C entry point.
+pub fn defines(text: &str, entry: &str) -> bool {
+    if text.contains(entry) && definitions(text).contains(entry) {
+        return true;
+    }
+    let may_export = text.contains("no_mangle") || text.contains("export_name");
+    may_export && exports_the_entry_point(&tokens(text))
+}
+
+/// Whether the `;` that these tokens start with ends a statement. The one in `[f64; N]` does not.
 fn ends_a_statement(tokens: &[&str]) -> bool {
-    !matches!(tokens, [_, length, ..] if length.starts_with(char::is_numeric))
+    let next_mark = tokens[1..].iter().find(|token| matches!(**token, "[" | "]" | "{" | "}" | ";"));
+    let is_before_a_number = tokens.get(1).is_some_and(|next| next.starts_with(char::is_numeric));
+    next_mark != Some(&"]") && !is_before_a_number
 }
 
 /// The name in each `mod name;`, and the path in each `#[path]` and `include!`.
@@ -85,7 +120,7 @@ fn module_path(file: &str, root: SourceFile) -> Option<String> {
     None
 }
 
-/// Whether code, given as its tokens, exports the C entry point rather than defining a plain `solve`.
+/// Whether code, given as its tokens, exports the C entry point rather than a Rust function.
 pub fn exports_the_entry_point(tokens: &[&str]) -> bool {
     const DEFINITIONS_TRIED: usize = 8;
     if tokens.windows(3).any(|three| three == ["export_name", "=", "\"solve\""]) {
@@ -94,10 +129,10 @@ pub fn exports_the_entry_point(tokens: &[&str]) -> bool {
     let definitions = (1..tokens.len()).filter(|&at| tokens[at - 1..=at] == ["fn", "solve"]);
     for at in definitions.take(DEFINITIONS_TRIED) {
         let signature = tokens[at..].split(|&token| token == "{").next().unwrap_or_default();
-        // No plain signature has a pointer or a mutable reference in it.
         let has_a_pointer =
             signature.windows(2).any(|pair| matches!(pair, ["*" | "NonNull", _] | ["&", "mut"]));
-        if has_a_pointer && item_so_far(&tokens[..at]).contains(&"no_mangle") {
+        let has_a_rust_type = signature.iter().any(|token| matches!(*token, "Vec" | "String"));
+        if has_a_pointer && !has_a_rust_type && item_so_far(&tokens[..at]).contains(&"no_mangle") {
             return true;
         }
     }
@@ -121,10 +156,29 @@ mod tests {
     }
 
     #[test]
+    fn every_form_of_the_function_defines_it() {
+        for text in [
+            "fn area(sides: [f64; N + 1]) {}",
+            "impl Solution { pub fn area(&self) {} }",
+            "use mine as area;",
+            "use inner::{mine as area, other};",
+            "const area: fn() = mine;",
+            "static area: fn() = mine;",
+            "#[no_mangle] extern \"C\" fn solve(a: *const A, o: *mut O) -> i32 {}",
+        ] {
+            assert!(defines(text, "area"), "{text}");
+        }
+        for text in ["use lib::area;", "use a; fn f() { x as area; }", "fn solve() { area() }"] {
+            assert!(!defines(text, "area"), "{text}");
+        }
+    }
+
+    #[test]
     fn only_an_exported_solve_of_pointers_is_the_entry_point() {
         let exports = |text: &str| exports_the_entry_point(&tokens(text));
         assert!(exports("#[no_mangle] extern \"C\" fn solve(a: *const A, o: *mut O) -> i32 {}"));
         assert!(!exports("#[no_mangle] fn solve(x: f64) -> f64 { x * x }"));
+        assert!(!exports("#[no_mangle] fn solve(xs: &mut Vec<f64>) -> f64 {}"));
         assert!(!exports("#[no_mangle] fn f() {} fn solve(x: &mut f64) {}"));
     }
 

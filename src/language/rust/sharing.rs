@@ -37,10 +37,15 @@ pub fn can_tell_its_route(tokens: &[&str]) -> bool {
 
 /// Whether the code would mean the same as a module among others, and could not affect them.
 pub fn can_share(code: &Code) -> bool {
-    if code.bytes().len() > MAX_SOURCE || !code.helpers.is_empty() {
+    code.helpers.is_empty() && keeps_to_its_module(code.source())
+}
+
+/// Whether source text, which is a solver or a prelude, has no dealings with the rest of its crate.
+pub fn keeps_to_its_module(source: &str) -> bool {
+    if source.len() > MAX_SOURCE {
         return false;
     }
-    let tokens = without_tests(&outline::tokens(code.source()));
+    let tokens = without_tests(&outline::tokens(source));
     // An unclosed bracket stops the compiler before it has read the other modules.
     is_balanced(&tokens)
         && !can_tell_its_route(&tokens)

@@ -1,11 +1,15 @@
-// A module inside the submitted one, which gives its plain `solve` the C entry point.
+// A module inside the submitted one, which gives its function the C entry point.
 
 unsafe fn call(args: &solve_args, out: *mut solve_result) {
-    {{ call }}
+{{ statements }}
 }
 
 #[no_mangle]
 pub unsafe extern "C" fn {{ symbol }}(args: &solve_args, out: *mut solve_result) -> i32 {
+{%- if converts %}
+    final_status(guard(call, args, out), out.cast())
+{%- else %}
     guard(call, args, out)
+{%- endif %}
 }
 

@@ -1,6 +1,8 @@
 // Written by mutagrade. A Rust submission needs none of this; it is just a function:
 //
-//     {{ declaration }}
+{%- for line in declaration.lines() %}
+//     {{ line }}
+{%- endfor %}
 //
 // These declarations are for code that exports the C entry point itself:
 //
