@@ -22,7 +22,7 @@ fn add_case(home: &Home, id: &str, args: &[&str], returns: &str, fixtures: &[Val
 
 /// Grades the solvers of each case as one model's samples, and checks what each gets.
 ///
-/// It returns how many of them were built alone.
+/// It returns how many of them did not run from a batch.
 fn check(home: &Home, cases: &[(&str, &[Trial])]) -> usize {
     let mut samples = Vec::new();
     for (case, trials) in cases {
@@ -32,7 +32,7 @@ fn check(home: &Home, cases: &[(&str, &[Trial])]) -> usize {
         }
     }
     home.write("model.jsonl", jsonl(samples.iter().map(|(sample, _)| sample.clone())));
-    let ran = home.run("grade model.jsonl --no-cache --jobs 1 -vv").exits(0);
+    let ran = home.run("grade model.jsonl --no-cache --jobs 1 -v").exits(0);
     let records = home.records();
     assert_eq!(records.len(), samples.len());
     let mut faults = String::new();
@@ -48,7 +48,7 @@ fn check(home: &Home, cases: &[(&str, &[Trial])]) -> usize {
         }
     }
     assert!(faults.is_empty(), "{faults}");
-    ran.stderr.matches("your-submission.rs\" \"-o").count()
+    samples.len() - ran.stderr.matches("route=Batch").count()
 }
 
 #[test]
