@@ -4,9 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// A solver, and the start of its verdict and message, as in `wrong: the argument`.
-///
-/// Of the part after the colon, it is enough that the message holds it somewhere.
+/// A solver, and its verdict. After a colon may come a phrase that its message must hold.
 type Trial<'a> = (&'a str, &'a str);
 
 /// Writes a case whose function is `f`. Its arguments are `a`, `b` and so on.
@@ -20,35 +18,35 @@ fn add_case(home: &Home, id: &str, args: &[&str], returns: &str, fixtures: &[Val
     home.write(&format!("contracts/{id}/fixtures.jsonl"), jsonl(fixtures.iter().cloned()));
 }
 
-/// Grades the solvers of each case as one model's samples, and checks what each gets.
+/// Grades the solvers of each case, and checks what each gets. Returns how many did not run from a batch.
 ///
-/// It returns how many of them did not run from a batch.
+/// Each is one submitter's answer to a copy of its case, so that they may share a batch.
 fn check(home: &Home, cases: &[(&str, &[Trial])]) -> usize {
-    let mut samples = Vec::new();
+    let mut copies = Vec::new();
     for (case, trials) in cases {
         for (source, outcome) in *trials {
-            samples
-                .push((json!({"task_id": case, "language": "rust", "solution": source}), outcome));
+            let copy = format!("{case}-{:02}", copies.len());
+            for path in files_under(&home.path(&format!("contracts/{case}"))) {
+                let name = path.file_name().unwrap().display();
+                home.write(&format!("contracts/{copy}/{name}"), std::fs::read(&path).unwrap());
+            }
+            home.write(&format!("trials/ada/{copy}.rs"), source);
+            copies.push((copy, source, outcome));
         }
     }
-    home.write("model.jsonl", jsonl(samples.iter().map(|(sample, _)| sample.clone())));
-    let ran = home.run("grade model.jsonl --no-cache --jobs 1 -v").exits(0);
-    let records = home.records();
-    assert_eq!(records.len(), samples.len());
+    let log = home.run("grade trials --no-cache --jobs 1 -v").exits(0).stderr;
     let mut faults = String::new();
-    for record in records {
-        let (sample, outcome) = &samples[record["line"].as_u64().unwrap() as usize - 1];
+    for (copy, source, outcome) in &copies {
+        let record = home.record("ada", copy);
         let (verdict, phrase) = outcome.split_once(": ").unwrap_or((outcome, ""));
         let message = record["message"].as_str().unwrap_or_default();
-        if record["verdict"] != verdict
-            || !message.contains(phrase)
-            || message.contains("mutagrade")
-        {
-            faults += &format!("{}\ngot {}: {message}\n\n", sample["solution"], record["verdict"]);
+        let is_as_expected = record["verdict"] == verdict && message.contains(phrase);
+        if !is_as_expected || message.contains("mutagrade") {
+            faults += &format!("{source}\ngot {}: {message}\n\n", record["verdict"]);
         }
     }
     assert!(faults.is_empty(), "{faults}");
-    samples.len() - ran.stderr.matches("route=Batch").count()
+    copies.len() - log.matches("route=Batch").count()
 }
 
 #[test]
@@ -198,7 +196,7 @@ fn a_prelude_may_be_used_unnamed_or_imported_or_pasted() {
     home.write("submissions/ada/given.rs", GIVEN);
     home.write("submissions/ben/twice.rs", "mod given; fn f(a: f64) -> f64 { given::more(a) }");
     home.write("submissions/ben/given.rs", "pub fn more(x: f64) -> f64 { x + x }");
-    home.run("grade submissions").exits(0);
+    home.run("grade submissions --case twice").exits(0);
     assert_eq!(home.verdicts(), "ada:pass ben:pass");
     assert_eq!(
         home.record("ben", "twice")["notes"],

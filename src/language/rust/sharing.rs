@@ -58,6 +58,8 @@ fn reaches_out(before: &[&str], token: &str, after: &[&str]) -> bool {
     match token {
         "static" if before.ends_with(&["'"]) => false,
         "crate" if before.ends_with(&["pub", "("]) && after.starts_with(&[")"]) => false,
+        // HumanEvalPack imports it in every task. Code that uses it must name it again.
+        "TypeId" if is_only_imported(before, after) => false,
         "#" => match after {
             ["[", name, ..] => !HARMLESS_ATTRIBUTES.contains(name),
             ["!", "[", "allow" | "warn", ..] => false,
@@ -67,6 +69,13 @@ fn reaches_out(before: &[&str], token: &str, after: &[&str]) -> bool {
         "mod" => after.get(1) != Some(&"{"),
         _ => REACHES_OUT.contains(&token) || token.starts_with("mutagrade") || is_doubtful(token),
     }
+}
+
+/// Whether the name between these tokens ends a path in a `use`, and is not renamed there.
+fn is_only_imported(before: &[&str], after: &[&str]) -> bool {
+    let mut earlier = before.iter().rev();
+    let start = earlier.find(|token| matches!(**token, "use" | ";" | "=" | "<" | "("));
+    start == Some(&"use") && matches!(after, ["," | "}" | ";", ..])
 }
 
 /// Whether every `impl Trait for Type` is at the top level, and for a type that is defined there.
@@ -153,12 +162,15 @@ mod tests {
             "#![allow(unused)] pub(crate) fn solve() -> &'static str { \"unsafe\" } // include super",
             "#[derive(Clone)] struct V; impl std::ops::Neg for V { } impl V { fn f() { for _ in 0..1 {} } }",
             "#[cfg(test)] mod tests { use super::*; #[test] fn t() { } } mod inner { }",
+            "use std::any::{Any, TypeId};",
         ] {
             assert!(shares(source), "{source}");
         }
         for source in [
             "fn solve() { super::mutagrade_0::solve() }",
             "use crate::x;",
+            "use std::any::TypeId as T;",
+            "use std::any::*; type T = TypeId;",
             "fn solve() { unsafe {} }",
             "fn solve() -> usize { solve as usize }",
             "fn solve(x: f64) -> usize { &x as *const f64 as usize }",
