@@ -191,15 +191,22 @@ fn a_prelude_may_be_used_unnamed_or_imported_or_pasted() {
         (&format!("mod copy {{ {GIVEN} }} use copy::*; {plain}"), "pass"),
         ("fn f(a: f64) -> f64 {\n double(a).sqrt(a) }", "compile_error: :2:"),
     ])]);
+}
 
-    home.write("submissions/ada/twice.rs", "mod given; fn f(a: f64) -> f64 { given::double(a) }");
+#[test]
+fn a_submitters_copy_of_a_prelude_is_the_one_that_is_used() {
+    let home = Home::scale();
+    home.write("contracts/scale/contract.toml", format!("{SCALE}prelude = ['given.rs']"));
+    home.write("contracts/scale/given.rs", GIVEN);
+    let solver = "mod given; fn solve(x: f64, n: f64) -> f64 { given::double(x) * n / 2.0 }";
+    home.write("submissions/ada/scale.rs", solver);
     home.write("submissions/ada/given.rs", GIVEN);
-    home.write("submissions/ben/twice.rs", "mod given; fn f(a: f64) -> f64 { given::more(a) }");
+    home.write("submissions/ben/scale.rs", solver.replace("double", "more"));
     home.write("submissions/ben/given.rs", "pub fn more(x: f64) -> f64 { x + x }");
-    home.run("grade submissions --case twice").exits(0);
+    home.run("grade").exits(0);
     assert_eq!(home.verdicts(), "ada:pass ben:pass");
     assert_eq!(
-        home.record("ben", "twice")["notes"],
+        home.record("ben", "scale")["notes"],
         json!(["Your given.rs differs from the case's, and yours was used."])
     );
 }
