@@ -43,8 +43,8 @@ impl Language {
     /// The languages that are handed in as source code.
     pub const SOURCE: [Language; 4] =
         [Language::Rust, Language::C, Language::Cpp, Language::Python];
-    /// Every language's usual extension, as a phrase.
-    pub const EXTENSIONS: &str = ".rs, .c, .cpp, .py or .so";
+    /// Every language's usual extension, and a notebook's, as a phrase.
+    pub const EXTENSIONS: &str = ".rs, .c, .cpp, .py, .ipynb or .so";
 
     fn names(self) -> Names {
         match self {
@@ -151,6 +151,11 @@ impl Language {
         self.is_source() && extensions.iter().chain(headers).any(|&own| own == extension)
     }
 
+    /// The text of one of its source files, in UTF-8 with LF line ends.
+    pub fn decode(self, bytes: &[u8]) -> String {
+        if self == Language::Python { text::decode_python(bytes) } else { text::decode(bytes) }
+    }
+
     /// The most bytes that one of its files may have.
     pub fn size_limit(self) -> u64 {
         if self.is_source() { MAX_SOURCE_FILE } else { MAX_LIBRARY }
@@ -209,7 +214,7 @@ impl Code {
     /// Source is decoded to UTF-8 with LF line ends; a library is kept as it is.
     pub fn new(language: Language, bytes: &[u8]) -> Code {
         let bytes: Arc<[u8]> = if language.is_source() {
-            text::decode(bytes).into_bytes().into()
+            language.decode(bytes).into_bytes().into()
         } else {
             bytes.into()
         };

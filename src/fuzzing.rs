@@ -32,7 +32,9 @@ pub fn type_spelling(text: &str) {
 pub fn reply(text: &str) {
     extract::code_blocks(text);
     for asked in [None, Some(Language::Python), Some(Language::Rust), Some(Language::Cpp)] {
-        if let Ok(found) = extract::find_code(text, asked, &["def solve(x):\n    return x\n"]) {
+        if let Ok(found) =
+            extract::find_code(text, "solve", asked, &["def solve(x):\n    return x\n"])
+        {
             assert!(asked.is_none_or(|asked| asked == found.code.language));
         }
     }

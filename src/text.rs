@@ -26,6 +26,56 @@ pub fn decode(bytes: &[u8]) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// As [`decode`], but a file that is not UTF-8 is read as its `# coding:` line says, if it can be.
+///
+/// UTF-8 stays UTF-8 whatever the line says, so text that has been decoded can be decoded again.
+pub fn decode_python(bytes: &[u8]) -> String {
+    if str::from_utf8(bytes).is_err()
+        && Encoding::for_bom(bytes).is_none()
+        && let Some(encoding) = declared_encoding(bytes)
+        && let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(bytes)
+    {
+        return decode(text.as_bytes());
+    }
+    decode(bytes)
+}
+
+/// The encoding that a comment names in one of a Python file's first two lines, as in PEP 263.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let head = decode(&bytes[..bytes.len().min(1024)]);
+    for line in head.lines().take(2).map(str::trim) {
+        if !line.is_empty() && !line.starts_with('#') {
+            return None;
+        }
+        if let Some((_, rest)) = line.split_once("coding:").or(line.split_once("coding=")) {
+            let mut names =
+                rest.trim_start().split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
+            return encoding_named(names.next()?);
+        }
+    }
+    None
+}
+
+/// The encoding that Python knows by this name. The library knows the web's names.
+fn encoding_named(name: &str) -> Option<&'static Encoding> {
+    let name = name.to_lowercase().replace('_', "-");
+    let run_together = name.replace('-', "");
+    let label = match run_together.as_str() {
+        "cp932" | "mskanji" | "shiftjis" => "shift_jis",
+        "cp936" | "ms936" => "gbk",
+        "cp949" | "ms949" | "uhc" | "euckr" => "euc-kr",
+        "cp950" | "ms950" => "big5",
+        "cp874" => "windows-874",
+        "eucjp" | "ujis" => "euc-jp",
+        "macroman" => "macintosh",
+        "maccyrillic" => "x-mac-cyrillic",
+        _ => &name,
+    };
+    let encoding =
+        Encoding::for_label(label.as_bytes()).or(Encoding::for_label(run_together.as_bytes()))?;
+    if encoding.is_ascii_compatible() { Some(encoding) } else { None }
+}
+
 /// The encoding of a file that has no BOM.
 ///
 /// Code and data are mostly ASCII, so in UTF-16 most of every other byte is zero.
@@ -188,6 +238,22 @@ mod tests {
             big,
         ] {
             assert_eq!(decode(&saved), clean, "{saved:?}");
+        }
+    }
+
+    #[test]
+    fn a_coding_line_counts_where_python_would_read_it_and_the_file_is_not_utf8() {
+        for (saved, ending) in [
+            (&b"# coding: cp932\r\n\x95\x5c"[..], "\n表"),
+            (b"#!/bin/python\n# -*- coding: KOI8_R -*-\n\xc1", "\nа"),
+            (b"# vim: set fileencoding=latin-2 :\n\xb1", "\ną"),
+            ("# coding: cp932\n表".as_bytes(), "\n表"),
+            (b"x = 1\n# coding: koi8-r\n\xe9", "\né"),
+            (b"# coding: utf-8\n\xe9", "\né"),
+            (b"# coding: utf-16\n\xe9", "\né"),
+            (b"# coding: unheard-of\n\xe9", "\né"),
+        ] {
+            assert!(decode_python(saved).ends_with(ending), "{saved:?}");
         }
     }
 

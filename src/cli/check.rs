@@ -18,7 +18,7 @@ use crate::{engine, text};
 /// Grade one file, and show each visible fixture
 #[derive(clap::Args)]
 pub struct Args {
-    /// A source file or a shared library
+    /// A source file, a notebook or a shared library
     file: PathBuf,
     #[command(flatten)]
     grading: Grading,
@@ -82,7 +82,8 @@ fn locate_file(path: &Path) -> Result<PathBuf, Error> {
     std::path::absolute(path).map_err(|cause| Error::unreadable(path, cause))
 }
 
-/// The one case that is selected, or else the case that the file's absolute path names.
+/// The one case that is selected, or else the case that the file's absolute path names, or else
+/// the one case whose function the file defines.
 fn choose_case<'a>(
     selected: &SelectedCases<'a>,
     args: &Args,
@@ -92,14 +93,27 @@ fn choose_case<'a>(
         tracing::debug!(case = case.id, "checking against the only case that is selected");
         return Ok(case);
     }
-    if let Some(case) = intake::case_named_by(&text::of_name(path), selected.suite) {
+    if let Some(case) = selected.named_by(&text::of_name(path)) {
         tracing::debug!(case = case.id, ?path, "checking against the case that the path names");
         return Ok(case);
     }
-    Err(Error::Input(format!(
-        "{}: its path names no case. Name it after one, or pass --case ID",
-        args.file.display()
-    )))
+    let file = args.file.display();
+    match &intake::cases_defined_in(path, *selected)[..] {
+        [] => Err(Error::Input(format!(
+            "{file}: its path names no case. Name it after one, or pass --case ID"
+        ))),
+        [case] => {
+            tracing::debug!(case = case.id, "checking against the case of the file's function");
+            Ok(case)
+        }
+        several => {
+            let ids: Vec<&str> = several.iter().map(|case| case.id.as_str()).collect();
+            Err(Error::Input(format!(
+                "{file}: it answers several cases ({}). Pass --case ID, or use grade for them all",
+                ids.join(", ")
+            )))
+        }
+    }
 }
 
 /// The fixtures that the options ask for. It is an error to ask for a variant that the case lacks.

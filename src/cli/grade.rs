@@ -21,7 +21,7 @@ const FAILURES_SHOWN: usize = 15;
 /// Grade folders, a course platform's download, or a model's samples
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders, .zip files or .jsonl sample files [default: submissions/ in the suite]
+    /// Folders, zip or tar archives, or .jsonl sample files [default: submissions/ in the suite]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]

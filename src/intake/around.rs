@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::entry::{Content, Entry};
-use super::naming::is_clutter;
+use super::naming::{is_clutter, is_notebook};
 use super::walk;
 use crate::language::words;
 use crate::{files, text};
@@ -39,8 +39,11 @@ impl NearbyFiles {
         for path in files::list(folder).unwrap_or_default() {
             if path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
                 inner_folders.push(path);
-            } else {
-                let name = format!("{prefix}{}", text::file_name(&path));
+                continue;
+            }
+            let name = format!("{prefix}{}", text::file_name(&path));
+            // A notebook is nobody's helper, and may be a large file.
+            if !is_notebook(&name) {
                 self.entries.push(Entry::new(name, Content::OnDisk(path)));
             }
         }

@@ -1,120 +1,123 @@
-//! Going through one submitter's cases: an answer for each case, and a note for each file.
+//! Going through one submitter's cases in one path: an attempt at each, and a note for each file.
 
 use std::collections::HashMap;
 
 use super::bundle::Bundle;
 use super::choose::Chooser;
 use super::chosen::ChosenAnswer;
-use super::counted::{CountedAttempt, CountedByCase};
 use super::decision::FileDecision;
 use super::entry::Entry;
-use super::naming::{base, case_named_by};
+use super::handed_out::given_file;
+use super::naming::{base, is_project_file};
 use super::note::{FileNote, Handling};
 use super::selected::SelectedCases;
 use super::source::{MAX_SOURCE, Source};
-use super::unused;
-use crate::submission::Submission;
+use super::unused::{self, Unused};
 
-/// A submitter's answers in the user's `path`, for each case that no `later` path has an answer to.
-///
-/// A note on each of the bundle's files is added to `notes`.
-pub fn answers(
-    bundle: &Bundle,
-    path: &str,
-    wanted: SelectedCases,
-    later: &CountedByCase,
-    notes: &mut Vec<FileNote>,
-) -> Vec<ChosenAnswer> {
-    // Cargo would run a build script. Here it is only a file that defines no `solve`.
-    let sources =
-        Source::read_all(&bundle.files, MAX_SOURCE, |entry| is_named_as_an_answer(entry, wanted));
-    let mut candidates = candidates_by_case(&sources, wanted);
-    let mut answers = Vec::new();
-    let mut decisions = Vec::new();
-    for &case in wanted.cases {
-        let first_decision = decisions.len();
-        let chooser = Chooser { wanted, case, bundle, sources: &sources };
-        let own_candidates = candidates.remove(case.id.as_str()).unwrap_or_default();
-        let answer = chooser.choose(own_candidates, &mut decisions);
-        if let Some(counted) = later.get(&case.id) {
-            mark_as_earlier(&mut decisions[first_decision..], &answer.submission, path, counted);
-        } else {
-            answers.push(answer);
-        }
-    }
+/// What one bundle holds, before it is compared with the submitter's work in other paths.
+pub struct Work {
+    /// One for each case that is being graded, in their order.
+    pub attempts: Vec<Attempt>,
+    /// What becomes of each of the bundle's files, if no attempt decides on it.
+    unused: Vec<Unused>,
+}
 
-    let has_every_answer = answers.iter().all(ChosenAnswer::is_gradable);
-    let decisions = weightiest_by_file(decisions);
-    let mut sources = sources.iter().peekable();
-    for (place, entry) in bundle.files.iter().enumerate() {
-        let source = sources.next_if(|source| source.place == place);
-        notes.push(match decisions.get(&place) {
-            Some(decision) => bundle.note(&entry.name, decision.handling, &decision.why),
-            None => unused::note(bundle, entry, source, wanted, has_every_answer),
+/// The answer to one case in one path, and what was made of each file that had a part in it.
+pub struct Attempt {
+    pub answer: ChosenAnswer,
+    pub decisions: Vec<FileDecision>,
+}
+
+impl Work {
+    pub fn of(bundle: &Bundle, wanted: SelectedCases) -> Work {
+        // Cargo would run a build script. Here it is only a file that defines no case's function.
+        let sources = Source::read_all(&bundle.files, MAX_SOURCE, |entry| {
+            is_named_as_an_answer(entry, wanted)
         });
+        let mut candidates: HashMap<&str, Vec<&Source>> = HashMap::new();
+        let mut unnamed = Vec::new();
+        for source in &sources {
+            // A header answers no case, and nor does a file of the instructor's.
+            if source.language.is_none() || given_file(source, wanted).is_some() {
+                continue;
+            }
+            for case in wanted.cases_of(source) {
+                candidates.entry(&case.id).or_default().push(source);
+            }
+            let path = &source.entry.name;
+            if wanted.case_of(path).is_none() && !is_project_file(path) {
+                unnamed.push(source);
+            }
+        }
+
+        let mut work = Work { attempts: Vec::new(), unused: Vec::new() };
+        for &case in wanted.cases {
+            let chooser = Chooser { wanted, case, bundle, sources: &sources, unnamed: &unnamed };
+            let own_candidates = candidates.remove(case.id.as_str()).unwrap_or_default();
+            let mut decisions = Vec::new();
+            let answer = chooser.choose(own_candidates, &mut decisions);
+            work.attempts.push(Attempt { answer, decisions });
+        }
+        let mut sources = sources.iter().peekable();
+        for (place, entry) in bundle.files.iter().enumerate() {
+            let source = sources.next_if(|source| source.place == place);
+            work.unused.push(unused::judge(entry, source, wanted));
+        }
+        work
     }
-    if bundle.files.is_empty() {
-        notes.push(bundle.note("", Handling::Ignored, "an empty folder"));
+
+    /// A note on each of the bundle's files.
+    ///
+    /// `has_every_answer` says that the submitter has an answer for each case, in some path.
+    pub fn notes(&self, bundle: &Bundle, has_every_answer: bool) -> Vec<FileNote> {
+        if bundle.files.is_empty() {
+            return vec![bundle.note("", Handling::Ignored, "an empty folder")];
+        }
+        let decisions = self.weightiest_by_file();
+        let mut notes = Vec::new();
+        for (place, (entry, unused)) in bundle.files.iter().zip(&self.unused).enumerate() {
+            let path = &entry.name;
+            if let Some(decision) = decisions.get(&place) {
+                notes.push(bundle.note(path, decision.handling, &decision.why));
+                continue;
+            }
+            notes.push(match unused {
+                Unused::Ignored(why) => bundle.note(path, Handling::Ignored, why),
+                Unused::NeedsAPerson(why) => bundle.note(path, Handling::NeedsAPerson, why),
+                Unused::IfAnAnswerIsMissing(_) if has_every_answer => {
+                    bundle.note(path, Handling::Ignored, "not part of an answer")
+                }
+                Unused::IfAnAnswerIsMissing(why) => {
+                    let why = format!("{why}, and an answer is missing");
+                    bundle.note(path, Handling::NeedsAPerson, &why)
+                }
+            });
+        }
+        notes
     }
-    answers
+
+    /// One decision for each file, by its place, since a file may serve several cases.
+    ///
+    /// The decision that matters most is kept. A file that is graded for several cases names all.
+    fn weightiest_by_file(&self) -> HashMap<usize, FileDecision> {
+        let mut by_file: HashMap<usize, FileDecision> = HashMap::new();
+        for decision in self.attempts.iter().flat_map(|attempt| &attempt.decisions) {
+            let kept = by_file.entry(decision.place).or_insert_with(|| decision.clone());
+            if kept.handling == Handling::Graded && decision.handling == Handling::Graded {
+                if kept.why != decision.why {
+                    kept.why += &format!("; {}", decision.why);
+                }
+            } else if kept.handling <= decision.handling {
+                *kept = decision.clone();
+            }
+        }
+        by_file
+    }
 }
 
 fn is_named_as_an_answer(entry: &Entry, wanted: SelectedCases) -> bool {
     let name = base(&entry.name);
-    name.starts_with("solve") || case_named_by(name, wanted.suite).is_some()
-}
-
-/// The sources that could answer each case, by the case's id. A header answers none.
-fn candidates_by_case<'a>(
-    sources: &'a [Source<'a>],
-    wanted: SelectedCases<'a>,
-) -> HashMap<&'a str, Vec<&'a Source<'a>>> {
-    let mut candidates: HashMap<&str, Vec<&Source>> = HashMap::new();
-    for source in sources {
-        if source.language.is_some()
-            && let Some(case) = wanted.case_of(&source.entry.name)
-        {
-            candidates.entry(&case.id).or_default().push(source);
-        }
-    }
-    candidates
-}
-
-/// Sets aside the files of an `earlier` attempt, in `path`, which the `counted` one replaces.
-///
-/// A person is told of it once, unless the two attempts are the same.
-fn mark_as_earlier(
-    decisions: &mut [FileDecision],
-    earlier: &Submission,
-    path: &str,
-    counted: &CountedAttempt,
-) {
-    let why = format!(
-        "an earlier attempt at {}, in {path}; the one in {} counts",
-        earlier.case, counted.path
-    );
-    let mut must_tell = !counted.is_same_as(earlier);
-    for decision in decisions {
-        if decision.handling == Handling::Ignored {
-            continue;
-        }
-        decision.handling = if must_tell { Handling::NeedsAPerson } else { Handling::Ignored };
-        decision.why = why.clone();
-        must_tell = false;
-    }
-}
-
-/// One decision for each file, by its place, since a helper may serve several cases.
-///
-/// The decision that matters most is kept, and of those that tie, the last.
-fn weightiest_by_file(decisions: Vec<FileDecision>) -> HashMap<usize, FileDecision> {
-    let mut by_file: HashMap<usize, FileDecision> = HashMap::new();
-    for decision in decisions {
-        if by_file.get(&decision.place).is_none_or(|kept| kept.handling <= decision.handling) {
-            by_file.insert(decision.place, decision);
-        }
-    }
-    by_file
+    name.starts_with("solve") || wanted.named_by(name).is_some()
 }
 
 #[cfg(test)]
@@ -128,9 +131,10 @@ mod tests {
     fn notes_on(files: Vec<Entry>) -> Vec<String> {
         let suite = suite(&["euler", "simpson"]);
         let wanted = SelectedCases { suite: &suite, cases: &[&suite.cases[0], &suite.cases[1]] };
-        let mut notes = Vec::new();
         let bundle = Bundle::new("ada".to_owned(), files);
-        answers(&bundle, "class", wanted, &CountedByCase::new(), &mut notes);
+        let work = Work::of(&bundle, wanted);
+        let has_every_answer = work.attempts.iter().all(|attempt| attempt.answer.is_own_work());
+        let notes = work.notes(&bundle, has_every_answer);
         notes.iter().map(|note| format!("{:?}: {}", note.handling, note.why)).collect()
     }
 
@@ -150,7 +154,7 @@ mod tests {
                 "Graded: for euler",
                 "Ignored: a copy of euler.py",
                 "Graded: for simpson",
-                "Graded: a helper for simpson",
+                "Graded: a helper for euler; a helper for simpson",
             ]
         );
     }

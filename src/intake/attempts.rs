@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::assign;
+use super::assign::{Attempt, Work};
 use super::bundle::Bundle;
 use super::chosen::ChosenAnswer;
-use super::counted::{CountedAttempt, CountedByCase};
-use super::note::FileNote;
+use super::note::{FileNote, Handling};
 use super::selected::SelectedCases;
+use crate::submission::Submission;
 
 /// What one of the user's paths holds.
 pub struct PathContents {
@@ -18,69 +18,122 @@ pub struct PathContents {
     pub notes: Vec<FileNote>,
 }
 
-/// Everybody's attempts that count, by the submitter's id.
-type CountedBySubmitter = HashMap<String, CountedByCase>;
+/// One submitter's work in one of the user's paths.
+struct Upload<'a> {
+    path: &'a str,
+    bundle: &'a Bundle,
+    work: Work,
+    /// The cases whose attempts here are the ones that count, by their places in `work`.
+    counted: HashSet<usize>,
+    /// Whether the submitter has an answer for each case, here or in another path.
+    has_every_answer: bool,
+}
 
 /// The answers to grade, in the order of the paths. What became of each file is added to `notes`.
 pub fn latest_answers(
-    mut paths: Vec<PathContents>,
+    paths: Vec<PathContents>,
     wanted: SelectedCases,
     notes: &mut Vec<FileNote>,
 ) -> Vec<ChosenAnswer> {
-    let mut counted = CountedBySubmitter::new();
-    let mut answers_by_path = Vec::new();
-    // The last path goes first, so that each path knows what has replaced its answers.
-    for contents in paths.iter_mut().rev() {
-        answers_by_path.push(answers_not_replaced(contents, wanted, &mut counted));
+    let mut uploads = Vec::new();
+    for PathContents { path, bundles, .. } in &paths {
+        for bundle in bundles {
+            let work = Work::of(bundle, wanted);
+            uploads.push(Upload {
+                path,
+                bundle,
+                work,
+                counted: HashSet::new(),
+                has_every_answer: false,
+            });
+        }
     }
-    for contents in paths {
-        notes.extend(contents.notes);
+    let mut by_submitter: HashMap<&str, Vec<&mut Upload>> = HashMap::new();
+    for upload in &mut uploads {
+        by_submitter.entry(&upload.bundle.submitter).or_default().push(upload);
     }
-    let answers = answers_by_path.into_iter().rev().flatten().collect();
-    merge_missing(answers, &counted)
-}
+    for own_uploads in by_submitter.values_mut() {
+        settle(own_uploads, wanted.cases.len());
+    }
 
-/// One path's answers to the cases that have none in `counted`, to which they are then added.
-fn answers_not_replaced(
-    contents: &mut PathContents,
-    wanted: SelectedCases,
-    counted: &mut CountedBySubmitter,
-) -> Vec<ChosenAnswer> {
-    let PathContents { path, bundles, notes } = contents;
     let mut answers = Vec::new();
-    for bundle in bundles {
-        let counted_by_case = counted.entry(bundle.submitter.clone()).or_default();
-        for answer in assign::answers(bundle, path, wanted, counted_by_case, notes) {
-            if !answer.is_missing() {
-                let attempt = CountedAttempt::new(path, &answer.submission);
-                counted_by_case.insert(answer.submission.case.clone(), attempt);
+    let mut uploads = uploads.into_iter();
+    for contents in &paths {
+        notes.extend(contents.notes.iter().cloned());
+        for upload in uploads.by_ref().take(contents.bundles.len()) {
+            notes.extend(upload.work.notes(upload.bundle, upload.has_every_answer));
+            for (case, attempt) in upload.work.attempts.into_iter().enumerate() {
+                if upload.counted.contains(&case) {
+                    answers.push(attempt.answer);
+                }
             }
-            answers.push(answer);
         }
     }
     answers
 }
 
-/// Keeps a missing answer only if none of the paths has that answer, and then keeps it once.
-fn merge_missing(answers: Vec<ChosenAnswer>, counted: &CountedBySubmitter) -> Vec<ChosenAnswer> {
-    let mut kept = Vec::new();
-    let mut already_missing = HashSet::new();
-    for mut answer in answers {
-        if answer.is_missing() {
-            let submission = &mut answer.submission;
-            let attempts = &counted[&submission.submitter];
-            if attempts.contains_key(&submission.case) {
-                continue;
-            }
-            if !already_missing.insert((submission.submitter.clone(), submission.case.clone())) {
-                continue;
-            }
-            // Files that do not count make nobody late.
-            if !attempts.is_empty() && !attempts.values().any(|attempt| attempt.late) {
-                submission.late = false;
+/// Marks the attempt that counts at each case, among one submitter's uploads, and sets the rest aside.
+fn settle(uploads: &mut [&mut Upload], cases: usize) {
+    let mut has_every_answer = true;
+    let mut lateness = Vec::new();
+    for case in 0..cases {
+        let winner = upload_that_counts(uploads, case);
+        uploads[winner].counted.insert(case);
+        let answer = &uploads[winner].work.attempts[case].answer;
+        has_every_answer &= answer.is_own_work();
+        if !answer.is_missing() {
+            lateness.push(answer.submission.late);
+        }
+        let counted = answer.submission.clone();
+        let counted_path = uploads[winner].path;
+        for (place, upload) in uploads.iter_mut().enumerate() {
+            if place != winner {
+                set_aside(&mut upload.work.attempts[case], upload.path, &counted, counted_path);
             }
         }
-        kept.push(answer);
     }
-    kept
+    // Files that do not count make nobody late.
+    let is_on_time = !lateness.is_empty() && !lateness.contains(&true);
+    for upload in uploads {
+        upload.has_every_answer = has_every_answer;
+        for attempt in &mut upload.work.attempts {
+            if is_on_time && attempt.answer.is_missing() {
+                attempt.answer.submission.late = false;
+            }
+        }
+    }
+}
+
+/// The last upload that has work on the case, or else the last with a stand-in, or else the first.
+fn upload_that_counts(uploads: &[&mut Upload], case: usize) -> usize {
+    let answers: Vec<_> = uploads.iter().map(|upload| &upload.work.attempts[case].answer).collect();
+    let with_work = answers.iter().rposition(|answer| !answer.is_missing() && !answer.is_stand_in);
+    with_work.or(answers.iter().rposition(|answer| answer.is_stand_in)).unwrap_or(0)
+}
+
+/// Sets aside the files of an attempt in `path`, since the one in `counted_path` counts.
+///
+/// A person is told of an earlier attempt once, unless it makes no difference which counts.
+fn set_aside(attempt: &mut Attempt, path: &str, counted: &Submission, counted_path: &str) {
+    let Attempt { answer, decisions } = attempt;
+    let case = &counted.case;
+    let why = if answer.is_stand_in {
+        format!("it has no work on {case}, so the attempt in {counted_path} counts")
+    } else {
+        format!("an earlier attempt at {case}, in {path}; the one in {counted_path} counts")
+    };
+    let mut must_tell = !answer.is_stand_in && !are_the_same(&answer.submission, counted);
+    for decision in decisions {
+        if decision.handling == Handling::Ignored {
+            continue;
+        }
+        decision.handling = if must_tell { Handling::NeedsAPerson } else { Handling::Ignored };
+        decision.why = why.clone();
+        must_tell = false;
+    }
+}
+
+fn are_the_same(one: &Submission, other: &Submission) -> bool {
+    let (Some(code), Some(other_code)) = (one.code(), other.code()) else { return false };
+    code.sha256 == other_code.sha256 && one.late == other.late
 }

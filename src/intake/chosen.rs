@@ -11,6 +11,9 @@ pub struct ChosenAnswer {
     pub submission: Submission,
     /// A library, which is to take the place of the submission's answer once it is read.
     pub(super) library: Option<Entry>,
+    /// The code is graded for want of any work on the case: it is an untouched starter, or a file
+    /// of answers to other cases.
+    pub(super) is_stand_in: bool,
 }
 
 impl ChosenAnswer {
@@ -21,7 +24,7 @@ impl ChosenAnswer {
             late: bundle.files.iter().any(|entry| entry.late),
             ..Submission::new(&bundle.submitter, &case.id, answer)
         };
-        ChosenAnswer { submission, library: None }
+        ChosenAnswer { submission, library: None, is_stand_in: false }
     }
 
     /// Whether nothing at all was handed in for the case.
@@ -29,9 +32,9 @@ impl ChosenAnswer {
         self.library.is_none() && matches!(self.submission.answer, Answer::Missing(_))
     }
 
-    /// Whether there is source code or a library to grade.
-    pub(super) fn is_gradable(&self) -> bool {
-        self.library.is_some() || self.submission.code().is_some()
+    /// Whether there is source code or a library to grade, which was written for the case.
+    pub(super) fn is_own_work(&self) -> bool {
+        !self.is_stand_in && (self.library.is_some() || self.submission.code().is_some())
     }
 
     /// The submission, with its library read if it has one.

@@ -4,6 +4,7 @@ use super::note::Handling;
 use super::source::Source;
 
 /// What is done with one file of a bundle, and why.
+#[derive(Clone)]
 pub struct FileDecision {
     /// The file's place among the bundle's files.
     pub place: usize,

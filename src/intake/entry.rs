@@ -60,7 +60,7 @@ impl Entry {
         let has_extension = naming::base(&self.name).contains('.');
         // A file is read only if it is of some use, so anything else that met a limit is a folder.
         let is_folder_over_limit = obstacle.is_limit() && naming::size_limit(&self.name).is_none();
-        if !has_extension || is_folder_over_limit || naming::is_zip(&self.name) {
+        if !has_extension || is_folder_over_limit || naming::is_archive(&self.name) {
             return Some(obstacle);
         }
         None

@@ -5,10 +5,13 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::entry::Obstacle;
+use super::handed_out::is_copy_of;
 use super::naming::{base, folder, module_name, stem, without_copy_mark};
+use super::selected::function_of;
 use super::source::Source;
 use crate::code::{Code, Helper, Language};
 use crate::language::{self, HelperSearch, LanguageSupport, SourceFile};
+use crate::suite::Case;
 
 const MAX_HELPERS: usize = 500;
 /// Helpers are written to disk for the compiler, so their paths must be ones that a disk takes.
@@ -34,6 +37,7 @@ pub struct RefusedHelper<'a> {
 pub fn assemble<'a>(
     answer: &'a Source<'a>,
     language: Language,
+    case: &'a Case,
     all: &'a [Source<'a>],
 ) -> Assembly<'a> {
     let support = language::of(language);
@@ -44,11 +48,14 @@ pub fn assemble<'a>(
     };
     let mut search = Search {
         language,
+        case,
         home: folder(&main.entry.name),
         used: vec![main],
         unused: all
             .iter()
-            .filter(|other| other.text.is_ok() && other.place != main.place)
+            .filter(|other| {
+                other.text.is_ok() && other.notebook.is_none() && other.place != main.place
+            })
             .collect(),
         linked: HashSet::new(),
         refused: Vec::new(),
@@ -72,6 +79,7 @@ fn source_file<'a>(source: &'a Source) -> SourceFile<'a> {
 /// The search for one answer's helpers.
 struct Search<'a> {
     language: Language,
+    case: &'a Case,
     /// The folder of the answer's main file.
     home: &'a str,
     used: Vec<&'a Source<'a>>,
@@ -188,11 +196,15 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a file is a source of the answer's family, in or below its folder, and no rival answer.
+    ///
+    /// A copy of a prelude is not linked, since the build has that prelude already.
     fn could_be_linked(&self, other: &Source) -> bool {
         let Some(language) = other.language else { return false };
+        let preludes = self.language.preludes(&self.case.contract.preludes);
         language::of(language).helper_rules().search == HelperSearch::ByIncludeOrSymbol
             && other.entry.name.starts_with(self.home)
-            && !other.may_be_an_answer()
+            && !other.defines(function_of(self.case))
+            && !preludes.iter().any(|prelude| is_copy_of(other, prelude))
     }
 
     /// A helper's path as the build will have it.

@@ -11,16 +11,14 @@ use super::archive;
 use super::bundle::Bundle;
 use super::download::{self, Download};
 use super::entry::{Content, Entry};
+use super::handed_out::given_file;
 use super::listing::Listing;
-use super::naming::{self, is_zip, language_of};
+use super::naming::{self, is_archive};
 use super::note::FileNote;
+use super::people::{self, is_code, may_hold_work};
 use super::selected::SelectedCases;
 use super::source::Source;
 use super::spool::Spool;
-
-/// The names of folders that are parts of one person's work, and are nobody's name.
-const PROJECT_FOLDERS: &str = "backup bin build code data doc docs examples figures homework hw \
-    images img include lib old out reference report source src starter test tests";
 
 /// Sorts listings into a bundle for each submitter.
 pub struct LayoutReader<'a> {
@@ -43,13 +41,14 @@ impl LayoutReader<'_> {
         if let Some(inner) = self.wrapped_class(&name, &level) {
             tracing::debug!(name, inner = inner.name, "found the class one level further in");
             for entry in &level.loose {
-                if !is_zip(&entry.name) {
+                if level.only_archive().is_none_or(|opened| opened.name != entry.name) {
                     notes.push(FileNote::unowned(entry));
                 }
             }
             return self.bundles(inner, notes);
         }
-        let has_a_file_each = level.has_a_file_each(self.wanted);
+        let has_a_file_each =
+            level.folders.is_empty() && people::have_a_file_each(&level.loose, self.wanted);
         if has_a_file_each {
             tracing::debug!(name, "recognised a source file for each submitter");
         } else if level.count_people(self.wanted) == 0 && level.has_code() {
@@ -58,7 +57,7 @@ impl LayoutReader<'_> {
         } else {
             tracing::debug!(name, "took each folder or archive for a submitter's");
         }
-        level.into_a_bundle_each(has_a_file_each, notes)
+        level.into_a_bundle_each(has_a_file_each, self.wanted, notes)
     }
 
     /// What is inside the level's only folder or archive, if that holds the class.
@@ -73,6 +72,11 @@ impl LayoutReader<'_> {
         let has_loose_code = inner_level.loose.iter().any(is_code);
         let is_named_as_a_wrapper =
             inner.name == name || inner.name.eq_ignore_ascii_case("submissions");
+        // A tar archive or a notebook beside a folder is another's work, unless a name says not.
+        let mut beside = level.loose.iter().filter(|entry| may_lie_beside_a_class(entry));
+        if !is_named_as_a_wrapper && beside.any(|entry| naming::stem(&entry.name) != inner.name) {
+            return None;
+        }
         // One folder inside another is as likely to be a submitter's project as a class of one.
         let fewest_people = if is_named_as_a_wrapper && !has_loose_code { 1 } else { 2 };
         if inner_level.count_people(self.wanted) >= fewest_people {
@@ -118,65 +122,36 @@ impl FolderLevel {
 
     /// How many folders and archives here look like someone's own.
     fn count_people(&self, wanted: SelectedCases) -> usize {
-        let mut with_work = 0;
-        let mut without_work = 0;
-        for (name, inside) in &self.folders {
-            if !could_name_a_person(name, wanted) {
-                continue;
-            }
-            if inside.iter().any(may_hold_work) {
-                with_work += 1;
-            } else {
-                without_work += 1;
-            }
+        people::count(&self.folders, &self.loose, wanted)
+    }
+
+    /// The loose entries that could be work. Those that may lie beside a class count only if alone.
+    fn loose_work(&self) -> Vec<&Entry> {
+        let mut work: Vec<&Entry> =
+            self.loose.iter().filter(|entry| !entry.is_ignored() && may_hold_work(entry)).collect();
+        if self.folders.len() + work.len() > 1 {
+            work.retain(|entry| !may_lie_beside_a_class(entry));
         }
-        for entry in &self.loose {
-            if is_zip(&entry.name) && could_name_a_person(naming::stem(&entry.name), wanted) {
-                with_work += 1;
-            }
+        work
+    }
+
+    /// The level's one archive, if nothing else here could be work.
+    fn only_archive(&self) -> Option<&Entry> {
+        match self.loose_work()[..] {
+            [only] if self.folders.is_empty() && is_archive(&only.name) => Some(only),
+            _ => None,
         }
-        // Beside people with work, someone who handed in only a PDF is still someone.
-        if with_work > 0 { with_work + without_work } else { 0 }
     }
 
     /// What the level's one folder or archive holds, if nothing else here could be work.
     fn open_only_child(&self, spool: &mut Spool) -> Option<Listing> {
-        let loose_work: Vec<&Entry> =
-            self.loose.iter().filter(|entry| !entry.is_ignored() && may_hold_work(entry)).collect();
-        if self.folders.len() + loose_work.len() != 1 {
-            return None;
-        }
-        if let Some((name, entries)) = self.folders.first_key_value() {
+        if self.folders.len() == 1 && self.loose_work().is_empty() {
+            let (name, entries) = self.folders.first_key_value()?;
             return Some(Listing { name: name.clone(), entries: entries.clone() });
         }
-        let only = loose_work[0];
-        if !is_zip(&only.name) {
-            return None;
-        }
+        let only = self.only_archive()?;
         let entries = archive::unpack_wrapper(only, spool).ok()?;
         Some(Listing { name: naming::stem(&only.name).to_owned(), entries })
-    }
-
-    /// Whether the level is such as `ada.c` and `ben.c`: rival answers, named for their owners.
-    fn has_a_file_each(&self, wanted: SelectedCases) -> bool {
-        if !self.folders.is_empty() {
-            return false;
-        }
-        let mut first_file_by_case: BTreeMap<&str, &str> = BTreeMap::new();
-        let mut has_rivals = false;
-        for entry in &self.loose {
-            if !Source::read(entry).is_some_and(|source| source.may_be_an_answer()) {
-                continue;
-            }
-            let Some(case) = wanted.case_of(&entry.name) else { return false };
-            let stem = naming::without_copy_mark(naming::stem(&entry.name)).to_lowercase();
-            if wanted.suite.find(&stem).is_some() || stem.starts_with("solve") {
-                return false;
-            }
-            let first_file = *first_file_by_case.entry(&case.id).or_insert(&entry.name);
-            has_rivals |= first_file != entry.name;
-        }
-        has_rivals
     }
 
     fn into_one_bundle(self, submitter: String) -> Bundle {
@@ -190,14 +165,22 @@ impl FolderLevel {
     }
 
     /// A bundle for each folder, and for each loose entry that stands in place of a folder.
-    fn into_a_bundle_each(self, has_a_file_each: bool, notes: &mut Vec<FileNote>) -> Vec<Bundle> {
+    fn into_a_bundle_each(
+        self,
+        has_a_file_each: bool,
+        wanted: SelectedCases,
+        notes: &mut Vec<FileNote>,
+    ) -> Vec<Bundle> {
         let mut by_submitter = self.folders;
-        for entry in self.loose {
+        for mut entry in self.loose {
+            if Source::read(&entry).is_some_and(|source| given_file(&source, wanted).is_some()) {
+                entry.content = Content::Ignored("a copy of a file that was handed out");
+            }
             if !stands_for_a_submitter(&entry, has_a_file_each) {
                 notes.push(FileNote::unowned(&entry));
                 continue;
             }
-            let has_extension = has_a_file_each || is_zip(&entry.name);
+            let has_extension = has_a_file_each || is_archive(&entry.name);
             let submitter = if has_extension { naming::stem(&entry.name) } else { &entry.name };
             by_submitter.entry(submitter.to_owned()).or_default().push(entry);
         }
@@ -215,21 +198,12 @@ fn stands_for_a_submitter(entry: &Entry, has_a_file_each: bool) -> bool {
     if is_code(entry) {
         return has_a_file_each;
     }
-    is_zip(&entry.name) || matches!(entry.content, Content::Unreadable(_))
+    is_archive(&entry.name) || matches!(entry.content, Content::Unreadable(_))
 }
 
-fn could_name_a_person(name: &str, wanted: SelectedCases) -> bool {
-    let is_project_folder =
-        PROJECT_FOLDERS.split_whitespace().any(|folder| folder.eq_ignore_ascii_case(name));
-    !is_project_folder && wanted.suite.find(name).is_none()
-}
-
-fn is_code(entry: &Entry) -> bool {
-    language_of(&entry.name).is_some()
-}
-
-fn may_hold_work(entry: &Entry) -> bool {
-    is_code(entry) || is_zip(&entry.name)
+/// Whether an entry is such as the assignment's notebook, or the archive that a folder came out of.
+fn may_lie_beside_a_class(entry: &Entry) -> bool {
+    !entry.is_ignored() && (naming::is_tar(&entry.name) || naming::is_notebook(&entry.name))
 }
 
 #[cfg(test)]
@@ -283,6 +257,22 @@ mod tests {
         assert_eq!(
             owners(&["2026/lab/ada/euler.py", "2026/lab/ben/euler.py", "marks.csv"]),
             ["ada: euler.py", "ben: euler.py", "nobody: marks.csv"]
+        );
+    }
+
+    #[test]
+    fn an_archive_or_a_notebook_beside_a_folder_is_a_submitter_only_if_that_is_no_class() {
+        assert_eq!(
+            owners(&["lab/ada/euler.py", "lab/ben/euler.py", "lab.tar.gz"]),
+            ["ada: euler.py", "ben: euler.py", "nobody: lab.tar.gz"]
+        );
+        assert_eq!(
+            owners(&["submissions/ada/euler.py", "a.ipynb"]),
+            ["ada: euler.py", "nobody: a.ipynb"]
+        );
+        assert_eq!(
+            owners(&["ada/a/euler.py", "ada/b/euler.py", "ben.tgz"]),
+            ["ada: a/euler.py", "ada: b/euler.py", "ben: ben.tgz"]
         );
     }
 

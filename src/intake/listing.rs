@@ -35,13 +35,13 @@ impl Listing {
             return Ok(Listing { name: text::file_name(&folder), entries });
         }
         let file_name = text::file_name(path);
-        if naming::is_zip(&file_name) {
-            let name = naming::without_extension(&file_name).to_owned();
+        if naming::is_archive(&file_name) {
+            let name = naming::stem(&file_name).to_owned();
             return Ok(Listing { name, entries: unpack(path, spool)? });
         }
         if naming::language_of(&file_name).is_none() {
             return Err(Error::Input(format!(
-                "{}: give a folder, a .zip, a .jsonl of samples, or a {} file",
+                "{}: give a folder, a zip or tar archive, a .jsonl of samples, or a {} file",
                 path.display(),
                 Language::EXTENSIONS
             )));

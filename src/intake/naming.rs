@@ -9,6 +9,9 @@ use crate::suite::{Case, Suite, normal};
 /// A case with a longer id is found only by a name that is all of the id.
 const MAX_WORDS_IN_AN_ID: usize = 16;
 
+/// The largest notebook that is read. Most of such a file is outputs and images.
+pub const MAX_NOTEBOOK: u64 = 256 * MIB;
+
 /// Whether a file or a folder with this name was left by a tool.
 ///
 /// `is_inside_work` is false at the top of a listing, where `target` could be a submitter's name.
@@ -37,6 +40,29 @@ pub fn is_project_file(path: &str) -> bool {
         || name.ends_with(".jsonl")
 }
 
+/// Whether a file's stem is one that anybody might give to an answer, such as `solution_v2`.
+pub fn is_named_as_an_answer(stem: &str) -> bool {
+    has_a_word(
+        stem,
+        "answer answers assignment final homework hw lab main solution solve solver submission",
+    )
+}
+
+/// Whether a file's stem is one that anybody might give to a file beside an answer.
+pub fn is_named_as_an_aside(stem: &str) -> bool {
+    has_a_word(
+        stem,
+        "analysis build common demo draft driver helper helpers init lib mod notebook notes plot \
+         plots run scratch setup test tests untitled util utils",
+    )
+}
+
+/// Whether any run of letters in a name is one of these words, in any letter case.
+fn has_a_word(name: &str, words: &str) -> bool {
+    let mut runs = name.split(|c: char| !c.is_alphabetic());
+    runs.any(|run| words.split_whitespace().any(|word| word.eq_ignore_ascii_case(run)))
+}
+
 /// Whether a part of a name is all digits, as a platform's ids are.
 pub fn is_digits(part: &str) -> bool {
     !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit())
@@ -61,6 +87,8 @@ pub fn without_extension(name: &str) -> &str {
 }
 
 /// The two parts of a file's name, seen through a `.txt` that an editor added.
+///
+/// A compressed tar archive has the extension `tar`.
 struct FileName<'a> {
     stem: &'a str,
     /// In lower case, and empty if the name has none.
@@ -76,7 +104,14 @@ impl FileName<'_> {
         {
             return FileName { stem, extension: inner_extension.to_lowercase() };
         }
-        FileName { stem, extension: extension.to_lowercase() }
+        let extension = extension.to_lowercase();
+        if matches!(extension.as_str(), "gz" | "bz2" | "xz")
+            && let Some((stem, inner_extension)) = without_copy_mark(stem).rsplit_once('.')
+            && inner_extension.eq_ignore_ascii_case("tar")
+        {
+            return FileName { stem, extension: "tar".to_owned() };
+        }
+        FileName { stem, extension }
     }
 }
 
@@ -105,8 +140,11 @@ pub fn module_name(path: &str) -> &str {
     without_copy_mark(name)
 }
 
-/// The language that a file's extension gives. A header has none.
+/// The language that a file's extension gives. A header has none, and a notebook has Python.
 pub fn language_of(path: &str) -> Option<Language> {
+    if is_notebook(path) {
+        return Some(Language::Python);
+    }
     Language::of_extension(&FileName::of(path).extension)
 }
 
@@ -114,8 +152,23 @@ pub fn is_header(path: &str) -> bool {
     matches!(FileName::of(path).extension.as_str(), "h" | "hpp" | "hh" | "hxx" | "inc")
 }
 
-pub fn is_zip(path: &str) -> bool {
-    FileName::of(path).extension == "zip"
+pub fn is_notebook(path: &str) -> bool {
+    FileName::of(path).extension == "ipynb"
+}
+
+/// Whether the file is an archive of a kind that is opened.
+pub fn is_archive(path: &str) -> bool {
+    FileName::of(path).extension == "zip" || is_tar(path)
+}
+
+pub fn is_tar(path: &str) -> bool {
+    matches!(FileName::of(path).extension.as_str(), "tar" | "tgz" | "tbz" | "tbz2" | "txz")
+}
+
+/// Whether the file is an archive of a kind that is not opened.
+pub fn is_foreign_archive(path: &str) -> bool {
+    matches!(FileName::of(path).extension.as_str(), "7z" | "rar" | "zipx")
+        || path.ends_with(".tar.zst")
 }
 
 /// How much of such a file is read, if the file is of any use in grading.
@@ -125,6 +178,7 @@ pub fn size_limit(path: &str) -> Option<u64> {
     match FileName::of(path).extension.as_str() {
         "yml" => Some(256 * MIB),
         "txt" => Some(MIB),
+        "ipynb" => Some(MAX_NOTEBOOK),
         _ if is_header(path) => Some(MAX_SOURCE_FILE),
         _ => language_of(path).map(Language::size_limit),
     }
@@ -136,7 +190,7 @@ pub fn case_named_by<'a>(path: &str, suite: &'a Suite) -> Option<&'a Case> {
         return Some(case);
     }
     for folder in path.rsplit('/').skip(1) {
-        let name = if is_zip(folder) { stem(folder) } else { folder };
+        let name = if is_archive(folder) { stem(folder) } else { folder };
         if let Some(case) = case_in_name(name, suite) {
             return Some(case);
         }
@@ -197,6 +251,14 @@ mod tests {
         }
         assert_eq!(language_of("solve.txt"), None);
         assert_eq!(language_of("solve.py.pdf"), None);
+    }
+
+    #[test]
+    fn a_compressed_tar_archive_loses_both_extensions() {
+        for path in ["v1.0.tar", "v1.0.TAR.GZ", "v1.0.tar-1.gz", "v1.0.tar (2).xz", "v1.0.tgz"] {
+            assert!(is_archive(path) && stem(path) == "v1.0", "{path}");
+        }
+        assert!(!is_archive("data.csv.gz"));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::around::NearbyFiles;
 use super::bundle::Bundle;
 use super::entry::{Content, Entry};
+use super::selected::{SelectedCases, function_of};
 use super::source::{MAX_SOURCE, Source};
 use super::take::take_answer;
 use crate::language::words;
@@ -15,8 +16,14 @@ use crate::text;
 
 /// Code that has none of these refers to no other file.
 const SIGNS_OF_HELPERS: [&str; 5] = ["mod ", "import ", "#include", "include!", "crate::"];
-/// The files that may be a project's root, and have `solve` in one of their modules.
+/// The files that may be a project's root, and have the function in one of their modules.
 const PROJECT_ROOTS: [&str; 2] = ["lib.rs", "main.rs"];
+
+/// The cases whose functions the file at `path` defines, of those that are known by their functions.
+pub fn cases_defined_in<'a>(path: &Path, wanted: SelectedCases<'a>) -> Vec<&'a Case> {
+    let file = Entry::new(text::file_name(path), Content::OnDisk(path.to_owned()));
+    Source::read(&file).map(|source| wanted.cases_of(&source)).unwrap_or_default()
+}
 
 /// The answer in the file at `path`, with whatever helpers lie around it.
 pub fn single(path: &Path, case: &Case) -> Submission {
@@ -49,10 +56,12 @@ fn with_helpers(file: &Entry, nearby: &[Entry], folder: &Path, case: &Case) -> S
     files.extend(nearby.iter().filter(|other| other.name != file.name).cloned());
     let bundle = Bundle::new(text::file_name(folder), files);
     let mut sources = Source::read_all(&bundle.files, MAX_SOURCE, |entry| entry.name == file.name);
-    // A neighbour with a `solve` of its own may be someone else's answer.
+    // A neighbour that defines the function too may be someone else's answer.
     if !PROJECT_ROOTS.contains(&file.name.as_str()) {
         sources.retain(|source| {
-            source.entry.name == file.name || source.limit().is_some() || !source.may_be_an_answer()
+            source.entry.name == file.name
+                || source.limit().is_some()
+                || !source.may_define(function_of(case))
         });
     }
     let mut decisions = Vec::new();

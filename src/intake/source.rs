@@ -1,9 +1,11 @@
 //! A submitter's source files, read into memory.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 
 use super::entry::{Entry, Obstacle};
-use super::naming::{is_header, language_of};
+use super::naming::{MAX_NOTEBOOK, is_header, is_notebook, language_of};
+use super::notebook::Notebook;
 use crate::code::{Language, MAX_SOURCE_FILE};
 use crate::files::MIB;
 use crate::language::{self, LanguageSupport, Symbols};
@@ -12,7 +14,7 @@ use crate::text;
 /// How much of one submitter's source is held in memory.
 pub const MAX_SOURCE: u64 = 256 * MIB;
 
-/// A submitter's source file, header or library.
+/// A submitter's source file, notebook, header or library.
 pub struct Source<'a> {
     pub entry: &'a Entry,
     /// The entry's place among the submitter's files. This is the file's identity, since two files
@@ -20,16 +22,24 @@ pub struct Source<'a> {
     pub place: usize,
     /// None for a header.
     pub language: Option<Language>,
-    /// Empty for a library, which is not read until its turn.
+    /// A notebook's text is its script. A library's is empty, since it is not read until its turn.
     pub text: Result<String, Obstacle>,
-    may_be_an_answer: OnceCell<bool>,
+    /// The rest of what is known of a notebook that has been read.
+    pub notebook: Option<Notebook>,
+    /// Whether it defines a function, for each name that has been asked about.
+    defined: RefCell<HashMap<String, bool>>,
     symbols: OnceCell<Symbols>,
 }
 
 impl<'a> Source<'a> {
     /// Reads one entry by itself, unless it is no source file, header or library.
     pub fn read(entry: &'a Entry) -> Option<Source<'a>> {
-        if is_source(entry) { Some(Source::new(entry, 0, text_of(entry))) } else { None }
+        if !is_source(entry) {
+            return None;
+        }
+        let mut source = Source::new(entry, 0, Ok(String::new()));
+        source.text = source.load();
+        Some(source)
     }
 
     /// The sources among `entries`, in their order.
@@ -58,7 +68,7 @@ impl<'a> Source<'a> {
             if bytes_read >= limit {
                 break;
             }
-            source.text = text_of(source.entry);
+            source.text = source.load();
             bytes_read += source.text().len() as u64;
         }
         sources
@@ -70,9 +80,27 @@ impl<'a> Source<'a> {
             place,
             language: language_of(&entry.name),
             text,
-            may_be_an_answer: OnceCell::new(),
+            notebook: None,
+            defined: RefCell::default(),
             symbols: OnceCell::new(),
         }
+    }
+
+    /// Reads the file, and gives its text.
+    fn load(&mut self) -> Result<String, Obstacle> {
+        if self.is_library() {
+            return Ok(String::new());
+        }
+        if is_notebook(&self.entry.name) {
+            let (script, notebook) = Notebook::read(&self.entry.read(MAX_NOTEBOOK)?)?;
+            self.notebook = Some(notebook);
+            return Ok(script);
+        }
+        let bytes = self.entry.read(MAX_SOURCE_FILE)?;
+        Ok(match self.language {
+            Some(language) => language.decode(&bytes),
+            None => text::decode(&bytes),
+        })
     }
 
     /// The file's text, which is empty if the file was not read.
@@ -82,7 +110,7 @@ impl<'a> Source<'a> {
 
     /// Whether the file is a prebuilt library.
     pub fn is_library(&self) -> bool {
-        is_library(self.entry)
+        self.language.is_some_and(|language| !language.is_source())
     }
 
     /// The limit that kept the file from being read, if one did.
@@ -93,13 +121,37 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Whether the file defines `solve`, or nothing shows that it does not. A header is never an answer.
-    pub fn may_be_an_answer(&self) -> bool {
+    /// Whether the file's text shows that it defines a case's function. A header defines none.
+    pub fn defines(&self, function: &str) -> bool {
         let Some(language) = self.language else { return false };
-        *self.may_be_an_answer.get_or_init(|| {
-            self.text.is_err()
-                || language::of(language).may_be_an_answer(self.text(), crate::value::DEFAULT_ENTRY)
-        })
+        if !self.text().contains(function) {
+            return false;
+        }
+        let mut defined = self.defined.borrow_mut();
+        *defined
+            .entry(function.to_owned())
+            .or_insert_with(|| language::of(language).may_be_an_answer(self.text(), function))
+    }
+
+    /// Whether the file defines a case's function, or has no text to show that it does not.
+    pub fn may_define(&self, function: &str) -> bool {
+        self.defines(function)
+            || self.is_library()
+            || (self.language.is_some() && self.text.is_err())
+    }
+
+    /// The names of the functions that the file defines.
+    pub fn functions(&self) -> Vec<&str> {
+        let Some(language) = self.language else { return Vec::new() };
+        language::functions(language, self.text())
+    }
+
+    /// Whether the file has just this source code, which a notebook may have spread over its cells.
+    pub fn has_the_code_of(&self, code: &str) -> bool {
+        match &self.notebook {
+            Some(notebook) => notebook.has_the_code_of(code),
+            None => self.text().trim() == code.trim(),
+        }
     }
 
     /// The names by which the file is linked with other files, as `linker`'s language reads them.
@@ -110,17 +162,6 @@ impl<'a> Source<'a> {
 
 fn is_source(entry: &Entry) -> bool {
     !entry.is_ignored() && (language_of(&entry.name).is_some() || is_header(&entry.name))
-}
-
-fn is_library(entry: &Entry) -> bool {
-    language_of(&entry.name).is_some_and(|language| !language.is_source())
-}
-
-fn text_of(entry: &Entry) -> Result<String, Obstacle> {
-    if is_library(entry) {
-        return Ok(String::new());
-    }
-    entry.read(MAX_SOURCE_FILE).map(|bytes| text::decode(&bytes))
 }
 
 #[cfg(test)]

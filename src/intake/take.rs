@@ -1,5 +1,7 @@
 //! Making an answer of the file that was chosen: its code, its helpers, and what limits left out.
 
+use std::collections::HashMap;
+
 use super::bundle::Bundle;
 use super::chosen::{ChosenAnswer, blocked_answer};
 use super::decision::FileDecision;
@@ -17,7 +19,7 @@ use crate::suite::Case;
 /// A decision is added for each file that goes into the answer, and for each helper that is refused.
 pub fn take_answer<'a>(
     chosen: &'a Source<'a>,
-    case: &Case,
+    case: &'a Case,
     bundle: &Bundle,
     sources: &'a [Source<'a>],
     decisions: &mut Vec<FileDecision>,
@@ -26,23 +28,43 @@ pub fn take_answer<'a>(
         Some(language) if language.is_source() && chosen.text.is_ok() => language,
         _ => return take_unread(chosen, case, bundle, decisions),
     };
-    let assembly = assemble(chosen, language, sources);
+    let assembly = assemble(chosen, language, case, sources);
     let main = assembly.used[0];
     decisions.push(decide_on_main_file(main, case));
     for helper in &assembly.used[1..] {
         let why = format!("a helper for {}", case.id);
         decisions.push(FileDecision::on(helper, Handling::Graded, why));
     }
-    for refused in &assembly.refused {
-        let why = format!("it was left out of {}: {}", case.id, refused.limit.why);
-        decisions.push(FileDecision::on(refused.source, Handling::NeedsAPerson, why));
-    }
+    decide_on_refused(&assembly.refused, case, decisions);
 
     let mut answer = ChosenAnswer::new(bundle, case, Answer::Code(assembly.code));
     answer.submission.file = Some(main.entry.name.clone());
     answer.submission.late = assembly.used.iter().any(|source| source.entry.late);
     answer.submission.left_out = all_left_out(&assembly.refused, bundle, sources).into();
+    if let Some(notebook) = &main.notebook {
+        answer.submission.cells = notebook.cells.as_slice().into();
+        answer.submission.notes.clone_from(&notebook.notes);
+    }
     answer
+}
+
+/// Decides on the helpers that limits kept out. A person is told of each limit once.
+fn decide_on_refused(refused: &[RefusedHelper], case: &Case, decisions: &mut Vec<FileDecision>) {
+    let mut untold: HashMap<&str, usize> = HashMap::new();
+    for helper in refused {
+        *untold.entry(&helper.limit.why).or_default() += 1;
+    }
+    for RefusedHelper { source, limit } in refused {
+        let why = format!("it was left out of {}: {}", case.id, limit.why);
+        decisions.push(match untold.remove(limit.why.as_str()) {
+            None => FileDecision::on(source, Handling::Ignored, why),
+            Some(1) => FileDecision::on(source, Handling::NeedsAPerson, why),
+            Some(all) => {
+                let why = format!("{why}. That left out {all} files in all");
+                FileDecision::on(source, Handling::NeedsAPerson, why)
+            }
+        });
+    }
 }
 
 /// Takes a file that has no text: a library, which is read later, or a file that cannot be read.

@@ -3,6 +3,7 @@
 use std::fs;
 
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::json;
 
 use super::download::Claim;
 use super::entry::{Content, Entry};
@@ -35,6 +36,13 @@ pub fn suite(ids: &[&str]) -> Suite {
 /// An entry that holds `text`.
 pub fn file(name: &str, text: &str) -> Entry {
     Entry::new(name.to_owned(), Spool::default().keep(text.as_bytes()).unwrap())
+}
+
+/// The JSON of a notebook that has these code cells.
+pub fn notebook(cells: &[&str]) -> String {
+    let cells: Vec<_> =
+        cells.iter().map(|source| json!({"cell_type": "code", "source": source})).collect();
+    json!({"cells": cells}).to_string()
 }
 
 /// Entries that have these names and nothing to read.

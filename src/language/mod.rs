@@ -23,5 +23,5 @@ pub use prebuilt::why_unloadable;
 pub use support::{
     BuildTools, Diagnostics, HelperSearch, LanguageSupport, SolverSource, SourceFile, Symbols,
 };
-pub use table::{is_import_line, likeliest, of};
+pub use table::{functions, is_import_line, likeliest, of};
 pub use toolchains::Toolchains;

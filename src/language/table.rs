@@ -1,5 +1,7 @@
 //! The table of languages, and the questions that are put to all of them.
 
+use std::collections::HashSet;
+
 use super::c::{self, C, CPP};
 use super::prebuilt::Prebuilt;
 use super::python::Python;
@@ -40,6 +42,19 @@ pub fn likeliest(
         return Some(Language::Cpp);
     }
     Some(guess)
+}
+
+/// The names that a text defines and that look like functions, rather than variables or types.
+pub fn functions(language: Language, text: &str) -> Vec<&str> {
+    let mut before_brackets = HashSet::new();
+    for (at, _) in text.match_indices(['(', '<']) {
+        let mut backwards =
+            text[..at].trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_');
+        before_brackets.extend(backwards.next());
+    }
+    let mut names: Vec<&str> = of(language).definitions(text).into_iter().collect();
+    names.retain(|name| !name.is_empty() && before_brackets.contains(name));
+    names
 }
 
 /// Whether a line does nothing but bring in a library, in any language.

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::collector::Collector;
-use super::credit;
 use super::detail::Detail;
 use super::graded::Graded;
 use super::record::Record;
+use super::{broken_cells, credit};
 use crate::engine::{Engine, Evaluated};
 use crate::error::{Error, MachineError};
 use crate::judge::{Evaluation, Selection, Verification};
@@ -95,7 +95,8 @@ impl Grader<'_> {
     }
 
     /// Makes the record of a submission that has been through the engine.
-    fn make_record(&self, verification: &Verification, evaluated: Evaluated) -> Graded {
+    fn make_record(&self, verification: &Verification, mut evaluated: Evaluated) -> Graded {
+        broken_cells::skip(self.engine, verification.case, self.selection, &mut evaluated);
         let Evaluated { submission, evaluation } = evaluated;
         let evaluation = match evaluation {
             Some(outcome) => scorable(outcome, verification),

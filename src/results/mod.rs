@@ -5,6 +5,7 @@
 //! from that, so that a report has only to render them. A [`Folder`] stores the run.
 
 mod attention;
+mod broken_cells;
 pub mod cohort;
 mod collector;
 pub mod comparison;

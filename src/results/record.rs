@@ -89,7 +89,7 @@ impl Record {
             matches: None,
             message: text::inert(message).into_owned(),
             hint: None,
-            notes: Vec::new(),
+            notes: submission.notes.iter().map(|note| text::inert_line(note)).collect(),
             needs_a_person: Vec::new(),
             near_miss: false,
             hidden_only: false,

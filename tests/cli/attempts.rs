@@ -49,6 +49,19 @@ fn nobody_is_asked_to_look_at_what_a_later_path_has_settled() {
 }
 
 #[test]
+fn a_later_report_or_starter_replaces_no_work_and_needs_nobody() {
+    let home = Home::scale();
+    home.write("first/ada/scale.py", RIGHT_PY);
+    home.write("first/ben/scale.py", RIGHT_PY);
+    home.write("second/ada/report.pdf", "");
+    home.write("second/ben/scale.c", wrong());
+    home.run("grade first second").exits(0);
+    assert_eq!(home.verdicts(), "ada:pass ben:pass");
+    assert!(list(&home.json("results/summary.json")["needs_a_person"]).is_empty());
+    assert!(home.read("results/files.csv").contains("no work on scale, so the attempt in first"));
+}
+
+#[test]
 fn shards_merge_and_a_models_repeats_stay_samples() {
     let home = Home::scale();
     home.write("first/ada/scale.py", WRONG_PY);

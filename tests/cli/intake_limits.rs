@@ -81,8 +81,8 @@ fn a_file_that_is_too_large_matters_only_if_the_answer_needs_it() {
 #[test]
 fn the_limits_on_helpers_and_folders_are_named() {
     let home = Home::scale();
-    let imports: String = (0..501).map(|i| format!("import m{i}\n")).collect();
-    (0..501).for_each(|i| home.write(&format!("submissions/many/m{i}.py"), ""));
+    let imports: String = (0..510).map(|i| format!("import m{i}\n")).collect();
+    (0..510).for_each(|i| home.write(&format!("submissions/many/m{i}.py"), ""));
     home.write("submissions/many/solve.py", imports + RIGHT_PY);
     home.write(&format!("submissions/deep/{}solve.py", "v1.0/".repeat(30)), RIGHT_PY);
     let long = "m".repeat(300);
@@ -90,7 +90,7 @@ fn the_limits_on_helpers_and_folders_are_named() {
         "submissions/long/hw.zip",
         zip(&[("solve.py", importing(&long)), (&format!("{long}.py"), "one = 1\n".to_owned())]),
     );
-    home.run("grade").exits(0);
+    home.run("grade").exits(0).says("Needs a person (3)").says("10 files in all");
     assert_named(&home, "many", "limit of 500 helpers");
     assert_named(&home, "deep", "limit of 24 nested folders");
     assert_named(&home, "long", "255 in a name");

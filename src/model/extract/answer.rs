@@ -1,8 +1,8 @@
 //! Choosing the block of a reply that is the model's answer.
 //!
 //! A reply often quotes the broken code first and ends with a usage example, so neither the first,
-//! the longest nor the last block is safe. The answer is the last block that defines `solve` and is
-//! no mere copy of the broken code. [`BlockRank`] has the whole rule.
+//! the longest nor the last block is safe. The answer is the last block that defines the case's
+//! function and is no mere copy of the broken code. [`BlockRank`] has the whole rule.
 
 use super::blocks::{Fencing, ReplyBlock, split_into_blocks};
 use super::helpers::with_helpers;
@@ -11,6 +11,8 @@ use crate::code::{Code, Language};
 use crate::files::MIB;
 use crate::language::{self, words};
 use crate::text;
+use crate::value::DEFAULT_ENTRY;
+use crate::verdict::lacks_function;
 
 /// The answer in a reply.
 #[derive(Debug)]
@@ -52,7 +54,7 @@ pub struct NoCode {
     pub cut_off: bool,
 }
 
-/// A block that defines `solve`.
+/// A block that defines the function.
 struct SolverBlock<'a> {
     block: &'a ReplyBlock,
     language: Language,
@@ -67,25 +69,31 @@ struct BlockRank {
     /// It is not a diff, an outline or code that stops short.
     is_complete: bool,
     is_fenced: bool,
-    /// Its place among the blocks that define `solve`, from 1.
+    /// Its place among the blocks that define the function, from 1.
     place: usize,
 }
 
-/// The answer in a model's reply.
+/// The answer in a model's reply, for a case whose function is named `entry`.
 ///
 /// If a language was `asked` for, code in any other is no answer. `starters` are the sources of
 /// the case's broken code, in every language.
 pub fn find_code(
     reply: &str,
+    entry: &str,
     asked: Option<Language>,
     starters: &[&str],
 ) -> Result<FoundCode, NoCode> {
     let reply = text::decode(reply.as_bytes());
     let spoken = spoken_part(&reply);
     let blocks = split_into_blocks(spoken.text);
-    let solvers = solver_blocks(&blocks, asked);
-    let Some(&SolverBlock { block, language }) = choose(&solvers, asked, starters) else {
-        let why = why_no_answer(spoken.text, &solvers, asked);
+    let solvers = solver_blocks(&blocks, entry, asked);
+    let Some(&SolverBlock { block, language }) = choose(&solvers, entry, asked, starters) else {
+        let why = match (solvers.last(), asked) {
+            (Some(last), Some(asked)) => {
+                format!("the reply defines {entry} in {}, but {asked} was asked for", last.language)
+            }
+            _ => why_no_function(spoken.text, &blocks, entry, asked),
+        };
         tracing::debug!(why, ends_in_reasoning = spoken.ends_in_reasoning, "chose no block");
         return Err(NoCode { why, cut_off: spoken.ends_in_reasoning });
     };
@@ -100,7 +108,9 @@ pub fn find_code(
     let source = match extraction {
         Extraction::Whole => spoken.text.to_owned(),
         Extraction::Unfenced => block.text.clone(),
-        Extraction::Fence | Extraction::OpenFence => with_helpers(&block.text, language, &blocks),
+        Extraction::Fence | Extraction::OpenFence => {
+            with_helpers(&block.text, entry, language, &blocks)
+        }
     };
     if source.len() as u64 > language.size_limit() {
         let why = format!("the code is over the size limit of {} MiB", language.size_limit() / MIB);
@@ -115,19 +125,26 @@ pub fn code_blocks(reply: &str) -> Vec<String> {
     let mut blocks = split_into_blocks(spoken_part(&reply).text);
     blocks.retain(|block| {
         block.fencing != Fencing::Unfenced
-            || language::likeliest(&block.text, crate::value::DEFAULT_ENTRY, None, block.tag)
-                .is_some()
+            || Language::SOURCE.into_iter().any(|language| may_be_an_answer(block, language))
     });
     blocks.into_iter().map(|block| block.text).collect()
 }
 
-/// The blocks that define `solve` in any language, in order.
-fn solver_blocks(blocks: &[ReplyBlock], asked: Option<Language>) -> Vec<SolverBlock<'_>> {
+/// Whether a block defines a function that some case could ask for.
+fn may_be_an_answer(block: &ReplyBlock, language: Language) -> bool {
+    language::of(language).defines(&block.text, DEFAULT_ENTRY)
+        || !language::functions(language, &block.text).is_empty()
+}
+
+/// The blocks that define the function `entry` in any language, in order.
+fn solver_blocks<'a>(
+    blocks: &'a [ReplyBlock],
+    entry: &str,
+    asked: Option<Language>,
+) -> Vec<SolverBlock<'a>> {
     let mut solvers = Vec::new();
     for block in blocks {
-        if let Some(language) =
-            language::likeliest(&block.text, crate::value::DEFAULT_ENTRY, asked, block.tag)
-        {
+        if let Some(language) = language::likeliest(&block.text, entry, asked, block.tag) {
             solvers.push(SolverBlock { block, language });
         }
     }
@@ -137,6 +154,7 @@ fn solver_blocks(blocks: &[ReplyBlock], asked: Option<Language>) -> Vec<SolverBl
 /// The block of the greatest rank, among those in the language that was asked for.
 fn choose<'a>(
     solvers: &'a [SolverBlock<'a>],
+    entry: &str,
     asked: Option<Language>,
     starters: &[&str],
 ) -> Option<&'a SolverBlock<'a>> {
@@ -144,11 +162,15 @@ fn choose<'a>(
     for (place, solver) in (1..).zip(solvers) {
         let language = solver.language;
         if asked.is_some_and(|asked| asked != language) {
-            tracing::debug!(place, ?language, "a block defines solve, but in another language");
+            tracing::debug!(
+                place,
+                ?language,
+                "a block defines the function, but in another language"
+            );
             continue;
         }
-        let rank = solver.rank(place, starters);
-        tracing::debug!(?language, ?rank, "a block defines solve");
+        let rank = solver.rank(place, entry, starters);
+        tracing::debug!(?language, ?rank, "a block defines the function");
         ranks.push(rank);
     }
     let best = ranks.into_iter().max()?;
@@ -157,7 +179,7 @@ fn choose<'a>(
 }
 
 impl SolverBlock<'_> {
-    fn rank(&self, place: usize, starters: &[&str]) -> BlockRank {
+    fn rank(&self, place: usize, entry: &str, starters: &[&str]) -> BlockRank {
         let support = language::of(self.language);
         let text = &self.block.text;
         // A model that quotes the broken code may change its comments and its layout.
@@ -165,23 +187,36 @@ impl SolverBlock<'_> {
         let is_a_copy = starters.iter().any(|starter| support.essence(starter).contains(&essence));
         BlockRank {
             is_new: !is_a_copy,
-            is_complete: !self.block.is_diff
-                && !support.is_incomplete(text, crate::value::DEFAULT_ENTRY),
+            is_complete: !self.block.is_diff && !support.is_incomplete(text, entry),
             is_fenced: self.block.fencing != Fencing::Unfenced,
             place,
         }
     }
 }
 
-/// Why no block was chosen. Any `solvers` are in a language that was not asked for.
-fn why_no_answer(reply: &str, solvers: &[SolverBlock], asked: Option<Language>) -> String {
-    if let (Some(last), Some(asked)) = (solvers.last(), asked) {
-        return format!("the reply defines solve in {}, but {asked} was asked for", last.language);
-    }
+/// What to say of a reply in which no block defines the function.
+fn why_no_function(
+    reply: &str,
+    blocks: &[ReplyBlock],
+    entry: &str,
+    asked: Option<Language>,
+) -> String {
     if is_a_bare_body(reply) {
-        return "this is a bare body; the sample must define the whole of solve".to_owned();
+        return format!("this is a bare body; the sample must define the whole of {entry}");
     }
-    "the reply has no code that defines solve".to_owned()
+    let mut functions = Vec::new();
+    for block in blocks {
+        for language in Language::SOURCE {
+            if block.tag.or(asked).is_none_or(|known| known == language) {
+                functions.extend(language::functions(language, &block.text));
+            }
+        }
+    }
+    functions.retain(|&name| name != "main");
+    if functions.is_empty() {
+        return format!("the reply has no code that defines {entry}");
+    }
+    lacks_function(entry, functions)
 }
 
 /// Whether a reply is the inside of a function, as a human-eval completion is.
@@ -204,7 +239,7 @@ mod tests {
     }
 
     fn answer(reply: &str) -> String {
-        find_code(reply, None, &[BROKEN]).unwrap().code.source().to_owned()
+        find_code(reply, "solve", None, &[BROKEN]).unwrap().code.source().to_owned()
     }
 
     #[test]
@@ -216,7 +251,7 @@ mod tests {
             (fenced(FIXED).replace('\n', "\r\n"), "fence"),
             (format!("```python\n{FIXED}"), "open_fence"),
         ] {
-            let found = find_code(&reply, None, &[]).unwrap();
+            let found = find_code(&reply, "solve", None, &[]).unwrap();
             assert_eq!((found.extraction.name(), found.code.source()), (name, FIXED));
         }
     }
@@ -231,6 +266,16 @@ mod tests {
     }
 
     #[test]
+    fn the_answer_is_the_block_with_the_cases_own_function() {
+        let helper = "def keep(seen, x):  # add one\n    seen.add(x)\n";
+        let own = "def add(x):\n    return keep(set(), x)\n";
+        let reply = [helper, own, FIXED, "print(add(1))\n"].map(fenced).concat();
+        let found = find_code(&reply, "add", None, &[]).unwrap();
+        assert_eq!(found.code.source(), format!("{helper}\n{own}"));
+        assert_eq!(code_blocks(own).len(), 1);
+    }
+
+    #[test]
     fn the_broken_code_is_the_answer_if_nothing_else_is() {
         assert_eq!(answer(&fenced(BROKEN)), BROKEN);
     }
@@ -239,15 +284,20 @@ mod tests {
     fn a_reply_without_an_answer_says_why() {
         let huge = format!("def solve(): return '{}'", "a".repeat(2 * MIB as usize));
         for (reply, asked, why) in [
+            (
+                "def f(): pass\ndef solv(x): pass",
+                None,
+                "there is no function named solve; the nearest is solv",
+            ),
             ("I cannot.", None, "the reply has no code that defines solve"),
             ("    return 2 * x", None, "this is a bare body; the sample must define the whole"),
             (FIXED, Some(Language::Rust), "the reply defines solve in Python, but Rust was asked"),
             (&huge, None, "the code is over the size limit of 2 MiB"),
         ] {
-            let no_code = find_code(reply, asked, &[]).unwrap_err();
+            let no_code = find_code(reply, "solve", asked, &[]).unwrap_err();
             assert!(no_code.why.starts_with(why) && !no_code.cut_off, "{no_code:?}");
         }
-        assert!(find_code(&format!("<think>{FIXED}"), None, &[]).unwrap_err().cut_off);
+        assert!(find_code(&format!("<think>{FIXED}"), "solve", None, &[]).unwrap_err().cut_off);
     }
 
     #[test]

@@ -8,12 +8,20 @@ use crate::language::{self, words};
 const MOST_BLOCKS: usize = 8;
 
 /// The answer, after each block of the reply that holds only imports or that defines what it lacks.
-pub fn with_helpers(answer: &str, language: Language, blocks: &[ReplyBlock]) -> String {
+pub fn with_helpers(
+    answer: &str,
+    entry: &str,
+    language: Language,
+    blocks: &[ReplyBlock],
+) -> String {
     let mut source = answer.to_owned();
     let last_first = blocks.iter().rev().filter(|block| is_whole_code_in(block, language));
     for block in last_first.take(MOST_BLOCKS) {
-        // A block that so much as mentions solve is a draft or an example.
-        if words(&block.text).any(|word| word == "solve") {
+        // A block that defines, imports or calls the function is a draft or an example.
+        if language::of(language).defines(&block.text, entry)
+            || imports(&block.text, entry)
+            || calls(&block.text, entry)
+        {
             continue;
         }
         if has_only_imports(&block.text) || supplies_a_name(&block.text, &source, language) {
@@ -32,6 +40,24 @@ fn is_whole_code_in(block: &ReplyBlock, language: Language) -> bool {
     block.fencing == Fencing::Closed
         && !block.is_diff
         && block.tag.is_none_or(|tag| tag == language)
+}
+
+/// Whether the text imports `function`, as a test of the answer would.
+fn imports(text: &str, function: &str) -> bool {
+    text.lines()
+        .any(|line| language::is_import_line(line) && words(line).any(|word| word == function))
+}
+
+/// Whether the text calls `function`. A method of that name, as in `seen.add(x)`, is another's.
+fn calls(text: &str, function: &str) -> bool {
+    for (at, _) in text.match_indices(&format!("{function}(")) {
+        let before = &text[..at];
+        let is_another = before.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.');
+        if !is_another || before.ends_with("Solution().") {
+            return true;
+        }
+    }
+    false
 }
 
 fn has_only_imports(text: &str) -> bool {
@@ -64,7 +90,7 @@ mod tests {
     /// What is put before the answer, out of these Python blocks.
     fn added(blocks: &[&str]) -> String {
         let reply: String = blocks.iter().map(|code| format!("```python\n{code}\n```\n")).collect();
-        let source = with_helpers(ANSWER, Language::Python, &split_into_blocks(&reply));
+        let source = with_helpers(ANSWER, "solve", Language::Python, &split_into_blocks(&reply));
         source.strip_suffix(ANSWER).unwrap().to_owned()
     }
 

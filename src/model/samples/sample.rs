@@ -37,14 +37,15 @@ impl Sample<'_> {
 /// The answer in a reply's text. `reply` is told how the code was found, or that it was cut off.
 fn answer_in(text: &str, case: &Case, reply: &mut ReplyInfo) -> Answer {
     let starters: Vec<&str> = case.starters().map(Code::source).collect();
-    match extract::find_code(text, reply.asked_language, &starters) {
+    let entry = &case.contract.signature.entry;
+    match extract::find_code(text, entry, reply.asked_language, &starters) {
         Ok(found) => {
             reply.extraction = Some(found.extraction.name().to_owned());
             Answer::Code(found.code)
         }
         Err(no_code) if no_code.cut_off || reply.cut_off => {
             reply.cut_off = true;
-            Answer::Invalid("the reply was cut off before it defined solve".to_owned())
+            Answer::Invalid(format!("the reply was cut off before it defined {entry}"))
         }
         Err(no_code) => Answer::Invalid(no_code.why),
     }

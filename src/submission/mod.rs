@@ -1,9 +1,12 @@
 //! What one submitter handed in for one case.
 
+pub mod cells;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::cells::Cell;
 use crate::code::{Code, Language};
 use crate::text;
 
@@ -36,6 +39,10 @@ pub struct Submission {
     pub answer: Answer,
     /// The submitter's files that a limit kept out of the answer.
     pub left_out: Arc<[LeftOut]>,
+    /// Where a notebook's cells are in the code. Any other answer has none.
+    pub cells: Arc<[Cell]>,
+    /// Sentences for the submitter, on which file was chosen and what was skipped in it.
+    pub notes: Vec<String>,
 }
 
 /// A file, a folder or an archive that is over one of the grader's limits.
@@ -85,6 +92,8 @@ impl Submission {
             reply: None,
             answer,
             left_out: Arc::default(),
+            cells: Arc::default(),
+            notes: Vec::new(),
         }
     }
 
@@ -97,13 +106,14 @@ impl Submission {
 
     /// Puts a message from a compiler or a runtime in terms of the files that were handed in.
     ///
-    /// The answer gets its own name. If the message complains of a file that a limit kept out,
-    /// that limit is added, since the submitter did hand that file in.
+    /// The answer gets its own name, and a notebook's lines their cells. If the message complains
+    /// of a file that a limit kept out, that limit is added, since the submitter did hand it in.
     pub fn with_own_file_name(&self, message: &str) -> String {
         let Answer::Code(code) = &self.answer else { return message.to_owned() };
         let unnamed = format!("solve.{}", code.language.extension());
         let own = self.file.as_deref().and_then(|path| path.rsplit('/').next());
-        let renamed = message.replace(&code.language.working_name(), own.unwrap_or(&unnamed));
+        let renamed = cells::by_cell(message, &self.cells)
+            .replace(&code.language.working_name(), own.unwrap_or(&unnamed));
         let Some(missed) = self.left_out.iter().find(|file| file.could_explain(message)) else {
             return renamed;
         };
