@@ -50,6 +50,13 @@ fn awkward_in_both() -> Vec<(&'static str, String)> {
     ] {
         all.push((verdict, solver(OPENING, before, value)));
     }
+    for (verdict, natural) in [
+        ("pass", "double solve(double x, int n) { return x * n * M_PI / M_PI; }"),
+        ("wrong", "double solve(double x, int n) { double s; s += x; return s * n; }"),
+        ("invalid", "double solve(double x) { return x; }"),
+    ] {
+        all.push((verdict, format!("{OPENING}{natural}\n")));
+    }
     all.push(("pass", solver(OPENING, "", RIGHT).replace("#include \"solve.h\"", "")));
     all
 }

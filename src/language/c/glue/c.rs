@@ -217,6 +217,10 @@ impl<'a> Statements<'a> {
             Type::F64 | Type::Bool => format!("(long double){from}"),
             Type::I64 => format!("MUTAGRADE_INTEGER_RESULT({from})"),
             Type::String | Type::Json => format!("MUTAGRADE_TEXT_RESULT({from})"),
+            // One named result needs no struct.
+            Type::Tuple(parts) if parts.len() == 1 && self.fields(written, 1).is_none() => {
+                return self.write(&parts[0], from, &format!("{to}._0"), written);
+            }
             Type::Tuple(parts) => {
                 for (at, field) in self.fields(written, parts.len())?.iter().enumerate() {
                     let from = format!("{from}.{}", field.name);

@@ -105,7 +105,11 @@ pub fn calls(signature: &Signature, callee: &Callee) -> Vec<String> {
         if is_template(definition) {
             pointers.push(template_pointer(signature, definition));
         } else {
-            pointers.push(overload_pointer(&path, definition));
+            // A method's parameters may be of types that only its class can name.
+            let count = definition.parameters.len();
+            let as_long = definitions.iter().filter(|other| other.parameters.len() == count);
+            let by_count = callee.is_method() && as_long.count() == 1;
+            pointers.push(overload_pointer(&path, definition, by_count));
         }
     }
     let is_plain = matches!(definitions[..], [only] if !is_template(only));
@@ -126,21 +130,26 @@ fn distance(signature: &Signature, definition: &Function) -> [usize; 3] {
     [definition.parameters.len().abs_diff(signature.args.len()), of_another_kind, narrow]
 }
 
-/// Defines `mutagrade_pointer` as the overload that has exactly this definition's parameters.
-fn overload_pointer(path: &str, definition: &Function) -> String {
-    let parameters: Vec<String> = definition.parameters.iter().map(|p| items::spell(p)).collect();
-    let parameters = parameters.join(", ");
-    let pick =
-        format!("auto mutagrade_pick(mutagrade_R (@*)({parameters})$) -> void (*)({parameters});");
-    let function = pick.replace(['@', '$'], "");
-    let method = pick.replace('@', "mutagrade_C::");
+/// Defines `mutagrade_pointer` as the overload that has this definition's parameters, or as many.
+fn overload_pointer(path: &str, definition: &Function, by_count: bool) -> String {
+    let mut parameters = Vec::new();
+    let mut deduced = "class mutagrade_R".to_owned();
+    for (at, parameter) in definition.parameters.iter().enumerate() {
+        if by_count {
+            parameters.push(format!("mutagrade_P{at}"));
+            deduced += &format!(", class mutagrade_P{at}");
+        } else {
+            parameters.push(items::spell(parameter));
+        }
+    }
+    let list = format!("({})", parameters.join(", "));
     format!(
-        "template <class mutagrade_R> {function}
-         template <class mutagrade_R, class mutagrade_C> {}
-         template <class mutagrade_R, class mutagrade_C> {}
-         using mutagrade_pointer = decltype(mutagrade_pick(&{path}));",
-        method.replace('$', ""),
-        method.replace('$', " const"),
+        "template <{deduced}> auto mutagrade_pick(mutagrade_R (*){list}) -> void (*){list};
+         template <{deduced}, class mutagrade_C>
+         auto mutagrade_pick(mutagrade_R (mutagrade_C::*){list}) -> void (*){list};
+         template <{deduced}, class mutagrade_C>
+         auto mutagrade_pick(mutagrade_R (mutagrade_C::*){list} const) -> void (*){list};
+         using mutagrade_pointer = decltype(mutagrade_pick(&{path}));"
     )
 }
 

@@ -18,10 +18,11 @@ int mutagrade_print(int, const char *, ...) noexcept __asm__("dprintf");
 int *mutagrade_errno() noexcept __asm__("__errno_location");
 
 static int mutagrade_report(const char *what) {
-    // The worker tells a failed allocation by errno.
-    int error = *mutagrade_errno();
     const char *mangled = mutagrade_exception_type()->name;
     if (*mangled == '*') mangled++;
+    // The worker tells a failed allocation by errno.
+    const int out_of_memory = 12;
+    int error = __builtin_strcmp(mangled, "St9bad_alloc") ? *mutagrade_errno() : out_of_memory;
     const char *name = mutagrade_demangle(mangled, nullptr, nullptr, nullptr);
     mutagrade_print(2, "uncaught exception %s%s%s\n", name ? name : mangled, *what ? ": " : "", what);
     *mutagrade_errno() = error;

@@ -16,10 +16,15 @@ static inline const char *mutagrade_copy_character(char character) {
     return mutagrade_copy_text(&character, 1);
 }
 
+static inline const char *mutagrade_copy_bytes(const unsigned char *text) {
+    return mutagrade_copy_string((const char *)text);
+}
+
 #define MUTAGRADE_TEXT_RESULT(value)           \
     _Generic(value,                            \
         char *: mutagrade_copy_string,         \
         const char *: mutagrade_copy_string,   \
+        unsigned char *: mutagrade_copy_bytes, \
         char: mutagrade_copy_character)(value)
 
 int mutagrade_entry(const {{ args }} *args, {{ result }} *out) {

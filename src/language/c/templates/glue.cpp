@@ -137,7 +137,9 @@ template <class... Parts> struct Tuple {
     }
     template <class T> static void write(const T &from, char *to) {
         Size end = 0;
-        if constexpr (is_sequence<T> && !is_string<T>) {
+        if constexpr (count == 1 && (!__is_class(T) || is_string<T>)) {
+            (write_value<Parts>(from, to), ...);
+        } else if constexpr (is_sequence<T> && !is_string<T>) {
             if (from.size() != count) {
                 return MUTAGRADE_MISFIT("the result has %zu items where the case wants %zu", (Size)from.size(), count);
             }
@@ -156,13 +158,44 @@ struct AbiList {
     Size length;
 };
 
+// An array that the last call was given.
+static struct Array {
+    void *items;
+    void (*destroy)(void *);
+    Array *next;
+} *arrays;
+
+static void destroy_arrays() {
+    while (Array *array = arrays) {
+        arrays = array->next;
+        array->destroy(array->items);
+        delete array;
+    }
+}
+
 // A set is a list in the C ABI, and a map is a list of pairs.
 template <class ItemKind> struct List {
     using Item = ItemKind;
     static constexpr Size size = sizeof(AbiList), alignment = 8;
+    // The array lasts until the next call, since a result in one of the ABI's structs may point into it.
+    template <class T> static T *read_array(AbiList list, const char *what) {
+        T *items = new T[list.length]();
+        arrays = new Array{items, [](void *array) { delete[] (T *)array; }, arrays};
+        for (Size i = 0; i < list.length; i++) read_value<Item>(list.items + i * Item::size, items[i], what);
+        return items;
+    }
     template <class T> requires(!is_string<T>) static void read(const char *from, T &to, const char *what) {
         const AbiList list = *(const AbiList *)from;
-        constexpr bool is_array = requires { to.fill(to[0]); };
+        if constexpr (requires { T::extent; }) {
+            to = T(read_array<typename T::value_type>(list, what), list.length);
+        } else {
+            read_container(list, to, what);
+        }
+    }
+    template <class T> static void read_container(AbiList list, T &to, const char *what) {
+        constexpr bool is_valarray = requires { to.cshift(1); };
+        constexpr bool is_array = is_valarray || requires { to.fill(to[0]); };
+        if constexpr (is_valarray) to.resize(list.length);
         if (is_array && list.length != to.size()) {
             return MUTAGRADE_MISFIT("%s has a list of %zu items, which does not fit an array of %zu", what, list.length, (Size)to.size());
         }
@@ -233,11 +266,7 @@ struct Call {
         if constexpr (is_list<Kind> && is_pointer<Plain<P>>) {
             const AbiList list = *(const AbiList *)from;
             using Item = Plain<decltype(*Plain<P>())>;
-            Owned<Item> array{new Item[list.length]()};
-            for (Size i = 0; i < list.length; i++) {
-                read_value<typename Kind::Item>(list.items + i * Kind::Item::size, array.items[i], what);
-            }
-            Plain<P> pointer = array.items;
+            Plain<P> pointer = Kind::template read_array<Item>(list, what);
             take_length(list.length, Types<Kinds...>(), Types<Rest...>(), static_cast<Ready &&>(ready)..., static_cast<P &&>(pointer));
         } else {
             Plain<P> value{};
@@ -264,6 +293,7 @@ static int run(const void *args, void *out) {
     {%- endfor %}
         nullptr};
     mutagrade_start_call();
+    destroy_arrays();
     Call call{(const char *)args, (char *)out, names};
     call.take(Types<{{ args }}>(), decltype(mutagrade_glue::parameters_of(mutagrade_pointer()))());
     return mutagrade_status(out);
