@@ -164,6 +164,10 @@ impl<'a> Item<'a> {
         let head = &self.tokens[..body];
         let name = name_place(head)?;
         let mut prefix = &head[..name];
+        // A block of a model's reply may be in another language.
+        if matches!(prefix, [.., "fn" | "def"]) {
+            return None;
+        }
         let mut scope = self.scope.clone();
         while let [before @ .., qualifier, ":", ":"] = prefix {
             scope.insert(self.scope.len(), qualifier);

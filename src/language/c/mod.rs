@@ -183,3 +183,22 @@ impl LanguageSupport for CFamily {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_entry_is_defined_in_each_form_and_not_by_another_language() {
+        for (text, defines) in [
+            ("class Solution { public: auto f(int n) const -> int { return n; } };", true),
+            ("int mine(int n) { return n; }\n#define f mine", true),
+            ("int32_t solve(const solve_args *a, solve_result *out) { return 0; }", true),
+            ("int f(int n);\nint solve(int n) { return f(n); }", false),
+            ("fn f(n: i64) -> i64 { n }", false),
+            ("def f(n):\n    return {n}", false),
+        ] {
+            assert_eq!(CPP.defines(text, "f"), defines, "{text}");
+        }
+    }
+}
