@@ -1,6 +1,5 @@
 //! What a build makes: code that a worker can load, and what the worker needs in order to load it.
 
-use std::ffi::OsString;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -125,5 +124,5 @@ pub struct ServerCommand {
     pub program: PathBuf,
     pub args: Vec<String>,
     /// Its whole environment, as names and values.
-    pub environment: Vec<(String, OsString)>,
+    pub environment: Vec<(String, String)>,
 }

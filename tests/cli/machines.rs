@@ -78,10 +78,12 @@ fn packages_on_pythonpath_import_and_nothing_else_there_opens() {
     home.write("../extra/marks.csv", "private");
     home.write("ones.py", "ONE = 1\n");
     home.write("reference/scale/fixed.py", RIGHT_PY);
-    let reads = |name: &str| format!("open({:?})\n{RIGHT_PY}", home.path(name));
+    let reads = |name: &str| {
+        format!("def solve(x, n):\n    open({:?})\n    return x * n\n", home.path(name))
+    };
     for (submitter, source) in [
         ("ada", "from springs import product as solve\n".to_owned()),
-        ("ben", format!("import ones\n{RIGHT_PY}")),
+        ("ben", "import ones\ndef solve(x, n):\n    return ones.ONE * x * n\n".to_owned()),
         ("eve", "from fixed import solve\n".to_owned()),
         ("mal", reads("../extra/marks.csv")),
         ("ned", reads("reference/scale/fixed.py")),

@@ -1,6 +1,5 @@
 //! Finding out what a Python interpreter needs in order to run in the sandbox.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -40,6 +39,8 @@ struct Interpreter {
     /// Where Python itself is installed, if `prefix` is a virtual environment.
     base_prefix: PathBuf,
     has_ctypes: bool,
+    /// The name of each of [`WORKER_MODULES`], and its compiled code in hexadecimal.
+    modules: Vec<(String, String)>,
 }
 
 /// What decides which Python a pyenv shim stands for, and what a solver can import.
@@ -87,6 +88,7 @@ impl Interpreter {
     fn behind(program: &Path, suite: &Path) -> Result<Interpreter, String> {
         let mut command = Command::new(program);
         command.args(["-E", "-c", include_str!("templates/probe.py")]);
+        command.args(WORKER_MODULES.as_flattened());
         let printed = ask(command.current_dir(Path::new(".").join(suite)))?;
         let answer = printed.lines().find_map(|line| serde_json::from_str(line).ok());
         answer.ok_or(format!("{} does not answer as Python does", program.display()))
@@ -151,16 +153,12 @@ impl Interpreter {
         let args = ["-S", "-B", "-Xutf8", "-c", script, &settings.to_string()];
         ServerCommand {
             program: self.executable.clone(),
-            args: args
-                .iter()
-                .chain(WORKER_MODULES.as_flattened())
-                .map(|&arg| arg.to_owned())
-                .collect(),
+            args: args.map(str::to_owned).into(),
             environment: self.server_environment(),
         }
     }
 
-    fn server_environment(&self) -> Vec<(String, OsString)> {
+    fn server_environment(&self) -> Vec<(String, String)> {
         let variables = [
             ("PYTHONHASHSEED", "0"),
             ("HOME", "/nonexistent"),
@@ -175,14 +173,17 @@ impl Interpreter {
             ("OPENBLAS_NUM_THREADS", "1"),
             ("OMP_NUM_THREADS", "1"),
         ];
-        let mut environment: Vec<(String, OsString)> =
+        let mut environment: Vec<(String, String)> =
             variables.map(|(name, value)| (name.into(), value.into())).into();
+        for (name, code) in &self.modules {
+            environment.push((format!("_mutagrade_{name}"), code.clone()));
+        }
         // Some builds of Python find their own shared library only through this variable.
         let users = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
         if let Some(own) =
             std::env::split_paths(&users).find(|it| it.starts_with(&self.base_prefix))
         {
-            environment.push(("LD_LIBRARY_PATH".to_owned(), own.into()));
+            environment.push(("LD_LIBRARY_PATH".to_owned(), own.display().to_string()));
         }
         environment
     }

@@ -1,19 +1,22 @@
 """mutagrade's fork server for Python, and the worker that each fork becomes.
 
-The interpreter is given this file with `-c`, then its settings, and then the name and the source of
-each other module of this package. They must all run on Python 3.9.
+The interpreter is given this file with `-c`, and then its settings. The package's other modules, as
+`probe.py` compiled them, are in its environment, since Python is slow to read long arguments. They
+must all run on Python 3.9.
 """
 
 from __future__ import annotations
 
 import builtins
+import marshal
+import os
 import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
 PACKAGE = "_mutagrade"
-SOURCES = dict(zip(sys.argv[2::2], sys.argv[3::2]))
+COMPILED = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith(PACKAGE)}
 # The package's modules look builtins up here, where a submission's changes to them do not reach.
 BUILTINS = globals()["__builtins__"] = dict(vars(builtins))
 
@@ -31,9 +34,10 @@ class Importer:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        source = SOURCES.get(module.__name__.partition(".")[2], "")
-        vars(module)["__builtins__"] = BUILTINS
-        exec(compile(source, "<grader>", "exec", dont_inherit=True), vars(module))
+        code = COMPILED.get(module.__name__.replace(".", "_"))
+        if code is not None:
+            vars(module)["__builtins__"] = BUILTINS
+            exec(marshal.loads(bytes.fromhex(code)), vars(module))
 
 
 sys.meta_path.insert(0, Importer())

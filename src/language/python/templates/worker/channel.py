@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from os import _exit, read, write
 from struct import Struct
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .settings import SETTINGS
 
@@ -67,12 +67,17 @@ def tell(tag: bytes, text: str = "") -> None:
 
 def flush() -> None:
     """Sends on what the solver has printed, also through a wrapper of its own."""
-    for stream in (sys.stdout, sys.__stdout__):
-        try:
-            if stream is not None:
-                stream.flush()
-        except Exception:
-            continue  # The submission closed it, or put something else in its place.
+    stream, original = getattr(sys, "stdout", None), sys.__stdout__
+    flush_stream(stream)
+    if stream is not original:
+        flush_stream(original)
+
+
+def flush_stream(stream: Any) -> None:
+    try:
+        stream.flush()
+    except Exception:
+        return  # The submission closed it, or put something else in its place.
 
 
 def give_up(trouble: bytes, why: str = "") -> NoReturn:

@@ -19,7 +19,7 @@ from .channel import CODE, CRASH, IF_IT_FAILS, NEEDS_STEPS, RECURSIVE, UNPARSABL
 from .entry import SOLUTION, find, is_defined
 from .errors import describe
 from .settings import FILE
-from .sources import compiled, imported_packages, inner_code, is_lacking, lacks
+from .sources import calls_itself, compiled, imported_packages, inner_code, is_lacking, lacks
 from .surroundings import RECURSION_LIMIT, USUAL_RECURSION_LIMIT, State, cap_recursion
 
 # The package that the submitted file is in, if it has helpers.
@@ -109,19 +109,20 @@ def has_last_definition(code: CodeType, source: str, names: dict[str, Any], entr
     if f" {entry} = " in source:
         return False  # An alias in a block may not have been reached.
     name = entry if entry in names else SOLUTION
+    if source.count(f"def {name}") + source.count(f"class {name}") < 2:
+        return True
     found = [it for it in code.co_consts if type(it) is CodeType and it.co_name == name]
     return len(found) < 2 or getattr(names[name], "__code__", None) is found[-1]
 
 
 def may_lack_a_name(code: CodeType, source: str, names: dict[str, Any]) -> bool:
     """Whether a function may use a name that is defined in a block that did not run."""
-    unbound = {name for name in code.co_names if name not in names and name not in BUILTIN_NAMES}
-    # `co_names` also has the names of attributes.
-    return any(
-        f".{name}" not in source
-        for inner in inner_code(code)
-        for name in unbound.intersection(inner.co_names)
-    )
+    for name in code.co_names:
+        # `co_names` also has the names of attributes.
+        if name not in names and name not in BUILTIN_NAMES and f".{name}" not in source:
+            if any(name in inner.co_names for inner in inner_code(code)):
+                return True
+    return False
 
 
 def add_helpers(helpers: dict[str, str], folder: str, modules: Modules) -> None:
@@ -134,9 +135,10 @@ def add_helpers(helpers: dict[str, str], folder: str, modules: Modules) -> None:
 
 def tell_of_lacking_packages(sources: list[str]) -> None:
     """Goes by the source alone, so that nothing that is told can owe anything to a fixture."""
-    for package in sorted({name for source in sources for name in imported_packages(source)}):
-        if is_lacking(package):
-            tell(IF_IT_FAILS, lacks(package))
+    for source in sources:
+        for package in imported_packages(source):
+            if is_lacking(package):
+                tell(IF_IT_FAILS, lacks(package))
 
 
 def preload(modules: list[str]) -> None:
@@ -146,6 +148,16 @@ def preload(modules: list[str]) -> None:
             __import__(name)
         except Exception:
             continue  # The function will meet the error itself.
+
+
+def warm_up() -> None:
+    """Goes through the steps of loading that say nothing to the grader."""
+    code, source = compiled("import math\ndef f(x):\n    return [round(x, 6)]", "")
+    names: dict[str, Any] = {}
+    calls_itself(code)
+    tell_of_lacking_packages([source])
+    runs_whole(code, source, names, "f")
+    find(names, "f", 1)
 
 
 def load(entry: str, arguments: int, plan: dict[str, Any]) -> Callable[..., object]:
@@ -168,7 +180,7 @@ def load(entry: str, arguments: int, plan: dict[str, Any]) -> Callable[..., obje
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         give_up(UNPARSABLE, "".join(traceback.format_exception_only(type(error), error)))
     sources = [source, *helpers.values()]
-    if any(inner.co_name in inner.co_names + inner.co_freevars for inner in inner_code(code)):
+    if calls_itself(code):
         tell(RECURSIVE)
     if plan.get("caps_recursion"):
         is_raised = any("setrecursionlimit" in text for text in sources)

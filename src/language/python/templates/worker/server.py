@@ -23,7 +23,7 @@ from typing import Any, Callable, NoReturn
 from . import surroundings
 from .channel import CRASH, SLOW, U32, flush, give_up, notify, requests, send
 from .errors import class_names, describe
-from .loading import load
+from .loading import load, warm_up
 from .settings import FILE, SETTINGS
 from .values import HEAD, decoder, encode
 
@@ -161,7 +161,7 @@ def prepare() -> None:
     sys.path[:] = SETTINGS["path"]
     # First uses set up caches and tables. Done here, no worker pays for that in copied pages.
     for _ in range(20):
-        exec(compile("import math\ndef f(x):\n    return [round(x, 6)]", "", "exec"), {})
+        warm_up()
         encode([decoder(b"d")(bytes(14)), encode([1.0])])
     surroundings.install()
     gc.freeze()

@@ -24,7 +24,7 @@ def note(file: str, line: int, what: str) -> None:
 def quoted(text: str) -> str:
     """The start of a line of code, for a note."""
     text = text.strip()
-    return f"`{text}`" if len(text) <= 60 else f"`{text[:59]}…`"
+    return f"`{text}`" if len(text) <= 60 else f"`{text[:57]}...`"
 
 
 def compiled(source: str, file: str) -> tuple[CodeType, str]:
@@ -32,7 +32,7 @@ def compiled(source: str, file: str) -> tuple[CodeType, str]:
 
     The file is on no disk, so its lines are put where a traceback finds them.
     """
-    linecache.cache[file] = (len(source), None, [f"{line}\n" for line in source.split("\n")], file)
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     for _ in range(MOST_MAGICS):
         try:
             return compile(source, file, "exec", dont_inherit=True), source
@@ -66,13 +66,22 @@ def inner_code(code: CodeType) -> Iterator[CodeType]:
             yield from inner_code(constant)
 
 
+def calls_itself(code: CodeType) -> bool:
+    """Whether any function in some code has its own name in it."""
+    for inner in code.co_consts:
+        if type(inner) is CodeType:
+            if inner.co_name in inner.co_names + inner.co_freevars or calls_itself(inner):
+                return True
+    return False
+
+
 def imported_packages(source: str) -> Iterator[str]:
     """The package that each import statement names, wherever in the source it is."""
-    if "import" not in source:
-        return
-    for line in source.split("\n"):
-        if "import" not in line:
-            continue
+    source += "\n"
+    end = 0
+    while (found := source.find("import ", end)) >= 0:
+        end = source.index("\n", found)
+        line = source[source.rfind("\n", 0, found) + 1 : end]
         for statement in line.partition("#")[0].replace(":", ";").split(";"):
             words = statement.split()
             if words[:1] == ["from"] and words[2:3] == ["import"]:
@@ -96,4 +105,4 @@ def is_lacking(package: str) -> bool:
 
 def lacks(package: str) -> str:
     """What a person is told of a package that is lacking."""
-    return f"it imports {package}, which this machine lacks; install that and grade again"
+    return f"it imports {package}, which this machine lacks; if that is a package, install it"
