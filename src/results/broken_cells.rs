@@ -36,8 +36,8 @@ pub fn skip(engine: &Engine, case: &Case, selection: Selection, evaluated: &mut 
             return;
         }
         tracing::debug!(cell = cell.number, "skipped a cell that has a syntax error");
-        let place = cell.place_of(line);
-        let note = format!("Cell {} was skipped: it has a syntax error ({place}).", cell.number);
+        let (number, line) = (cell.number, cell.own_line(line));
+        let note = format!("Cell {number} was skipped: its line {line} has a syntax error.");
         code = without(&code, cell);
         submission.notes.push(note);
         *evaluation = Some(engine.evaluate(&fixtures, &code));

@@ -18,9 +18,13 @@ pub struct Cell {
 impl Cell {
     /// One of the script's lines as the notebook's author knows it, such as `cell 3, line 2`.
     pub fn place_of(&self, line: usize) -> String {
+        format!("cell {}, line {}", self.number, self.own_line(line))
+    }
+
+    /// The number, within the cell, of one of the script's lines.
+    pub fn own_line(&self, line: usize) -> usize {
         // Python finds that a cell stops short only on the line that ends the cell.
-        let own_line = (line + 1 - self.lines.start).min(self.lines.len() - 1);
-        format!("cell {}, line {own_line}", self.number)
+        (line + 1 - self.lines.start).min(self.lines.len() - 1)
     }
 }
 

@@ -47,6 +47,14 @@ fn a_notebook_is_graded_as_jupyter_would_run_it() {
         ),
         ("input", notebook(&["x = 1\nn = int(input())", RIGHT_PY])),
         ("images", notebook(&[RIGHT_PY]).replace("\"outputs\":[]", &image)),
+        (
+            "exits",
+            notebook(&[
+                WRONG_PY,
+                "import sys\nsys.exit()\nZERO = 1",
+                "def solve(x, n): return x * n + globals().get('ZERO', 0)",
+            ]),
+        ),
         ("future", notebook(&["x = 1", future])),
         (
             "typos",
@@ -71,13 +79,13 @@ fn a_notebook_is_graded_as_jupyter_would_run_it() {
     home.run("grade").exits(0);
     assert_eq!(
         home.verdicts(),
-        "cut:invalid future:pass images:pass input:pass julia:invalid magics:pass raises:crash \
-         stale:compile_error typos:pass"
+        "cut:invalid exits:pass future:pass images:pass input:pass julia:invalid magics:pass \
+         raises:crash stale:compile_error typos:pass"
     );
     for (submitter, field, part) in [
         ("magics", "notes", "Cell 2, line 2 was skipped: only Jupyter can run `!pip install x`"),
         ("input", "notes", "lab.ipynb, cell 2, line 2: "),
-        ("typos", "notes", "Cell 6 was skipped: it has a syntax error"),
+        ("typos", "notes", "Cell 6 was skipped: its line 1 has a syntax error"),
         ("stale", "message", "lab.ipynb\\\", cell 3, line 2"),
         ("cut", "message", "lab.ipynb cannot be graded: the notebook is damaged"),
         ("julia", "message", "the notebook is in julia"),

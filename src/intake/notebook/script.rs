@@ -45,7 +45,7 @@ impl Notebook {
         let Script { lines, mut notebook } = script;
         if notebook.notes.len() > MOST_NOTES + 1 {
             let more = notebook.notes.split_off(MOST_NOTES).len();
-            notebook.notes.push(format!("{more} more of Jupyter's commands were skipped."));
+            notebook.notes.push(format!("{more} more lines or cells were skipped."));
         }
         Ok((lines.join("\n") + "\n", notebook))
     }
@@ -88,6 +88,13 @@ impl Script {
         let mut end = CELL_END.to_owned();
         for statement in statements::split(&source) {
             let line = self.lines.len() + 2 - start;
+            if is_exit(statement.lines[0]) {
+                self.lines.extend(source.lines().skip(line - 1).map(|_| String::new()));
+                let note =
+                    format!("Cell {}, line {line} exits, which ends only that cell.", cell.number);
+                self.notebook.notes.push(note);
+                break;
+            }
             self.add_statement(&statement, cell.number, line);
             if let Some(quotes) = statement.unclosed {
                 // This is a syntax error too, but one that Python finds in the right cell.
@@ -161,6 +168,11 @@ fn plain_code(source: &str) -> String {
     code
 }
 
+/// Whether a line at the top level would end a script. In Jupyter, later cells can still be run.
+fn is_exit(line: &str) -> bool {
+    ["exit(", "quit(", "sys.exit(", "raise SystemExit"].iter().any(|exit| line.starts_with(exit))
+}
+
 fn is_future_import(line: &str) -> bool {
     line.starts_with("from __future__ import")
 }
@@ -209,7 +221,7 @@ mod tests {
     #[test]
     fn many_commands_are_counted_and_not_listed() {
         let (_, notebook) = read(&[&"!ls\n".repeat(50)]);
-        assert_eq!(notebook.notes[MOST_NOTES..], ["45 more of Jupyter's commands were skipped."]);
+        assert_eq!(notebook.notes[MOST_NOTES..], ["45 more lines or cells were skipped."]);
     }
 
     #[test]
