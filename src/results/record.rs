@@ -116,7 +116,16 @@ impl Record {
     ) -> Record {
         let case = verification.case;
         let message = Feedback::message(case, selection, evaluation);
-        let message = submission.with_own_file_name(&message);
+        let names_a_limit = submission.limit_behind(&message).is_some();
+        let mut message = submission.with_own_file_name(&message);
+        // Python skips an import that fails, so only a remark names the file that a crash is owed to.
+        let mut remarks = evaluation.remarks.notes.iter().chain(&evaluation.remarks.for_a_person);
+        if evaluation.verdict() == Verdict::Crash
+            && !names_a_limit
+            && let Some(limit) = remarks.find_map(|remark| submission.limit_behind(remark))
+        {
+            message += &format!("\n{limit}");
+        }
         let mut record = Record::unrun(submission, case, selection, evaluation.verdict(), &message);
         record.score = credit::score(verification, evaluation, selection);
         record.visible = Count::of(&evaluation.visible, record.visible.total);
@@ -134,7 +143,10 @@ impl Record {
             record.notes.push(text::inert(&submission.with_own_file_name(note)).into_owned());
         }
         for why in &evaluation.remarks.for_a_person {
-            record.needs_a_person.push(text::inert_line(&submission.with_own_file_name(why)));
+            // A module that a limit kept out is no package to install, and is listed with the files.
+            if submission.limit_behind(why).is_none() {
+                record.needs_a_person.push(text::inert_line(&submission.with_own_file_name(why)));
+            }
         }
         record
     }

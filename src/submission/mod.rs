@@ -114,12 +114,15 @@ impl Submission {
         let own = self.file.as_deref().and_then(|path| path.rsplit('/').next());
         let renamed = cells::by_cell(message, &self.cells)
             .replace(&code.language.working_name(), own.unwrap_or(&unnamed));
-        let Some(missed) = self.left_out.iter().find(|file| file.could_explain(message)) else {
-            return renamed;
-        };
-        let path = text::shorten(&missed.path, 120);
-        let why = &missed.why;
+        let Some(limit) = self.limit_behind(message) else { return renamed };
         let line_end = if renamed.ends_with('\n') { "\n" } else { "" };
-        format!("{}\n{} was left out: {why}{line_end}", renamed.trim_end(), text::inert_line(&path))
+        format!("{}\n{limit}{line_end}", renamed.trim_end())
+    }
+
+    /// Names the file that a message complains of, and the limit, if a limit kept that file out.
+    pub fn limit_behind(&self, message: &str) -> Option<String> {
+        let missed = self.left_out.iter().find(|file| file.could_explain(message))?;
+        let path = text::shorten(&missed.path, 120);
+        Some(format!("{} was left out: {}", text::inert_line(&path), missed.why))
     }
 }

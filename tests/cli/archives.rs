@@ -101,7 +101,8 @@ fn bzip2_xz_and_deflate64_are_read() {
     home.write("scale.py", RIGHT_PY);
     shell(
         &home,
-        "mkdir class; for kind in bz2 xz; do python3 -m tarfile -c class/$kind.tar.$kind scale.py; done",
+        "mkdir class; for kind in bz2 xz; do
+         python3 -m tarfile -c class/$kind.tar.$kind scale.py; done",
     );
     // So short a Deflate stream is Deflate64 too, once its two headers say so.
     let mut archive = zip(&[("scale.py", RIGHT_PY)]);

@@ -83,7 +83,9 @@ fn the_limits_on_helpers_and_folders_are_named() {
     let home = Home::scale();
     let imports: String = (0..510).map(|i| format!("import m{i}\n")).collect();
     (0..510).for_each(|i| home.write(&format!("submissions/many/m{i}.py"), ""));
-    home.write("submissions/many/solve.py", imports + RIGHT_PY);
+    // The helpers are taken in the order of their names, in which this one is the last.
+    home.write("submissions/many/m99.py", "one = 1\n");
+    home.write("submissions/many/solve.py", imports + &importing("m99"));
     home.write(&format!("submissions/deep/{}solve.py", "v1.0/".repeat(30)), RIGHT_PY);
     let long = "m".repeat(300);
     home.write(

@@ -39,7 +39,8 @@ fn a_notebook_is_graded_as_jupyter_would_run_it() {
     let home = Home::scale();
     let timed = format!("%%time\n{RIGHT_PY}");
     let image = format!("\"outputs\":[\"{}\"]", "A".repeat(3 << 20));
-    let future = "from __future__ import annotations\ndef solve(x: Unknown, n):\n    display(x)\n    return x * n";
+    let future = "from __future__ import annotations\n\
+                  def solve(x: Unknown, n):\n    display(x)\n    return x * n";
     for (submitter, file) in [
         (
             "magics",
