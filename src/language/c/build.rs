@@ -13,7 +13,7 @@ use super::glue::{self, Glue};
 use super::items::{self, Items};
 use super::prelude::{PreludeUse, Preludes};
 use super::variant::Variant;
-use super::{abi, messages, outline};
+use super::{abi, includes, messages, outline};
 use crate::build::{Artifact, Built, Route};
 use crate::language::support::{BuildTools, SolverSource};
 use crate::value::DEFAULT_ENTRY;
@@ -130,7 +130,9 @@ impl Build<'_> {
             surroundings.extend(self.with_preludes(false, true));
         }
         let mut glues = vec![String::new()];
-        if self.glue.variant == Variant::Cpp {
+        // Glue takes some milliseconds to compile, which code that cannot throw is spared.
+        let is_alone = !self.has_preludes && self.solver.code.helpers.is_empty();
+        if self.glue.variant == Variant::Cpp && (!is_alone || includes::may_throw(&tokens)) {
             glues.insert(0, self.glue.around_exported());
         }
         self.first_that_compiles(&surroundings, &glues)

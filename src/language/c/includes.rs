@@ -17,6 +17,12 @@ pub const ON_LEETCODE: &str = "algorithm array bitset cassert cctype cfloat clim
     queue set sstream stack stdexcept string string_view tuple unordered_map unordered_set utility vector";
 /// Words that can reach a function with several versions without its header.
 const NEED_A_FULL_LINK: [&str; 4] = ["realpath", "condition_variable", "asm", "__asm__"];
+/// C's headers, whose functions throw nothing.
+const OF_C: &str = "assert.h cassert cctype cfloat climits cmath cstddef cstdint cstdio cstdlib \
+    cstring ctype.h float.h limits.h math.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h";
+/// Parts of the words that can throw with no other header: keywords, and `<cmath>`'s special functions.
+const THROWING: &str = "throw new dynamic_cast typeid bessel beta ellint expint hermite laguerre \
+    legendre neumann zeta";
 
 fn is_listed(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|known| known == name)
@@ -31,8 +37,7 @@ pub fn suit_a_bare_link(tokens: &[&str], preludes: &[&str]) -> bool {
             ["#", "include", "\"solve.h\"", ..] => {}
             ["#", "include", path, ..] if preludes.contains(&path.trim_matches('"')) => {}
             ["#", "include", "<", rest @ ..] => {
-                let name: String =
-                    rest.iter().take(8).take_while(|w| **w != ">").copied().collect();
+                let name = header_name(rest);
                 if !is_listed(HEAVY, &name) && !is_listed(LIGHT, &name) {
                     return false;
                 }
@@ -43,6 +48,27 @@ pub fn suit_a_bare_link(tokens: &[&str], preludes: &[&str]) -> bool {
         }
     }
     true
+}
+
+/// Whether C++ code, given as its tokens, could throw an exception.
+pub fn may_throw(tokens: &[&str]) -> bool {
+    for (at, token) in tokens.iter().enumerate() {
+        let may_throw = match &tokens[at..] {
+            ["#", "include", "\"solve.h\"", ..] => false,
+            ["#", "include", "<", rest @ ..] => !is_listed(OF_C, &header_name(rest)),
+            ["#", "include", ..] => true,
+            _ => THROWING.split_whitespace().any(|part| token.contains(part)),
+        };
+        if may_throw {
+            return true;
+        }
+    }
+    false
+}
+
+/// The name of a header, given the tokens after its `<`.
+fn header_name(tokens: &[&str]) -> String {
+    tokens.iter().take(8).take_while(|token| **token != ">").copied().collect()
 }
 
 /// The heavy headers that the preprocessor is sure to read before anything of the solver's own.
