@@ -13,7 +13,7 @@ use super::glue::{self, Glue};
 use super::items::{self, Items};
 use super::prelude::{PreludeUse, Preludes};
 use super::variant::Variant;
-use super::{abi, includes, messages, outline};
+use super::{abi, includes, messages, natural, outline};
 use crate::build::{Artifact, Built, Route};
 use crate::language::support::{BuildTools, SolverSource};
 use crate::value::DEFAULT_ENTRY;
@@ -248,7 +248,7 @@ impl Build<'_> {
 
     fn finish(&self, form: &Form, compiled: Compiled) -> Result<Built, SolverError> {
         let SolverSource { code, signature, .. } = self.solver;
-        let natural = super::declaration(signature, self.glue.variant);
+        let natural = natural::declaration(signature, self.glue.variant);
         let Success { symbol, log, note } = match compiled {
             Compiled::Done(success) => success,
             Compiled::NotCallable => return Ok(Built::Refused(self.not_callable(form, &natural))),

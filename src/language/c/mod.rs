@@ -35,14 +35,6 @@ pub static CPP: CFamily = CFamily(Variant::Cpp);
 /// C or C++. They share a compiler driver, an ABI and an outline.
 pub struct CFamily(Variant);
 
-/// How the function is declared: in its natural form if it has one, and else as the C ABI has it.
-fn declaration(signature: &Signature, variant: Variant) -> String {
-    match Declaration::of(signature, variant) {
-        Some(natural) => natural.text(";"),
-        None => abi::declaration(signature),
-    }
-}
-
 impl LanguageSupport for CFamily {
     fn program_names(&self) -> &'static [&'static str] {
         match self.0 {
@@ -79,7 +71,7 @@ impl LanguageSupport for CFamily {
     }
 
     fn declaration(&self, signature: &Signature) -> String {
-        declaration(signature, self.0)
+        natural::declaration(signature, self.0)
     }
 
     fn how_to_raise(&self, _class: &str) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::abi;
 use super::variant::Variant;
 use crate::value::{Field, Returns, Signature, Type};
 
@@ -38,6 +39,14 @@ impl Declaration {
             text += &format!("{}\n\n", self.result_struct);
         }
         text + &self.head + ending
+    }
+}
+
+/// How the function is declared: in its natural form if it has one, and else as the C ABI has it.
+pub fn declaration(signature: &Signature, variant: Variant) -> String {
+    match Declaration::of(signature, variant) {
+        Some(natural) => natural.text(";"),
+        None => abi::declaration(signature),
     }
 }
 
