@@ -16,6 +16,7 @@ from pathlib import Path
 
 import baselines
 import grader
+import hardening
 from grader import CASE, Measurement, Stream, sample_line
 from samples import EXTENSIONS, solvers
 
@@ -32,6 +33,7 @@ PARTS = [
     "check",
     "stream",
     "mutate",
+    "harden",
     "classroom",
     "scale_up",
     "endurance",
@@ -258,6 +260,9 @@ class Benchmark:
             f"mutate, four cases: {seconds:.1f} s for {count} mutants, "
             f"ratio {seconds_per_executable * count / seconds:.1f} to a rustc executable each"
         )
+
+    def harden(self) -> None:
+        hardening.print_costs()
 
     def classroom(self) -> None:
         """Times `grade` on a class whose students use four languages."""

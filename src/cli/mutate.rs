@@ -5,7 +5,7 @@ use super::{setup, terminal};
 use crate::code::Language;
 use crate::error::{Error, Exit};
 use crate::mutation;
-use crate::report::mutate::{MeasuredCase, MutationReport};
+use crate::report::mutate::{Listing, MeasuredCase, MutationReport};
 use crate::suite::FixturePolicy;
 
 /// Measure the fixtures with mutants of the known-good reference
@@ -20,6 +20,9 @@ pub struct Args {
     /// Exit 1 if a case's score, with its hidden fixtures, is lower. As 0.9, 90 or 90%
     #[arg(long, value_name = "SCORE", value_parser = share)]
     min_score: Option<f64>,
+    /// Also list each surviving mutant that no input tells from the reference
+    #[arg(long)]
+    all: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -53,7 +56,11 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     if args.json {
         terminal::print_json(&report)?;
     } else {
-        terminal::print(&report.render())?;
+        terminal::print(&report.render(if args.all {
+            Listing::All
+        } else {
+            Listing::ProvenWrong
+        }))?;
     }
     let mut exit = terminal::report_problems(&problems);
     if let Some(min_score) = args.min_score {

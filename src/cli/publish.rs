@@ -58,7 +58,7 @@ fn print_run(run: &RunResults, out: &Path) -> Result<(), Error> {
 /// Prints what needs a person, except the unreadable inputs, which go to standard error.
 fn print_attention(run: &RunResults) -> Result<(), Error> {
     let mut attention = run.attention();
-    attention.retain(|item| !run.plan.unreadable.iter().any(|why| why == item.why));
+    attention.retain(|item| !run.plan.unreadable.iter().any(|why| *why == item.why));
     if attention.is_empty() {
         return Ok(());
     }

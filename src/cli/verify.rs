@@ -3,6 +3,7 @@
 use super::options::Global;
 use super::{setup, terminal};
 use crate::error::{Error, Exit};
+use crate::mutation::weak_fixtures;
 use crate::report::verify::VerifyReport;
 use crate::suite::FixturePolicy;
 
@@ -22,7 +23,15 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let cases = suite.select(&args.cases)?;
     let engine = setup::engine(&suite, global.options())?;
     let verified = setup::verify(&engine, &cases);
-    let report = VerifyReport::of(&verified);
+    let of_fixtures = engine.map(&verified, |verification| {
+        if verification.checker_fault.is_some() || verification.error().is_some() {
+            return Ok(Vec::new());
+        }
+        // Grading does not need the preconditions, so a failure to run them is only a warning.
+        Ok(weak_fixtures::warnings(&engine, verification.case)
+            .unwrap_or_else(|why| vec![why.to_string()]))
+    })?;
+    let report = VerifyReport::of(&verified, of_fixtures);
     if args.json {
         terminal::print_json(&report)?;
     } else {

@@ -157,7 +157,10 @@ impl Checker<'_> {
 
 fn signature() -> Signature {
     let args = ARGS.map(|name| Field { name: name.to_owned(), ty: Type::Python });
-    Signature { entry: ENTRY.to_owned(), args: args.into(), returns: Returns::Single(Type::Python) }
+    Signature {
+        entry: ENTRY.to_owned(),
+        ..Signature::new(args.into(), Returns::Single(Type::Python))
+    }
 }
 
 /// The case's limits, or the usual ones where those are higher. A tight limit is meant for solvers.

@@ -1,5 +1,8 @@
 //! Building code once, and then calling it on inputs of the caller's choosing, as `mutation` does.
 
+use std::cell::Cell;
+use std::ops::ControlFlow;
+
 use super::evaluator::Engine;
 use super::fixture_set::FixtureSet;
 use super::ladder::Job;
@@ -13,6 +16,11 @@ use crate::pool;
 use crate::run::{Calls, RunSettings, Solver};
 use crate::verdict::SolverError;
 
+thread_local! {
+    /// How many threads this one may start, if it is one that [`Engine::each`] started.
+    static THREADS_ALLOWED: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
 impl Engine {
     /// Does `work` on every item, on all of the engine's threads, and gives the results in order.
     pub fn map<I: Send, R: Send>(
@@ -21,13 +29,33 @@ impl Engine {
         work: impl Fn(I) -> Result<R, MachineError> + Sync,
     ) -> Result<Vec<R>, MachineError> {
         let mut results = Vec::new();
-        pool::each(
-            self.jobs,
-            items.into_iter().enumerate(),
-            |(place, item), hand_over| hand_over((place, work(item))),
-            pool::in_order(|result| results.push(result)),
-        );
+        self.each(items, work, |result| results.push(result));
         results.into_iter().collect()
+    }
+
+    /// Does `work` on every item, and gives `done` each result as soon as it and all before it are ready.
+    ///
+    /// The work may itself call this. The threads are then shared out, so that their number stays small.
+    pub fn each<I: Send, R: Send>(
+        &self,
+        items: impl IntoIterator<Item = I, IntoIter: Send>,
+        work: impl Fn(I) -> R + Sync,
+        done: impl FnMut(R),
+    ) {
+        let items = items.into_iter();
+        let allowed = THREADS_ALLOWED.get().unwrap_or(self.jobs);
+        let threads = allowed.min(items.size_hint().1.unwrap_or(allowed)).max(1);
+        // Each gets twice its share, since an item has stretches of work for one thread alone.
+        let share = (2 * allowed / threads).min(allowed);
+        pool::each(
+            threads,
+            items.enumerate(),
+            |(place, item), hand_over| {
+                THREADS_ALLOWED.set(Some(share));
+                hand_over((place, work(item)));
+            },
+            pool::in_order(done),
+        );
     }
 
     /// Builds code alone, by the quickest route from `quickest` on, and checks that it loads.
@@ -106,17 +134,43 @@ impl Engine {
         settings: RunSettings,
         calls: &Calls,
     ) -> Result<Vec<Observation>, MachineError> {
-        let settings = RunSettings { first_calls: Some(calls), ..settings };
-        let mut observations = Vec::new();
-        match Solver::load(self.ladder.servers()?, artifact, settings) {
-            Ok(mut solver) => solver.call(calls, |observation| {
-                observations.push(observation);
-                Ok(())
-            })?,
-            Err(error) => {
-                observations.resize(calls.len(), Observation::Failed(error.into_failure()?))
+        let mut all = Vec::new();
+        self.observe_in_steps(artifact, settings, std::slice::from_ref(calls), |observations| {
+            all = observations;
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(all)
+    }
+
+    /// Loads an artifact once, and gives `take` what it does on each series of calls, until `take` has
+    /// seen enough.
+    pub fn observe_in_steps(
+        &self,
+        artifact: &Artifact,
+        settings: RunSettings,
+        steps: &[Calls],
+        mut take: impl FnMut(Vec<Observation>) -> Result<ControlFlow<()>, MachineError>,
+    ) -> Result<(), MachineError> {
+        let settings = RunSettings { first_calls: steps.first(), ..settings };
+        let mut loaded = match Solver::load(self.ladder.servers()?, artifact, settings) {
+            Ok(solver) => Ok(solver),
+            Err(error) => Err(error.into_failure()?),
+        };
+        for calls in steps {
+            let mut observations = Vec::new();
+            match &mut loaded {
+                Ok(solver) => solver.call(calls, |observation| {
+                    observations.push(observation);
+                    Ok(())
+                })?,
+                Err(failure) => {
+                    observations.resize(calls.len(), Observation::Failed(failure.clone()))
+                }
+            }
+            if take(observations)?.is_break() {
+                break;
             }
         }
-        Ok(observations)
+        Ok(())
     }
 }

@@ -8,11 +8,12 @@ use crate::language;
 use crate::suite::Case;
 
 /// A sentence on the comparison rule unless that is the default, and then one for each of `languages`
-/// on the errors that the visible fixtures expect, if they expect any.
+/// on the errors that the contract or the visible fixtures call for, if there are any.
 pub fn conditions(case: &Case, languages: &[Language]) -> Vec<String> {
     let mut sentences = Vec::from_iter(Rule::of(case).sentence());
-    let classes: BTreeSet<&str> =
+    let mut classes: BTreeSet<&str> =
         case.visible.iter().filter_map(|it| it.expected.error()).collect();
+    classes.extend(case.contract.preconditions.raises.iter().map(String::as_str));
     if classes.is_empty() {
         return sentences;
     }

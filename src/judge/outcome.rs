@@ -187,15 +187,13 @@ fn reason(case: &Case, language: Language, call: &JudgedCall) -> Option<String> 
         Some(Ruling::CheckerFailed(_)) => {
             Some("the checker could not judge this result".to_owned())
         }
-        _ if is_nothing(actual) && !matches!(signature.result_type(), Type::Option(_)) => {
+        _ if *actual.unwrapped() == Value::Null
+            && !matches!(signature.result_type(), Type::Option(_)) =>
+        {
             Some(format!("{} {}", signature.entry, support.returned_nothing()?))
         }
         _ => None,
     }
-}
-
-fn is_nothing(result: &Value) -> bool {
-    if let Value::Python(inner) = result { **inner == Value::Null } else { *result == Value::Null }
 }
 
 /// Says where a rounded result differs from the one that the fixture expects.

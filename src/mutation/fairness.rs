@@ -8,6 +8,9 @@
 //! any discontinuity that a solver's own small tolerance could cross. The C library always rounds to
 //! the nearest, so cancellation after `cos` or `exp` shows in neither way; it shows as a result that
 //! moves in steps, which is told by comparing its slope over a millionth and over a thousandth.
+//!
+//! Where no step rounds at all, no solver has rounding errors, and even an exact tie is fair. Such an
+//! input is not nudged.
 
 use super::floats::discrete_part;
 use super::nudge::{BothWays, COARSE, NudgedResults, WIDE};
@@ -26,6 +29,26 @@ pub enum Fairness {
     NearTie,
     /// The result jumps at or beside this input.
     Discontinuity,
+}
+
+/// How many inputs were fair, and how many were dropped for each reason.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DropCounts {
+    pub fair: usize,
+    pub no_answer: usize,
+    pub near_tie: usize,
+    pub discontinuity: usize,
+}
+
+impl DropCounts {
+    pub fn add(&mut self, fairness: &Fairness) {
+        match fairness {
+            Fairness::Fair(_) => self.fair += 1,
+            Fairness::NoAnswer => self.no_answer += 1,
+            Fairness::NearTie => self.near_tie += 1,
+            Fairness::Discontinuity => self.discontinuity += 1,
+        }
+    }
 }
 
 /// Where an input came from, which decides how much doubt counts against it.
@@ -69,6 +92,12 @@ pub fn assess(evidence: &Evidence, rule: Rule, source: InputSource) -> Fairness 
         return Fairness::NoAnswer;
     }
     Fairness::Fair(rule.normalised(answer.clone()))
+}
+
+/// Whether every float of an input is a short binary fraction, such as 2.75. Sums and products of a few
+/// of those are exact, in any order.
+pub fn has_only_short_binary_fractions(input: &[Value]) -> bool {
+    input.iter().flat_map(Value::floats).all(|x| (x * 16.0).fract() == 0.0 && x.abs() <= 4096.0)
 }
 
 /// Why a correct solver's result might not be near enough to the reference's answer.
@@ -205,11 +234,11 @@ fn step_sizes(answer: &Value, nudged: &[NudgedResults], precision: Precision) ->
 mod tests {
     use super::*;
     use crate::judge::test_case::TestCase;
-    use crate::mutation::nudge::nudged_inputs;
+    use crate::mutation::nudge::{Thoroughness, nudged_inputs};
 
     /// The evidence for a reference that computes `solve`, and is not swayed by the way of rounding.
     fn evidence(solve: fn(f64) -> Value, x: f64) -> Evidence {
-        let inputs = nudged_inputs(&vec![Value::Float(x)]);
+        let inputs = nudged_inputs(&vec![Value::Float(x)], Thoroughness::Full);
         let results = inputs.iter().map(|input| input[0].as_f64().map(solve));
         Evidence {
             answer: Some(solve(x)),

@@ -1,20 +1,23 @@
 //! `harden`: drawing fixtures that are fair, and that kill whatever fair fixtures can.
 
+use super::crowd::{Crowd, CrowdFindings};
 use super::fixture_pool::FixturePool;
-use super::harness::{Harness, can_run, full_settings};
+use super::harness::Harness;
 use super::input::{AnsweredInput, Input};
 use super::kills::KillCounts;
+use super::known_good::can_run;
 use super::mutants::Mutant;
-use super::search;
-use super::space::DrawBias;
-use super::thresholds;
+use super::space::{Assumptions, DrawBias};
 use super::visible::draw_visible;
+use super::{rare_results, search, shortfall, thresholds, weak_fixtures};
 use crate::build::Artifact;
 use crate::code::{Code, Language};
 use crate::engine::Engine;
 use crate::error::{Error, MachineError};
 use crate::random::Random;
+use crate::run::RunSettings;
 use crate::suite::{Case, Fixture, Reference, layout};
+use crate::text;
 
 /// How many hidden fixtures are drawn. Counterexamples may bring the number above this.
 const HIDDEN: usize = 200;
@@ -25,12 +28,30 @@ const TRIES_PER_CORNER: usize = 6;
 
 /// What the user asked of `harden`.
 #[derive(Clone, Copy)]
-pub struct HardenOptions {
+pub struct HardenOptions<'a> {
     /// The language of the reference to work from.
     pub language: Option<Language>,
     pub seed: u64,
     /// Draw the generated visible fixtures again, even if they are still right.
     pub redraw_visible: bool,
+    /// Real submissions to the case, if the user gave a path for them.
+    pub against: Option<&'a [Code]>,
+    pub on_progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+/// A stage that `harden` has come to.
+pub struct Progress {
+    /// What it is doing now.
+    pub stage: String,
+    /// Whether the stage is the first, or may take a while.
+    pub is_notable: bool,
+}
+
+impl HardenOptions<'_> {
+    fn report(self, harness: &Harness, stage: &str) {
+        let is_notable = harness.effort.is_slow() || self.against.is_some();
+        (self.on_progress)(Progress { stage: stage.to_owned(), is_notable });
+    }
 }
 
 /// The fixtures that were drawn for a case, and what still passes them.
@@ -46,6 +67,12 @@ pub struct Hardened<'a> {
     pub passing_known_bad: Vec<&'a Reference>,
     /// How many inputs were tried on each survivor.
     pub inputs_tried: usize,
+    /// What the user is told if the mutants are only a sample.
+    pub sampling_note: Option<String>,
+    pub assumptions: Assumptions,
+    pub crowd: Option<CrowdFindings>,
+    /// Why there are few hidden fixtures, and what is weak about the case's fixtures now.
+    pub warnings: Vec<String>,
 }
 
 /// A mutant that no fair input was found to kill.
@@ -65,26 +92,52 @@ pub fn harden<'a>(
     case: &'a Case,
     options: HardenOptions,
 ) -> Result<Hardened<'a>, Error> {
-    let harness = Harness::new(engine, case, options.language)?;
+    (options.on_progress)(Progress { stage: "building the mutants".to_owned(), is_notable: true });
+    let mut harness = Harness::new(engine, case, options.language)?;
     let known_bad = build_known_bad(&harness)?;
     let bad_artifacts: Vec<&Artifact> = known_bad.iter().map(|built| &built.artifact).collect();
+    let reason_to_draw_visible = reason_to_draw_visible(&harness, options)?;
+    if let Some(submissions) = options.against {
+        options
+            .report(&harness, &format!("trying {}", text::count(submissions.len(), "submission")));
+        harness.crowd = Crowd::gather(
+            harness.judging(),
+            submissions,
+            &fixtures_for_the_crowd(case, reason_to_draw_visible.is_some())?,
+        )?;
+    }
 
     let mut visible = None;
-    if let Some(reason) = reason_to_draw_visible(&harness, options)? {
+    if let Some(reason) = reason_to_draw_visible {
         tracing::debug!(case = case.id, reason, "drawing visible fixtures");
+        options.report(&harness, "drawing visible fixtures");
         visible = Some(draw_visible(&harness, &bad_artifacts)?);
     }
     let mutants = harness.mutants.iter().map(|built| &built.artifact);
     let mut kills = KillCounts::new(mutants.chain(bad_artifacts).collect());
     let pool = kept_fixtures(case, visible.as_deref());
-    let hidden = draw_hidden(&harness, pool, &mut kills, options.seed)?;
-    if hidden.is_empty() && visible.as_ref().unwrap_or(&case.visible).is_empty() {
-        return Err(Error::Input(format!(
-            "{}: the reference gives a fair result on none of the inputs drawn. Narrow the ranges in \
-             contract.toml to where it works and is well conditioned",
-            case.id
-        )));
+    let drawn = draw_hidden(&harness, pool, &mut kills, options)?;
+    tracing::debug!(case = case.id, dropped = ?harness.dropped(), "drew the hidden fixtures");
+
+    let mut warnings = Vec::new();
+    if drawn.len() < HIDDEN / 2 {
+        let why = shortfall::explain(&harness, drawn.len())?;
+        if drawn.is_empty() && visible.as_ref().unwrap_or(&case.visible).is_empty() {
+            return Err(Error::Input(why));
+        }
+        warnings.push(why);
     }
+    let crowd = match options.against {
+        Some(_) => Some(harness.crowd.findings(harness.judging(), &drawn)?),
+        None => None,
+    };
+    let hidden: Vec<Fixture> = drawn.into_iter().map(|input| input.into_fixture(1)).collect();
+    warnings.extend(weak_fixtures::warnings(
+        engine,
+        &as_it_will_be(case, visible.as_deref(), &hidden),
+    )?);
+    let (sampling_note, assumptions) =
+        (harness.sampling_note(), harness.sampler.space.assumptions(case));
 
     let KillCounts { counts, inputs_tried, .. } = kills;
     let (of_mutants, of_known_bad) = counts.split_at(harness.mutants.len());
@@ -104,7 +157,44 @@ pub fn harden<'a>(
         survivors,
         passing_known_bad: passing.map(|(built, _)| built.reference).collect(),
         inputs_tried,
+        sampling_note,
+        assumptions,
+        crowd,
+        warnings,
     })
+}
+
+/// The fixtures that a real submission must pass to be listened to: the written ones, or else the visible.
+fn fixtures_for_the_crowd(
+    case: &Case,
+    visible_are_outdated: bool,
+) -> Result<Vec<AnsweredInput>, Error> {
+    let mut fixtures: Vec<&Fixture> =
+        case.fixtures().filter(|fixture| !fixture.generated).collect();
+    if fixtures.is_empty() && !visible_are_outdated {
+        fixtures.extend(&case.visible);
+    }
+    if fixtures.is_empty() {
+        return Err(Error::Input(format!(
+            "{}: --against uses the submissions that pass the written fixtures, and there are none. Write a few",
+            layout::visible_fixtures(&case.id)
+        )));
+    }
+    Ok(fixtures.into_iter().map(AnsweredInput::of).collect())
+}
+
+/// The case once these fixtures have taken the place of the generated ones, which puts them last.
+fn as_it_will_be(case: &Case, visible: Option<&[Fixture]>, hidden: &[Fixture]) -> Case {
+    let mut new = case.clone();
+    for (file, drawn) in [(&mut new.visible, visible), (&mut new.hidden, Some(hidden))] {
+        let Some(drawn) = drawn else { continue };
+        file.retain(|fixture| !fixture.generated);
+        file.extend_from_slice(drawn);
+        for (index, fixture) in file.iter_mut().enumerate() {
+            fixture.line = index + 1;
+        }
+    }
+    new
 }
 
 /// The case's known-bad files that build on this machine.
@@ -128,10 +218,14 @@ fn reason_to_draw_visible(
     harness: &Harness,
     options: HardenOptions,
 ) -> Result<Option<&'static str>, Error> {
+    let generated = harness.case.visible.iter().filter(|fixture| fixture.generated);
+    let generated: Vec<&Input> = generated.map(|fixture| &fixture.args).collect();
     let reason = if fails_generated_visible(harness)? {
         "the reference fails some that were generated"
     } else if harness.case.stale {
         "some that were generated no longer fit the contract"
+    } else if harness.sampler.first_breach(&generated)?.is_some() {
+        "some that were generated are not allowed"
     } else if harness.case.visible.is_empty() {
         "the case has none"
     } else if options.redraw_visible {
@@ -148,9 +242,13 @@ fn fails_generated_visible(harness: &Harness) -> Result<bool, Error> {
     let written_hidden = case.hidden.iter().filter(|fixture| !fixture.generated);
     let fixtures: Vec<&Fixture> = case.visible.iter().chain(written_hidden).collect();
     let inputs: Vec<AnsweredInput> = fixtures.iter().copied().map(AnsweredInput::of).collect();
-    let calls = harness.encode_calls(inputs.iter().map(|input| &input.args));
-    let seen = harness.engine.observe(&harness.oracle.reference, full_settings(case), &calls)?;
-    let failed = harness.failed(seen, &inputs)?;
+    let calls = harness.judging().encode_calls(&inputs);
+    let seen = harness.engine.observe(
+        &harness.oracle.reference,
+        RunSettings::of(&case.contract),
+        &calls,
+    )?;
+    let failed = harness.judging().failed(seen, &inputs)?;
     let Some(&written) = failed.iter().find(|&&i| !fixtures[i].generated) else {
         return Ok(!failed.is_empty());
     };
@@ -182,31 +280,40 @@ fn kept_fixtures(case: &Case, new_visible: Option<&[Fixture]>) -> FixturePool {
 
 /// Draws hidden fixtures that are not in the pool, and counts what they and the pool kill.
 ///
-/// Corners, thresholds and random draws make three quarters of them. The rest are counterexamples to
-/// the solvers that those miss, and more random draws.
+/// Corners, thresholds, rare results and random draws make three quarters of them. The rest are
+/// counterexamples to the solvers that those miss, and more random draws.
 fn draw_hidden(
     harness: &Harness,
     mut pool: FixturePool,
     kills: &mut KillCounts,
-    seed: u64,
-) -> Result<Vec<Fixture>, MachineError> {
+    options: HardenOptions,
+) -> Result<Vec<AnsweredInput>, Error> {
     let case = harness.case;
     let kept = pool.fixtures.len();
-    let mut random = Random::new(seed, &case.id);
+    let mut random = Random::new(options.seed, &case.id);
+    options.report(harness, "drawing hidden fixtures");
     pool.add(draw_corners(harness, &mut random)?);
     pool.add(thresholds::find(harness, &mut random)?);
+    pool.add_fair(rare_results::find(harness, &mut random)?, rare_results::WANTED, harness)?;
     pool.fill(kept + HIDDEN * 3 / 4, harness, &mut random)?;
 
-    kills.count(harness, &pool)?;
-    // A generator's purpose is part of its seed, so other words here would give other fixtures.
-    let mut seeded_search = Random::new(seed, &format!("hunt {}", case.id));
-    kills.raise_to(KILLS_WANTED, harness, &mut pool, &mut seeded_search)?;
-    kills.raise_to(1, harness, &mut pool, &mut search::standard_generator(case))?;
+    options.report(harness, &format!("running {}", text::count(harness.mutants.len(), "mutant")));
+    kills.count(harness, &pool, KILLS_WANTED)?;
+    options.report(harness, "searching for inputs that kill the survivors");
+    let mut seeded = Random::new(options.seed, &format!("seeded search {}", case.id));
+    kills.raise_to(KILLS_WANTED, harness, &mut pool, search::ROUNDS, &mut seeded)?;
+    kills.raise_to(1, harness, &mut pool, search::ROUNDS, &mut search::standard_generator(case))?;
+    if !harness.crowd.members.is_empty() {
+        options.report(harness, "searching for faults in the submissions");
+        let mut of_crowd = KillCounts::new(harness.crowd.members.iter().collect());
+        of_crowd.count(harness, &pool, 1)?;
+        of_crowd.raise_to(1, harness, &mut pool, 1, &mut seeded)?;
+    }
     pool.fill(kept + HIDDEN, harness, &mut random)?;
 
     let mut drawn = pool.fixtures.split_off(kept);
     random.shuffle(&mut drawn);
-    Ok(drawn.into_iter().map(|input| input.into_fixture(1)).collect())
+    Ok(drawn)
 }
 
 /// A fair input for each corner of each argument, in which the other arguments are ordinary.
@@ -214,7 +321,10 @@ fn draw_corners(
     harness: &Harness,
     random: &mut Random,
 ) -> Result<Vec<AnsweredInput>, MachineError> {
-    let space = &harness.space;
+    if harness.sampler.only_generates {
+        return Ok(Vec::new());
+    }
+    let space = &harness.sampler.space;
     let mut tries: Vec<Input> = Vec::new();
     for (arg, of_arg) in space.args.iter().enumerate() {
         for corner in of_arg.corners(random) {
@@ -224,7 +334,7 @@ fn draw_corners(
             }
         }
     }
-    let fair = harness.oracle.keep_fair(tries.clone())?;
+    let fair = harness.keep_fair(tries.clone())?;
     let mut corners = Vec::new();
     for of_corner in tries.chunks(TRIES_PER_CORNER) {
         if let Some(found) = fair.iter().find(|input| of_corner.contains(&input.args)) {

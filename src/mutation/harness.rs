@@ -1,32 +1,37 @@
 //! The test harness of one case: its reference and mutants, built and ready to be called.
 
-use super::input::{AnsweredInput, Input};
-use super::mutants::{self, Mutant, Mutations};
-use super::oracle::Oracle;
-use super::space::{DrawBias, InputSpace};
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use super::crowd::Crowd;
+use super::effort::{Effort, SLOW_BY_THE_CLOCK};
+use super::fairness::{DropCounts, Fairness, InputSource};
+use super::input::{AnsweredInput, Input, remove_duplicates};
+use super::judging::Judging;
+use super::known_good::{build_oracle, choose_known_good, with_cpu_ms, with_part_of_the_time};
+use super::mutants::{self, Mutant};
+use super::nudge::Thoroughness;
+use super::oracle::{Oracle, expected_of};
+use super::sampler::Sampler;
 use crate::build::{Artifact, Route};
 use crate::code::{Code, Language};
 use crate::engine::Engine;
 use crate::error::{Error, MachineError};
-use crate::judge::{JudgedCall, Likeness, Observation, Rule};
-use crate::language;
-use crate::limits::Limits;
+use crate::judge::Observation;
 use crate::random::Random;
 use crate::run::{Calls, RunSettings};
-use crate::suite::{Case, Reference, Role, layout};
-use crate::verdict::SolverError;
+use crate::suite::{Case, Reference};
+use crate::value::Value;
+use crate::verdict::{SolverError, Verdict};
 
-/// The known-good files get one part in this many of the CPU limit. An input that takes them longer
-/// is unfair to slower solvers.
-const ORACLE_TIME_DIVISOR: u64 = 4;
 /// The mutants of a quick reference get one part in this many, so that endless ones stop early.
 const MUTANT_TIME_DIVISOR: u64 = 20;
-/// No part of the CPU limit is shorter than this, unless the limit itself is.
-const SHORTEST_CPU_MS: u64 = 50;
-/// A reference is quick if it does not run out of this time, even when it is unoptimised.
-const QUICK_CPU_MS: u64 = 10;
-/// How many drawn inputs a reference is timed on, besides the visible fixtures.
-const TIMED_DRAWS: usize = 50;
+/// A mutant gets at least this many times as long as the reference needs.
+const MUTANT_TIME_MARGIN: u64 = 3;
+/// How many drawn inputs a reference is tried on at first, to see how slow it is.
+const TRIAL_DRAWS: usize = 40;
+/// Most mutants fail at once, so a solver gets this many inputs first, and then ever more.
+const FIRST_STEP: usize = 8;
 
 /// All that `mutate` and `harden` need to call a case's reference and its mutants.
 pub struct Harness<'a> {
@@ -35,16 +40,21 @@ pub struct Harness<'a> {
     /// The known-good file that is mutated.
     pub reference: &'a Reference,
     pub oracle: Oracle<'a>,
-    pub space: InputSpace,
-    /// The numbers that the reference mentions.
-    pub constants: Vec<f64>,
+    pub sampler: Sampler<'a>,
+    pub effort: Effort<'a>,
+    /// The real submissions that may dispute an input. There are none unless the user gave some.
+    pub crowd: Crowd,
     pub mutants: Vec<BuiltMutant>,
     /// How many more mutants there were, which do not build.
     pub unbuilt: usize,
+    /// About how many mutants the reference has, if only a sample of them was made.
+    pub sampled_from: Option<usize>,
     /// How mutants and known-bad code are run.
     pub settings: RunSettings<'a>,
     /// How mutants and known-bad code are built.
     pub route: Route,
+    /// What has become of the inputs that were assessed so far.
+    dropped: Mutex<DropCounts>,
 }
 
 pub struct BuiltMutant {
@@ -64,54 +74,120 @@ impl<'a> Harness<'a> {
         }
         let known_good = choose_known_good(engine, case, language)?;
         let reference = known_good[0];
-        let oracle = build_oracle(engine, case, &known_good)?;
-        let Mutations { mutants, numbers, strings } = mutants::mutate(&reference.code);
-        let mut space = InputSpace::of(case);
-        for arg in &mut space.args {
-            arg.suggest_strings(&strings);
-        }
+        let clues = mutants::clues(&reference.code);
+        let oracle = build_oracle(engine, case, &known_good, clues.has_exact_arithmetic)?;
+        let sampler = Sampler::new(engine, case, clues)?;
+        let trial = sampler.draw(TRIAL_DRAWS, sampler.bias(), &mut Random::new(0, "trial"))?;
         let mut harness = Harness {
             engine,
             case,
             reference,
             oracle,
-            space,
-            constants: numbers,
+            sampler,
+            effort: Effort::of(engine, case, reference, &trial)?,
+            crowd: Crowd::default(),
             mutants: Vec::new(),
             unbuilt: 0,
-            settings: full_settings(case),
+            sampled_from: None,
+            settings: RunSettings::of(&case.contract),
             route: Route::Full,
+            dropped: Mutex::default(),
         };
-        let is_quick = harness.reference_is_quick()?;
-        if is_quick {
-            harness.settings = with_part_of_the_time(harness.settings, MUTANT_TIME_DIVISOR);
-            harness.route = Route::Shortcut;
+        harness.choose_how_to_run_mutants(trial)?;
+        if harness.effort.is_slow() {
+            harness.oracle.thoroughness = Thoroughness::Brief;
         }
-        harness.build_mutants(mutants)?;
+        harness.build_mutants()?;
         tracing::debug!(
             case = case.id,
             reference = reference.file,
             built = harness.mutants.len(),
             unbuilt = harness.unbuilt,
-            is_quick,
+            slowness = harness.effort.slowness,
             cpu_ms = harness.settings.limits.cpu_ms,
             "made the mutants"
         );
         Ok(harness)
     }
 
-    /// Encodes these inputs once, for any number of solvers to be called on.
-    pub fn encode_calls<'i>(&self, inputs: impl Iterator<Item = &'i Input>) -> Calls {
-        Calls::new(&self.case.contract.signature, inputs.map(Vec::as_slice))
+    pub fn judging(&self) -> Judging<'a> {
+        Judging { engine: self.engine, case: self.case }
     }
 
-    /// Calls a mutant or a known-bad file, until a failure that would cost it its worker.
+    /// The reference's answer for each input that is allowed and is not too heavy, fair or not.
+    pub fn answers(&self, inputs: &[Input]) -> Result<Vec<Option<Value>>, MachineError> {
+        let mut places: Vec<usize> = (0..inputs.len()).collect();
+        let allowed = self.sampler.allows(inputs)?;
+        places.retain(|&place| allowed[place]);
+        let mut light = self.effort.are_light(&at_places(inputs, &places))?.into_iter();
+        places.retain(|_| light.next() == Some(true));
+        let mut answers = vec![None; inputs.len()];
+        for (&place, answer) in places.iter().zip(self.oracle.answers(&at_places(inputs, &places))?)
+        {
+            answers[place] = answer;
+        }
+        Ok(answers)
+    }
+
+    /// The inputs that have one of the [`answers`](Harness::answers), each with it.
+    pub fn answered(&self, inputs: Vec<Input>) -> Result<Vec<AnsweredInput>, MachineError> {
+        let answers = self.answers(&inputs)?;
+        let mut answered = Vec::new();
+        for (args, answer) in inputs.into_iter().zip(answers) {
+            if let Some(answer) = answer {
+                answered.push(AnsweredInput { args, expected: expected_of(answer) });
+            }
+        }
+        Ok(answered)
+    }
+
+    /// The inputs that could be fixtures, each once and with what it expects. Every one comes this way.
+    ///
+    /// The contract must allow it, the oracle must find it fair, and real submissions must not dispute it.
+    pub fn keep_fair(&self, mut inputs: Vec<Input>) -> Result<Vec<AnsweredInput>, MachineError> {
+        remove_duplicates(&mut inputs);
+        let mut inputs = self.sampler.keep_allowed(inputs)?;
+        let mut light = self.effort.are_light(&inputs)?.into_iter();
+        inputs.retain(|_| light.next() == Some(true));
+        let assessed = self.oracle.assess(&inputs, InputSource::Drawn)?;
+        let mut fair = Vec::new();
+        for (args, fairness) in inputs.into_iter().zip(assessed) {
+            if let Ok(mut dropped) = self.dropped.lock() {
+                dropped.add(&fairness);
+            }
+            if let Fairness::Fair(answer) = fairness {
+                fair.push(AnsweredInput { args, expected: expected_of(answer) });
+            }
+        }
+        self.crowd.keep_undisputed(self.judging(), fair)
+    }
+
+    pub fn dropped(&self) -> DropCounts {
+        self.dropped.lock().map(|dropped| *dropped).unwrap_or_default()
+    }
+
+    /// How a mutant or a known-bad file is run on these inputs: until a failure that costs it its worker.
+    pub fn settings_for(&self, inputs: &[AnsweredInput]) -> RunSettings<'a> {
+        // An error that is expected must not end the calls.
+        let stop_at_failure = inputs.iter().all(|input| input.expected.value().is_some());
+        RunSettings { stop_at_failure, ..self.settings }
+    }
+
+    /// What a mutant or a known-bad file does on some inputs, which `calls` has encoded.
+    ///
+    /// Its time is short, so a timeout is believed only the second time. One stall of the machine must
+    /// not change what a seed gives.
     pub fn observe(
         &self,
         solver: &Artifact,
+        inputs: &[AnsweredInput],
         calls: &Calls,
     ) -> Result<Vec<Observation>, MachineError> {
-        self.engine.observe(solver, RunSettings { stop_at_failure: true, ..self.settings }, calls)
+        let seen = self.engine.observe(solver, self.settings_for(inputs), calls)?;
+        if seen.iter().any(is_a_timeout) {
+            return self.engine.observe(solver, self.settings_for(inputs), calls);
+        }
+        Ok(seen)
     }
 
     /// For each solver, the indices of the `inputs` that it fails.
@@ -120,58 +196,105 @@ impl<'a> Harness<'a> {
         solvers: &[&Artifact],
         inputs: &[AnsweredInput],
     ) -> Result<Vec<Vec<usize>>, MachineError> {
-        let calls = self.encode_calls(inputs.iter().map(|input| &input.args));
-        // An error that is expected must not end the calls.
-        let stop_at_failure = inputs.iter().all(|input| input.expected.value().is_some());
-        let settings = RunSettings { stop_at_failure, ..self.settings };
+        let calls = self.judging().encode_calls(inputs);
         self.engine.map(solvers, |solver| {
-            self.failed(self.engine.observe(solver, settings, &calls)?, inputs)
+            self.judging().failed(self.observe(solver, inputs, &calls)?, inputs)
         })
     }
 
-    /// The indices of the `inputs` that a solver failed, given what it did on each.
-    pub fn failed(
+    /// For each solver, how many of the `inputs` it fails, up to `enough`. A crash or a timeout is
+    /// enough alone, since to count those would take long. A timeout is believed only the second time.
+    pub fn count_failures(
         &self,
-        seen: Vec<Observation>,
+        solvers: &[&Artifact],
         inputs: &[AnsweredInput],
+        enough: usize,
     ) -> Result<Vec<usize>, MachineError> {
-        let mut calls = Vec::new();
-        for (seen, input) in seen.into_iter().zip(inputs) {
-            calls.push(JudgedCall::new(&input.args, &input.expected, seen));
-        }
-        self.engine.checker(self.case).rule_on(&mut calls)?;
-        let mut failed = Vec::new();
-        for (index, call) in calls.iter().enumerate() {
-            let was_run = !matches!(call.seen, Observation::Unrun);
-            if was_run && call.likeness(Rule::of(self.case)) != Likeness::Equal {
-                failed.push(index);
+        let steps = in_growing_steps(inputs);
+        let calls: Vec<Calls> =
+            steps.iter().map(|step| self.judging().encode_calls(step)).collect();
+        self.engine.map(solvers, |solver| {
+            let mut count = 0;
+            for _ in 0..2 {
+                let mut has_timed_out = false;
+                let mut steps = steps.iter();
+                count = 0;
+                self.engine.observe_in_steps(
+                    solver,
+                    self.settings_for(inputs),
+                    &calls,
+                    |seen| {
+                        has_timed_out = seen.iter().any(is_a_timeout);
+                        if seen
+                            .iter()
+                            .any(|it| matches!(it, Observation::Failed(_) | Observation::Unrun))
+                        {
+                            count = enough;
+                        }
+                        count += self
+                            .judging()
+                            .failed(seen, steps.next().copied().unwrap_or_default())?
+                            .len();
+                        Ok(if count >= enough {
+                            ControlFlow::Break(())
+                        } else {
+                            ControlFlow::Continue(())
+                        })
+                    },
+                )?;
+                if !has_timed_out {
+                    break;
+                }
             }
-        }
-        Ok(failed)
+            Ok(count.min(enough))
+        })
     }
 
-    /// Whether the reference is so fast, even unoptimised, that its mutants can be built that way
-    /// too, and endless ones stopped early.
-    fn reference_is_quick(&self) -> Result<bool, MachineError> {
-        let settings = self.oracle.settings;
-        let artifact = match self.engine.build(&self.reference.code, settings, Route::Shortcut) {
+    /// Has mutants built unoptimised and stopped early, if the reference itself is none the worse for that.
+    /// Otherwise a mutant would count as killed for what it shares with the reference.
+    fn choose_how_to_run_mutants(&mut self, mut inputs: Vec<Input>) -> Result<(), MachineError> {
+        let full = self.settings;
+        let short = with_part_of_the_time(full, MUTANT_TIME_DIVISOR).limits.cpu_ms;
+        let short = short.max(MUTANT_TIME_MARGIN * self.effort.heaviest_ms).min(full.limits.cpu_ms);
+        let artifact = match self.engine.build(&self.reference.code, full, Route::Shortcut) {
             Ok(artifact) => artifact,
-            Err(SolverError::Code(_)) => return Ok(false),
+            Err(SolverError::Code(_)) => return Ok(()),
             Err(SolverError::Machine(cause)) => return Err(cause),
         };
-        let mut random = Random::new(0, "timing");
-        let drawn: Vec<Input> =
-            (0..TIMED_DRAWS).map(|_| self.space.draw(&mut random, DrawBias::USUAL)).collect();
-        let calls = self.encode_calls(self.case.visible.iter().map(|it| &it.args).chain(&drawn));
-        let seen = self.engine.observe(&artifact, with_cpu_ms(settings, QUICK_CPU_MS), &calls)?;
-        // Calls are left unrun after two timeouts.
-        Ok(!seen.iter().any(|seen| matches!(seen, Observation::Unrun)))
+        let mut light = self.effort.are_light(&inputs)?.into_iter();
+        inputs.retain(|_| light.next() == Some(true));
+        inputs.extend(self.case.fixtures().map(|fixture| fixture.args.clone()));
+        let mut answered = Vec::new();
+        for (args, answer) in inputs.iter().zip(self.oracle.answers(&inputs)?) {
+            answered.extend(
+                answer.map(|it| AnsweredInput { args: args.clone(), expected: expected_of(it) }),
+            );
+        }
+        let calls = self.judging().encode_calls(&answered);
+        let strict = with_cpu_ms(self.settings_for(&answered), short.div_ceil(2));
+        // As with a mutant, a failure is believed only the second time.
+        for _ in 0..2 {
+            if self
+                .judging()
+                .failed(self.engine.observe(&artifact, strict, &calls)?, &answered)?
+                .is_empty()
+            {
+                self.settings = with_cpu_ms(full, short);
+                self.route = Route::Shortcut;
+                return Ok(());
+            }
+        }
+        self.effort.slowness = self.effort.slowness.max(SLOW_BY_THE_CLOCK);
+        Ok(())
     }
 
-    fn build_mutants(&mut self, mutants: Vec<Mutant>) -> Result<(), MachineError> {
-        let codes: Vec<&Code> = mutants.iter().map(|mutant| &mutant.code).collect();
-        let built = self.engine.build_all(&codes, full_settings(self.case), self.route)?;
-        for (mutant, artifact) in mutants.into_iter().zip(built) {
+    fn build_mutants(&mut self) -> Result<(), MachineError> {
+        let made = mutants::mutate(&self.reference.code, self.effort.most_mutants());
+        self.sampled_from = made.sampled_from;
+        let codes: Vec<&Code> = made.mutants.iter().map(|mutant| &mutant.code).collect();
+        let built =
+            self.engine.build_all(&codes, RunSettings::of(&self.case.contract), self.route)?;
+        for (mutant, artifact) in made.mutants.into_iter().zip(built) {
             match artifact {
                 Some(artifact) => self.mutants.push(BuiltMutant { mutant, artifact }),
                 None => self.unbuilt += 1,
@@ -179,89 +302,33 @@ impl<'a> Harness<'a> {
         }
         Ok(())
     }
-}
 
-/// The settings under which a submission to the case is run.
-pub fn full_settings(case: &Case) -> RunSettings<'_> {
-    RunSettings::of(&case.contract)
-}
-
-fn with_part_of_the_time(settings: RunSettings, divisor: u64) -> RunSettings {
-    let whole = settings.limits.cpu_ms;
-    with_cpu_ms(settings, (whole / divisor).max(SHORTEST_CPU_MS).min(whole))
-}
-
-fn with_cpu_ms(settings: RunSettings, cpu_ms: u64) -> RunSettings {
-    RunSettings { limits: Limits { cpu_ms, ..settings.limits }, ..settings }
-}
-
-/// The known-good files that this machine can run. There is at least one, and the first is to be
-/// mutated: it is in `language` if that is given, `fixed` if it can be, and else the cheapest.
-fn choose_known_good<'a>(
-    engine: &Engine,
-    case: &'a Case,
-    language: Option<Language>,
-) -> Result<Vec<&'a Reference>, Error> {
-    let mut known_good: Vec<&Reference> =
-        case.references.iter().filter(|reference| reference.role.is_known_good()).collect();
-    // False sorts before true.
-    known_good.sort_by_key(|reference| {
-        (
-            !is_in(language, reference),
-            !can_run(engine, reference),
-            reference.role != Role::Fixed,
-            language::of(reference.code.language).mutation_cost(),
-        )
-    });
-    let Some(first) = known_good.first().filter(|first| is_in(language, first)) else {
-        let id = &case.id;
-        let extension = language.map_or("<ext>", Language::extension);
-        let path = layout::reference(id, &format!("fixed.{extension}"));
-        return Err(Error::Input(format!("{id} has no known-good code to work from; add {path}")));
-    };
-    engine.toolchains.get(first.code.language)?;
-    known_good.retain(|reference| can_run(engine, reference));
-    Ok(known_good)
-}
-
-/// Whether a reference is in the language that was asked for. Any is, if none was.
-fn is_in(language: Option<Language>, reference: &Reference) -> bool {
-    language.is_none_or(|language| language == reference.code.language)
-}
-
-/// Whether this machine has the toolchain for a reference.
-pub fn can_run(engine: &Engine, reference: &Reference) -> bool {
-    engine.toolchains.get(reference.code.language).is_ok()
-}
-
-/// Builds the known-good files, of which the first is the reference.
-fn build_oracle<'a>(
-    engine: &'a Engine,
-    case: &'a Case,
-    known_good: &[&Reference],
-) -> Result<Oracle<'a>, Error> {
-    let settings = full_settings(case);
-    let built = engine.map(known_good, |it| Ok(engine.build(&it.code, settings, Route::Full)))?;
-    let mut artifacts = Vec::new();
-    for (reference, built) in known_good.iter().zip(built) {
-        match built {
-            Ok(artifact) => artifacts.push(artifact),
-            Err(error) => {
-                return Err(does_not_build(case, reference, &error.into_failure()?.message));
-            }
-        }
+    /// What the user is told if only some of the reference's mutants were made.
+    pub fn sampling_note(&self) -> Option<String> {
+        let why = if self.effort.is_slow() { "slow" } else { "long" };
+        let made = self.mutants.len() + self.unbuilt;
+        Some(format!(
+            "{} is {why}, so only {made} of its {} or so mutants were made.",
+            self.reference.file, self.sampled_from?
+        ))
     }
-    Ok(Oracle {
-        engine,
-        case,
-        settings: with_part_of_the_time(settings, ORACLE_TIME_DIVISOR),
-        reference: artifacts.remove(0),
-        others: artifacts,
-    })
 }
 
-fn does_not_build(case: &Case, reference: &Reference, why: &str) -> Error {
-    let path = layout::reference(&case.id, &reference.file);
-    let why = why.replace(&reference.code.language.working_name(), &reference.file);
-    Error::Input(format!("{path}: known-good code does not build: {why}"))
+fn is_a_timeout(seen: &Observation) -> bool {
+    matches!(seen, Observation::Failed(failure) if failure.verdict == Verdict::Timeout)
+}
+
+fn at_places(inputs: &[Input], places: &[usize]) -> Vec<Input> {
+    places.iter().map(|&place| inputs[place].clone()).collect()
+}
+
+/// The inputs, cut into parts of which each is four times as long as the one before.
+fn in_growing_steps(mut inputs: &[AnsweredInput]) -> Vec<&[AnsweredInput]> {
+    let mut steps = Vec::new();
+    while !inputs.is_empty() {
+        let (step, rest) = inputs.split_at(inputs.len().min(FIRST_STEP << (2 * steps.len())));
+        steps.push(step);
+        inputs = rest;
+    }
+    steps
 }

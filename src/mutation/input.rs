@@ -43,3 +43,54 @@ pub fn remove_duplicates(inputs: &mut Vec<Input>) {
 pub fn find<'a>(all: &'a [AnsweredInput], args: &Input) -> Option<&'a AnsweredInput> {
     all.iter().find(|answered| answered.args == *args)
 }
+
+/// Whether a fixture can hold this value.
+pub fn can_be_written(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Bool(_) => true,
+        Value::Float(x) => x.is_finite(),
+        Value::Int(n) => (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(n),
+        Value::Str(text) => !text.contains('\0'),
+        Value::Python(inner) => inner.floats().iter().all(|x| x.is_finite()),
+        Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Dict(_) => {
+            value.children().all(can_be_written)
+        }
+        Value::Tuple(_)
+        | Value::Bytes(_)
+        | Value::Complex(..)
+        | Value::BigInt(_)
+        | Value::Unfit(_) => false,
+    }
+}
+
+/// How hard an input is to read. The fields are compared in their order.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Complexity {
+    /// The length of its text, where `1.0` is as short as `1`.
+    text_length: usize,
+    /// The sum of the sizes of its integer arguments, which are often counts.
+    integer_sum: i128,
+}
+
+pub fn complexity(input: &Input) -> Complexity {
+    let mut integer_sum = 0;
+    for value in input {
+        if let Value::Int(n) = value {
+            integer_sum += n.abs();
+        }
+    }
+    Complexity { text_length: key(input).replace(".0", "").len(), integer_sum }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::test_case::json;
+
+    #[test]
+    fn shorter_text_is_simpler_and_then_smaller_integers() {
+        let rising = ["[1.0, 2]", "[1.0, 7]", "[1.5, 2]", "[1.25, 0]"];
+        let complexities = rising.map(|args| complexity(&json(args).items().to_vec()));
+        assert!(complexities.is_sorted_by(|a, b| a < b), "{complexities:?}");
+    }
+}

@@ -4,7 +4,7 @@ use super::fixture_pool::FixturePool;
 use super::harness::Harness;
 use super::search::search;
 use crate::build::Artifact;
-use crate::error::MachineError;
+use crate::error::{Error, MachineError};
 use crate::random::Random;
 
 /// The solvers that a case's fixtures should kill, and how often each is killed.
@@ -29,11 +29,16 @@ impl<'a> KillCounts<'a> {
         KillCounts { counts: vec![KillCount::default(); solvers.len()], solvers, inputs_tried: 0 }
     }
 
-    /// Runs every solver on the pool's fixtures, and counts those that it fails.
-    pub fn count(&mut self, harness: &Harness, pool: &FixturePool) -> Result<(), MachineError> {
-        let failures = harness.failures(&self.solvers, &pool.fixtures)?;
-        for (count, failed) in self.counts.iter_mut().zip(failures) {
-            count.kills = failed.len();
+    /// Runs every solver on the pool's fixtures, and counts those that it fails, up to `enough`.
+    pub fn count(
+        &mut self,
+        harness: &Harness,
+        pool: &FixturePool,
+        enough: usize,
+    ) -> Result<(), MachineError> {
+        let failures = harness.count_failures(&self.solvers, &pool.fixtures, enough)?;
+        for (count, kills) in self.counts.iter_mut().zip(failures) {
+            count.kills = kills;
         }
         Ok(())
     }
@@ -45,12 +50,13 @@ impl<'a> KillCounts<'a> {
         wanted: usize,
         harness: &Harness,
         pool: &mut FixturePool,
+        rounds: usize,
         random: &mut Random,
-    ) -> Result<(), MachineError> {
+    ) -> Result<(), Error> {
         let lacking: Vec<usize> =
             (0..self.solvers.len()).filter(|&i| self.counts[i].kills < wanted).collect();
         let artifacts: Vec<&Artifact> = lacking.iter().map(|&i| self.solvers[i]).collect();
-        let outcome = search(harness, &artifacts, random)?;
+        let outcome = search(harness, &artifacts, rounds, random)?;
         self.inputs_tried += outcome.inputs_tried;
 
         let mut candidates = FixturePool::default();

@@ -1,7 +1,6 @@
 //! `mutate`: how many mutants a case's fixtures kill, and what lets the rest through.
 
 use std::collections::{HashMap, HashSet};
-use std::iter;
 
 use super::fairness::{Fairness, InputSource};
 use super::harness::Harness;
@@ -14,7 +13,7 @@ use crate::code::Language;
 use crate::engine::{Engine, FixtureSet};
 use crate::error::{Error, MachineError};
 use crate::judge::{Evaluation, Observation, Rule, Selection, Verification};
-use crate::suite::{Case, Reference, layout};
+use crate::suite::{Case, Expected, Reference, layout};
 use crate::value::Value;
 use crate::verdict::Verdict;
 
@@ -25,6 +24,8 @@ pub struct Measurement<'a> {
     pub tested: Vec<TestedMutant<'a>>,
     /// How many more mutants there were, which do not build.
     pub unbuilt: usize,
+    /// What the user is told if the mutants are only a sample.
+    pub sampling_note: Option<String>,
     pub fixtures: FixtureReview,
 }
 
@@ -53,7 +54,7 @@ pub struct Counterexample {
     pub args: Input,
     /// The mutant's rounded result, or null if it gives none.
     pub actual: Value,
-    pub expected: Value,
+    pub expected: Expected,
 }
 
 /// The fixtures that add nothing to a case, or that correct code could fail.
@@ -123,20 +124,24 @@ pub fn measure<'a>(
     let statuses = statuses(&harness, &evaluations)?;
     let fixtures = review_fixtures(&harness, &evaluations)?;
 
+    let sampling_note = harness.sampling_note();
     let mut tested = Vec::new();
     for ((built, evaluation), status) in harness.mutants.into_iter().zip(&evaluations).zip(statuses)
     {
         let matches = verification.matched(&built.mutant.code, evaluation, Selection::All);
         tested.push(TestedMutant { mutant: built.mutant, status, matches });
     }
-    Ok(Measurement { reference: harness.reference, tested, unbuilt: harness.unbuilt, fixtures })
+    Ok(Measurement {
+        reference: harness.reference,
+        tested,
+        unbuilt: harness.unbuilt,
+        sampling_note,
+        fixtures,
+    })
 }
 
 /// The status of each mutant, given its evaluation on all the fixtures.
-fn statuses(
-    harness: &Harness,
-    evaluations: &[Evaluation],
-) -> Result<Vec<MutantStatus>, MachineError> {
+fn statuses(harness: &Harness, evaluations: &[Evaluation]) -> Result<Vec<MutantStatus>, Error> {
     let mut survivors = Vec::new();
     for (built, evaluation) in harness.mutants.iter().zip(evaluations) {
         if evaluation.verdict() == Verdict::Pass {
@@ -159,19 +164,21 @@ fn statuses(
 fn survivor_statuses(
     harness: &Harness,
     survivors: &[&Artifact],
-) -> Result<Vec<MutantStatus>, MachineError> {
-    let outcome = search(harness, survivors, &mut search::standard_generator(harness.case))?;
-    harness.engine.map(survivors.iter().zip(outcome.findings), |(survivor, finding)| match shrink(
-        harness,
-        survivor,
-        finding.counterexamples,
-    )? {
-        Some(input) => Ok(MutantStatus::Wrong(counterexample(harness, survivor, input)?)),
-        None => Ok(MutantStatus::NotToldApart {
-            inputs_tried: outcome.inputs_tried,
-            differs_on_unfair_inputs: finding.differed,
-        }),
-    })
+) -> Result<Vec<MutantStatus>, Error> {
+    let mut random = search::standard_generator(harness.case);
+    let outcome = search(harness, survivors, search::ROUNDS, &mut random)?;
+    let statuses =
+        harness.engine.map(survivors.iter().zip(outcome.findings), |(survivor, finding)| {
+            let Some(input) = shrink(harness, survivor, finding.counterexamples)? else {
+                let differs_on_unfair_inputs = finding.differed;
+                return Ok(MutantStatus::NotToldApart {
+                    inputs_tried: outcome.inputs_tried,
+                    differs_on_unfair_inputs,
+                });
+            };
+            Ok(MutantStatus::Wrong(counterexample(harness, survivor, input)?))
+        });
+    Ok(statuses?)
 }
 
 /// Calls a mutant on an input that it fails, to learn what it gives there.
@@ -180,13 +187,12 @@ fn counterexample(
     mutant: &Artifact,
     input: AnsweredInput,
 ) -> Result<Counterexample, MachineError> {
-    let calls = harness.encode_calls(iter::once(&input.args));
+    let calls = harness.judging().encode_calls(std::slice::from_ref(&input));
     let actual = match harness.engine.observe(mutant, harness.settings, &calls)?.pop() {
         Some(Observation::Returned(value)) => Rule::of(harness.case).normalised(value),
         _ => Value::Null,
     };
-    let expected = input.expected.value().cloned().unwrap_or(Value::Null);
-    Ok(Counterexample { args: input.args, actual, expected })
+    Ok(Counterexample { args: input.args, actual, expected: input.expected })
 }
 
 /// Finds the fixtures that are of no use or unfair. `evaluations` are those of the mutants.

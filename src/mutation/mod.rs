@@ -1,26 +1,40 @@
 //! Mutation testing: mutants find the holes in a case's fixtures, and drawn fixtures close them.
 //!
-//! `mutants/` makes faulty copies of a reference, and `space/` draws inputs. The `oracle` gives each
-//! input its expected result, if `fairness` finds that every correct solver would give the same. A
-//! `harness` holds all of those for one case. The two commands are [`measure`] and [`harden`].
+//! `mutants/` makes faulty copies of a reference. The `sampler` draws inputs from a `space/`, and keeps
+//! those that meet the contract's `conditions`. The `oracle` gives each input its expected result, if
+//! `fairness` finds that every correct solver would give the same and no `crowd` of real submissions
+//! disputes it. A `harness` holds all of those for one case. The two commands are [`measure`] and
+//! [`harden`].
 
+mod conditions;
+mod crowd;
+mod effort;
 mod fairness;
 mod fixture_pool;
 mod floats;
 mod harden;
 mod harness;
 mod input;
+mod judging;
 mod kills;
+mod known_good;
 mod measure;
 mod mutants;
 mod nudge;
 mod oracle;
+mod python_function;
+mod rare_results;
+mod sampler;
 mod search;
+mod shortfall;
 mod shrink;
 mod space;
 mod thresholds;
 mod visible;
+pub mod weak_fixtures;
 
-pub use harden::{HardenOptions, Hardened, harden};
+pub use crowd::CrowdFindings;
+pub use harden::{HardenOptions, Hardened, Progress, harden};
 pub use measure::{Counterexample, FixturePlace, Measurement, MutantStatus, measure};
 pub use mutants::Mutant;
+pub use space::Assumptions;

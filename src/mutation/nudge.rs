@@ -30,11 +30,19 @@ pub struct BothWays {
     pub below: Option<Value>,
 }
 
+/// In how many directions an input is nudged.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Thoroughness {
+    Full,
+    /// All floats move together, in two directions. It is for a slow reference.
+    Brief,
+}
+
 /// The nudged copies of an input: six for each direction, in the order of [`NudgedResults`].
-pub fn nudged_inputs(input: &Input) -> Vec<Input> {
+pub fn nudged_inputs(input: &Input, thoroughness: Thoroughness) -> Vec<Input> {
     let float_count = input.iter().map(|value| value.floats().len()).sum();
     let mut nudged = Vec::new();
-    for direction in directions(float_count) {
+    for direction in directions(float_count, thoroughness) {
         for amount in [SLIGHT, -SLIGHT, WIDE, -WIDE, COARSE, -COARSE] {
             nudged.push(nudge(input, &direction, amount));
         }
@@ -65,7 +73,10 @@ impl BothWays {
 }
 
 /// The directions in which to nudge an input. Each has a weight, from -1 to 1, for every float.
-fn directions(float_count: usize) -> Vec<Vec<f64>> {
+fn directions(float_count: usize, thoroughness: Thoroughness) -> Vec<Vec<f64>> {
+    if thoroughness == Thoroughness::Brief && float_count > 1 {
+        return (0..2).map(|number| joint_direction(number, float_count)).collect();
+    }
     if float_count > NUDGED_ALONE {
         return (0..JOINT_DIRECTIONS).map(|number| joint_direction(number, float_count)).collect();
     }
@@ -110,12 +121,15 @@ mod tests {
 
     #[test]
     fn few_floats_are_nudged_alone_and_together_and_many_only_together() {
-        assert_eq!([0, 1, 2, 12, 13].map(|count| directions(count).len()), [0, 1, 3, 13, 8]);
+        assert_eq!(
+            [0, 1, 2, 12, 13].map(|count| directions(count, Thoroughness::Full).len()),
+            [0, 1, 3, 13, 8]
+        );
     }
 
     #[test]
     fn only_floats_are_nudged() {
-        let nudged = nudged_inputs(&vec![Value::Int(7), Value::Float(2.0)]);
+        let nudged = nudged_inputs(&vec![Value::Int(7), Value::Float(2.0)], Thoroughness::Full);
         assert_eq!(nudged.len(), 6);
         assert_eq!(nudged[5], [Value::Int(7), Value::Float(1.998)]);
     }

@@ -1,8 +1,12 @@
 //! The test oracle: it runs a case's known-good files to learn what an input's result should be.
+//!
+//! An *answer* is what one of those files gives, if a fixture could expect that. An error that the
+//! contract calls for is an answer too. It stands as a [`Value::Unfit`] that holds the error's class, so
+//! that answers of both kinds can be compared.
 
 use super::fairness::{self, Evidence, Fairness, InputSource};
-use super::input::{AnsweredInput, Input, remove_duplicates};
-use super::nudge::{BothWays, NudgedResults, nudged_inputs};
+use super::input::{Input, can_be_written};
+use super::nudge::{BothWays, NudgedResults, Thoroughness, nudged_inputs};
 use crate::build::Artifact;
 use crate::engine::Engine;
 use crate::error::MachineError;
@@ -23,39 +27,23 @@ pub struct Oracle<'a> {
     pub reference: Artifact,
     /// The other known-good files, which must agree with the reference.
     pub others: Vec<Artifact>,
+    /// Whether the reference only adds, multiplies and compares.
+    pub has_exact_arithmetic: bool,
+    pub thoroughness: Thoroughness,
+}
+
+/// What a fixture expects, where this is the answer.
+pub fn expected_of(answer: Value) -> Expected {
+    match answer {
+        Value::Unfit(class) => Expected::Error(class),
+        result => Expected::Value(result),
+    }
 }
 
 impl Oracle<'_> {
-    /// The reference's result for each input, unrounded, and whether or not the input is fair. A
-    /// result is absent where the reference gives none that a fixture could expect.
+    /// The reference's answer for each input, unrounded, and whether or not the input is fair.
     pub fn answers(&self, inputs: &[Input]) -> Result<Vec<Option<Value>>, MachineError> {
-        self.run(&self.reference, Rounding::Nearest, inputs)
-    }
-
-    /// The inputs that have one of the [`answers`](Oracle::answers), each with it.
-    pub fn answered(&self, inputs: Vec<Input>) -> Result<Vec<AnsweredInput>, MachineError> {
-        let answers = self.answers(&inputs)?;
-        let mut answered = Vec::new();
-        for (args, answer) in inputs.into_iter().zip(answers) {
-            if let Some(expected) = answer {
-                answered.push(AnsweredInput { args, expected: Expected::Value(expected) });
-            }
-        }
-        Ok(answered)
-    }
-
-    /// The fair ones of these drawn inputs, each once, with their rounded results.
-    pub fn keep_fair(&self, mut inputs: Vec<Input>) -> Result<Vec<AnsweredInput>, MachineError> {
-        remove_duplicates(&mut inputs);
-        let assessed = self.assess(&inputs, InputSource::Drawn)?;
-        log_dropped(&assessed);
-        let mut fair = Vec::new();
-        for (args, fairness) in inputs.into_iter().zip(assessed) {
-            if let Fairness::Fair(expected) = fairness {
-                fair.push(AnsweredInput { args, expected: Expected::Value(expected) });
-            }
-        }
-        Ok(fair)
+        self.answers_of(&self.reference, Rounding::Nearest, inputs, &[])
     }
 
     /// Runs the known-good files on and around each input, and says whether it is fair.
@@ -65,19 +53,60 @@ impl Oracle<'_> {
         source: InputSource,
     ) -> Result<Vec<Fairness>, MachineError> {
         let answers = self.answers(inputs)?;
+        // The rest of the evidence is costly, and is needed only where there is an answer.
+        let answered: Vec<Input> = inputs
+            .iter()
+            .zip(&answers)
+            .filter(|(_, it)| it.is_some())
+            .map(|(input, _)| input.clone())
+            .collect();
+        let mut all = self.evidence(&answered, answers.iter().flatten().cloned().collect())?;
+        let rule = Rule::of(self.case);
+        if rule.has_checker() {
+            self.ask_checker(&answered, &mut all)?;
+        }
+        let mut all = all.iter();
+        let mut assessed = Vec::new();
+        for answer in answers {
+            let evidence = answer.and_then(|_| all.next());
+            assessed
+                .push(evidence.map_or(Fairness::NoAnswer, |it| fairness::assess(it, rule, source)));
+        }
+        Ok(assessed)
+    }
+
+    /// What the known-good files give on and around inputs for which the reference has these answers.
+    fn evidence(
+        &self,
+        inputs: &[Input],
+        answers: Vec<Value>,
+    ) -> Result<Vec<Evidence>, MachineError> {
         let mut other_answers = Vec::new();
         for other in &self.others {
-            other_answers.push(self.run(other, Rounding::Nearest, inputs)?);
+            other_answers.push(self.answers_of(other, Rounding::Nearest, inputs, &answers)?);
         }
-        let mut rounded_up = self.run(&self.reference, Rounding::Up, inputs)?;
-        let mut rounded_down = self.run(&self.reference, Rounding::Down, inputs)?;
-        let nudged: Vec<Vec<Input>> = inputs.iter().map(nudged_inputs).collect();
+        let mut rounded_up = self.answers_of(&self.reference, Rounding::Up, inputs, &answers)?;
+        let mut rounded_down =
+            self.answers_of(&self.reference, Rounding::Down, inputs, &answers)?;
+        let mut nudged = Vec::new();
+        for (i, (input, answer)) in inputs.iter().zip(&answers).enumerate() {
+            let is_unswayed =
+                [&rounded_up[i], &rounded_down[i]].iter().all(|it| it.as_ref() == Some(answer));
+            if self.has_exact_arithmetic
+                && is_unswayed
+                && fairness::has_only_short_binary_fractions(input)
+            {
+                nudged.push(Vec::new());
+            } else {
+                nudged.push(nudged_inputs(input, self.thoroughness));
+            }
+        }
         let mut nudged_answers = self.answers(&nudged.concat())?.into_iter();
 
         let mut all = Vec::new();
         for (i, answer) in answers.into_iter().enumerate() {
             all.push(Evidence {
-                answer,
+                answer: Some(answer),
                 other_answers: other_answers.iter_mut().map(|of_file| of_file[i].take()).collect(),
                 rounded_one_way: BothWays {
                     above: rounded_up[i].take(),
@@ -87,18 +116,14 @@ impl Oracle<'_> {
                 checker_accepts: true,
             });
         }
-        let rule = Rule::of(self.case);
-        if rule.has_checker() {
-            self.ask_checker(inputs, &mut all)?;
-        }
-        Ok(all.iter().map(|evidence| fairness::assess(evidence, rule, source)).collect())
+        Ok(all)
     }
 
     /// Fills in whether the checker accepts each input's answer, and the results that are close to it.
     fn ask_checker(&self, inputs: &[Input], all: &mut [Evidence]) -> Result<(), MachineError> {
         let mut answered = Vec::new();
         for (index, evidence) in all.iter().enumerate() {
-            if let Some(answer) = &evidence.answer {
+            if let Some(answer) = evidence.answer.as_ref().filter(|it| !it.has_unfit_part()) {
                 answered.push((index, Expected::Value(answer.clone())));
             }
         }
@@ -127,59 +152,46 @@ impl Oracle<'_> {
         Ok(())
     }
 
-    fn run(
+    /// A known-good file's answer for each input. `known` has the reference's own, or is empty.
+    fn answers_of(
         &self,
         solver: &Artifact,
         rounding: Rounding,
         inputs: &[Input],
+        known: &[Value],
     ) -> Result<Vec<Option<Value>>, MachineError> {
         let settings = RunSettings { rounding, ..self.settings };
         let seen = self.engine.map(inputs.chunks(INPUTS_PER_WORKER), |chunk| {
             let calls = Calls::new(settings.signature, chunk.iter().map(Vec::as_slice));
             self.engine.observe(solver, settings, &calls)
         })?;
-        Ok(seen.into_iter().flatten().map(|seen| self.expectable_result(seen)).collect())
+        let numbered = seen.into_iter().flatten().enumerate();
+        Ok(numbered.map(|(index, seen)| self.answer(seen, known.get(index))).collect())
     }
 
-    /// What a call returned, if a fixture can expect that. All whose order does not count is sorted.
-    fn expectable_result(&self, seen: Observation) -> Option<Value> {
-        let Observation::Returned(value) = seen else { return None };
-        let is_of_its_type = self.settings.signature.result_type().admits(&value);
-        if is_of_its_type && can_be_expected(&value) {
-            Some(Rule::of(self.case).in_order(value))
-        } else {
-            None
+    /// The answer that a call comes to, if any. All whose order does not count is sorted.
+    fn answer(&self, seen: Observation, known: Option<&Value>) -> Option<Value> {
+        let classes = &self.case.contract.preconditions.raises;
+        match seen {
+            Observation::Returned(value) => {
+                let is_of_its_type = self.settings.signature.result_type().admits(&value);
+                if is_of_its_type && can_be_written(&value) {
+                    Some(Rule::of(self.case).in_order(value))
+                } else {
+                    None
+                }
+            }
+            // Rust's own check for overflow is no error of the contract's: Python would give a result.
+            Observation::Raised { failure, .. } if failure.message.contains(" with overflow") => {
+                None
+            }
+            // A native error has no class, so it is whichever the contract or the reference has.
+            Observation::Raised { classes: None, .. } => match (&classes[..], known) {
+                (_, Some(error @ Value::Unfit(_))) => Some(error.clone()),
+                ([only], _) => Some(Value::Unfit(only.clone())),
+                _ => None,
+            },
+            _ => classes.iter().find(|class| seen.is_error(class)).cloned().map(Value::Unfit),
         }
-    }
-}
-
-/// Logs how many inputs were unfair for each reason. The inputs may become hidden fixtures, so
-/// they are never logged.
-fn log_dropped(assessed: &[Fairness]) {
-    tracing::debug!(
-        inputs = assessed.len(),
-        no_answer = assessed.iter().filter(|it| **it == Fairness::NoAnswer).count(),
-        near_tie = assessed.iter().filter(|it| **it == Fairness::NearTie).count(),
-        discontinuity = assessed.iter().filter(|it| **it == Fairness::Discontinuity).count(),
-        "dropped the inputs that are unfair"
-    );
-}
-
-/// Whether a fixture can expect this value.
-fn can_be_expected(value: &Value) -> bool {
-    match value {
-        Value::Null | Value::Bool(_) => true,
-        Value::Float(x) => x.is_finite(),
-        Value::Int(n) => (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(n),
-        Value::Str(text) => !text.contains('\0'),
-        Value::Python(inner) => inner.floats().iter().all(|x| x.is_finite()),
-        Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Dict(_) => {
-            value.children().all(can_be_expected)
-        }
-        Value::Tuple(_)
-        | Value::Bytes(_)
-        | Value::Complex(..)
-        | Value::BigInt(_)
-        | Value::Unfit(_) => false,
     }
 }

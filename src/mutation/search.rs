@@ -8,14 +8,15 @@ use super::input::{self, AnsweredInput, Input, remove_duplicates};
 use super::space::DrawBias;
 use super::thresholds;
 use crate::build::Artifact;
-use crate::error::MachineError;
+use crate::error::{Error, MachineError};
 use crate::judge::Observation;
 use crate::random::Random;
 use crate::suite::Case;
 use crate::value::Value;
 
-const ROUNDS: usize = 3;
-/// How many fresh inputs are drawn in each round. At most as many more are neighbours.
+/// How many rounds a full search has.
+pub const ROUNDS: usize = 3;
+/// How many fresh inputs are drawn in each round, for a quick native reference. At most as many more are neighbours.
 const DRAWS: usize = 1500;
 /// How many neighbours of each promising input are tried.
 const NEIGHBOURS: usize = 25;
@@ -61,21 +62,22 @@ pub fn standard_generator(case: &Case) -> Random {
 pub fn search(
     harness: &Harness,
     solvers: &[&Artifact],
+    rounds: usize,
     random: &mut Random,
-) -> Result<SearchOutcome, MachineError> {
+) -> Result<SearchOutcome, Error> {
     let mut findings = vec![SolverFinding::default(); solvers.len()];
     let mut inputs_tried = 0;
     let mut promising = Vec::new();
-    for round in 0..ROUNDS {
+    for round in 0..rounds {
         let remaining = findings.iter().filter(|it| it.counterexamples.is_empty()).count();
         if remaining == 0 {
             break;
         }
-        let mut inputs = draw_round(harness, &promising, random);
+        let mut inputs = draw_round(harness, &promising, random)?;
         if round == 0 {
             inputs.extend(thresholds::find(harness, random)?.into_iter().map(|it| it.args));
         }
-        let inputs = harness.oracle.answered(inputs)?;
+        let inputs = harness.answered(inputs)?;
         inputs_tried += inputs.len();
         tracing::debug!(
             case = harness.case.id,
@@ -86,36 +88,46 @@ pub fn search(
         );
         promising = run_round(harness, solvers, &inputs, &mut findings)?;
         random.shuffle(&mut promising);
-        promising.truncate(DRAWS / NEIGHBOURS);
+        promising.truncate(harness.effort.draws(DRAWS) / NEIGHBOURS);
     }
     Ok(SearchOutcome { findings, inputs_tried })
 }
 
 /// The inputs of one round: fresh draws, and the neighbours of the promising inputs.
-fn draw_round(harness: &Harness, promising: &[Input], random: &mut Random) -> Vec<Input> {
+fn draw_round(
+    harness: &Harness,
+    promising: &[Input],
+    random: &mut Random,
+) -> Result<Vec<Input>, Error> {
+    let sampler = &harness.sampler;
     let mut inputs = Vec::new();
-    for i in 0..DRAWS {
-        let bias = DrawBias { special_one_in: 2 + i % 2, constants: &harness.constants };
-        inputs.push(harness.space.draw(random, bias));
+    for special_one_in in [2, 3] {
+        let bias = DrawBias { special_one_in, ..sampler.bias() };
+        inputs.extend(sampler.draw(harness.effort.draws(DRAWS) / 2, bias, random)?);
     }
-    for input in promising.iter().filter(|input| !input.is_empty()) {
+    for input in promising.iter().filter(|input| !input.is_empty() && !sampler.only_generates) {
         for i in 0..NEIGHBOURS {
             let changes = 1 + i % 2;
             inputs.push(draw_neighbour(harness, input, changes, random));
         }
     }
     remove_duplicates(&mut inputs);
-    inputs
+    Ok(inputs)
 }
 
-/// A copy of the input in which a random argument has been drawn again, `changes` times.
+/// A copy of the input in which a random argument has been drawn again, `changes` times. A list or a
+/// text may instead be changed a little.
 fn draw_neighbour(harness: &Harness, input: &Input, changes: usize, random: &mut Random) -> Input {
-    let bias = DrawBias { special_one_in: 2, constants: &harness.constants };
+    let bias = DrawBias { special_one_in: 2, ..harness.sampler.bias() };
+    let space = &harness.sampler.space;
+    if space.args.iter().any(|arg| arg.lengths().is_some()) && random.one_in(2) {
+        return space.vary(input, random, bias);
+    }
     let mut neighbour = input.clone();
     for _ in 0..changes {
         let arg = random.below(neighbour.len());
-        let value = harness.space.args[arg].draw(random, bias);
-        neighbour = harness.space.with(&neighbour, arg, value, random);
+        let value = space.args[arg].draw(random, bias);
+        neighbour = space.with(&neighbour, arg, value, random);
     }
     neighbour
 }
@@ -132,14 +144,14 @@ fn run_round(
 ) -> Result<Vec<Input>, MachineError> {
     let remaining: Vec<usize> =
         (0..solvers.len()).filter(|&i| findings[i].counterexamples.is_empty()).collect();
-    let calls = harness.encode_calls(inputs.iter().map(|input| &input.args));
+    let calls = harness.judging().encode_calls(inputs);
     let results = harness.engine.map(&remaining, |&solver| {
-        let seen = harness.observe(solvers[solver], &calls)?;
+        let seen = harness.observe(solvers[solver], inputs, &calls)?;
         let widest_gap = widest_gap(&seen, inputs);
-        Ok(RoundResult { failed: harness.failed(seen, inputs)?, widest_gap })
+        Ok(RoundResult { failed: harness.judging().failed(seen, inputs)?, widest_gap })
     })?;
     let to_check = results.iter().flat_map(|result| even_sample(&result.failed));
-    let fair = harness.oracle.keep_fair(to_check.map(|i| inputs[i].args.clone()).collect())?;
+    let fair = harness.keep_fair(to_check.map(|i| inputs[i].args.clone()).collect())?;
 
     let mut promising = Vec::new();
     for (&solver, result) in remaining.iter().zip(&results) {

@@ -45,22 +45,27 @@ struct Threshold {
 
 /// Fair inputs in twos, of which one is just on each side of a threshold.
 pub fn find(harness: &Harness, random: &mut Random) -> Result<Vec<AnsweredInput>, MachineError> {
-    let spaces = &harness.space.args;
+    let spaces = &harness.sampler.space.args;
     let numeric_args: Vec<usize> = (0..spaces.len()).filter(|&i| spaces[i].is_number()).collect();
-    if numeric_args.is_empty() || !has_discrete_part(&harness.case.contract.signature.result_type())
-    {
+    let contract = &harness.case.contract;
+    let has_sides = has_discrete_part(&contract.signature.result_type())
+        || !contract.preconditions.raises.is_empty();
+    if numeric_args.is_empty() || !has_sides || harness.sampler.only_generates {
         return Ok(Vec::new());
     }
     let drawn = draw_brackets(harness, &numeric_args, random)?;
     let mut brackets: Vec<Bracket> =
-        group_by_threshold(drawn, 4 * MOST_THRESHOLDS, random).into_iter().flatten().collect();
+        group_by_threshold(drawn, 4 * MOST_THRESHOLDS / harness.effort.slowness, random)
+            .into_iter()
+            .flatten()
+            .collect();
     for _ in 0..BISECTIONS {
         bisect(harness, &mut brackets)?;
     }
     // Bisection may have found other sides between the two that were drawn.
     let groups = group_by_threshold(brackets, MOST_THRESHOLDS, random);
     let inputs = groups.iter().flatten().flat_map(|bracket| bracket.inputs.clone());
-    let fair = harness.oracle.keep_fair(inputs.collect())?;
+    let fair = harness.keep_fair(inputs.collect())?;
     Ok(groups.iter().filter_map(|group| first_fair_pair(group, &fair)).flatten().collect())
 }
 
@@ -87,10 +92,10 @@ fn draw_brackets(
     numeric_args: &[usize],
     random: &mut Random,
 ) -> Result<Vec<Bracket>, MachineError> {
-    let space = &harness.space;
+    let space = &harness.sampler.space;
     let mut changed_args = Vec::new();
     let mut inputs = Vec::new();
-    for _ in 0..DRAWN_PAIRS {
+    for _ in 0..harness.effort.draws(DRAWN_PAIRS) {
         let arg = *random.pick(numeric_args);
         let input = space.draw(random, DrawBias::USUAL);
         let value = space.args[arg].draw(random, DrawBias { special_one_in: 2, ..DrawBias::USUAL });
@@ -114,7 +119,7 @@ fn draw_brackets(
 /// The side of each input. An input for which the reference gives no result has none.
 fn sides_of(harness: &Harness, inputs: &[Input]) -> Result<Vec<Option<String>>, MachineError> {
     let mut sides = Vec::new();
-    for answer in harness.oracle.answers(inputs)? {
+    for answer in harness.answers(inputs)? {
         sides.push(answer.map(|answer| discrete_part(&answer).to_string()));
     }
     Ok(sides)

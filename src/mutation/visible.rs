@@ -1,9 +1,10 @@
 //! Drawing a case's visible fixtures.
 
 use super::harness::Harness;
+use super::rare_results;
 use super::space::DrawBias;
 use crate::build::Artifact;
-use crate::error::MachineError;
+use crate::error::Error;
 use crate::random::Random;
 use crate::suite::Fixture;
 
@@ -15,17 +16,15 @@ const DRAWS: usize = 600;
 /// Draws variants of mostly ordinary fixtures. Each variant catches every known-bad file if it can.
 ///
 /// Visible fixtures are handed out, so they owe nothing to the user's seed, which may be a secret.
-pub fn draw_visible(
-    harness: &Harness,
-    known_bad: &[&Artifact],
-) -> Result<Vec<Fixture>, MachineError> {
+pub fn draw_visible(harness: &Harness, known_bad: &[&Artifact]) -> Result<Vec<Fixture>, Error> {
     let mut random = Random::new(0, &format!("visible {}", harness.case.id));
-    let mut inputs = Vec::new();
-    for i in 0..DRAWS {
-        let bias = if i % 4 == 3 { DrawBias::USUAL } else { DrawBias::NONE };
-        inputs.push(harness.space.draw(&mut random, bias));
-    }
-    let fair = harness.oracle.keep_fair(inputs)?;
+    let draws = harness.effort.draws(DRAWS);
+    let mut inputs = harness.sampler.draw(draws * 3 / 4, DrawBias::NONE, &mut random)?;
+    inputs.extend(harness.sampler.draw(draws / 4, harness.sampler.bias(), &mut random)?);
+    inputs.extend(rare_results::find(harness, &mut random)?.into_iter().take(draws / 3));
+    random.shuffle(&mut inputs);
+    inputs.retain(|input| harness.case.fixtures().all(|it| it.generated || it.args != *input));
+    let fair = harness.keep_fair(inputs)?;
     let failures = harness.failures(known_bad, &fair)?;
 
     let mut unused: Vec<usize> = (0..fair.len()).collect();

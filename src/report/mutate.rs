@@ -33,6 +33,8 @@ pub struct MeasuredCase<'a> {
     killed: usize,
     visible_score: f64,
     pub score: f64,
+    /// The score with the survivors left out that nothing tells from the reference.
+    proven_score: f64,
     /// The known-bad files whose outputs some mutant reproduces.
     rediscovered: BTreeSet<&'a str>,
     /// The survivors that are proven wrong come first.
@@ -46,6 +48,15 @@ pub struct MeasuredCase<'a> {
     near_discontinuities: Vec<FixturePlace>,
     #[serde(skip)]
     case: &'a Case,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
+
+/// Which survivors are shown in full. The others are counted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listing {
+    ProvenWrong,
+    All,
 }
 
 #[derive(Serialize)]
@@ -59,8 +70,17 @@ struct SurvivorReport {
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "snake_case")]
 enum SurvivorStatus {
-    Wrong { args: Vec<Value>, actual: Value, expected: Value },
-    NotToldApart { inputs_tried: usize, differs_on_unfair_inputs: bool },
+    Wrong {
+        args: Vec<Value>,
+        actual: Value,
+        expected: Value,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        raises: Option<String>,
+    },
+    NotToldApart {
+        inputs_tried: usize,
+        differs_on_unfair_inputs: bool,
+    },
 }
 
 impl Serialize for FixturePlace {
@@ -74,14 +94,14 @@ impl<'a> MutationReport<'a> {
         MutationReport { format: FORMAT, cases }
     }
 
-    pub fn render(&self) -> String {
-        self.cases.iter().map(MeasuredCase::render).collect()
+    pub fn render(&self, listing: Listing) -> String {
+        self.cases.iter().map(|case| case.render(listing)).collect()
     }
 }
 
 impl<'a> MeasuredCase<'a> {
     pub fn of(case: &'a Case, measurement: Measurement<'a>) -> MeasuredCase<'a> {
-        let Measurement { reference, tested, unbuilt, fixtures } = measurement;
+        let Measurement { reference, tested, unbuilt, sampling_note, fixtures } = measurement;
         let mutants = tested.len();
         let matched = tested.iter().filter_map(|tested| tested.matches);
         let rediscovered = matched.map(|known_bad| known_bad.name.as_str()).collect();
@@ -96,7 +116,9 @@ impl<'a> MeasuredCase<'a> {
                     continue;
                 }
                 MutantStatus::Wrong(Counterexample { args, actual, expected }) => {
-                    SurvivorStatus::Wrong { args, actual, expected }
+                    let raises = expected.error().map(str::to_owned);
+                    let expected = expected.value().cloned().unwrap_or(Value::Null);
+                    SurvivorStatus::Wrong { args, actual, expected, raises }
                 }
                 MutantStatus::NotToldApart { inputs_tried, differs_on_unfair_inputs } => {
                     SurvivorStatus::NotToldApart { inputs_tried, differs_on_unfair_inputs }
@@ -109,6 +131,7 @@ impl<'a> MeasuredCase<'a> {
 
         let killed = mutants - survivors.len();
         let killed_by_visible = killed - killed_by_hidden.len();
+        let proven = killed + survivors.iter().filter(|it| it.is_proven_wrong()).count();
         MeasuredCase {
             id: &case.id,
             reference: &reference.file,
@@ -118,6 +141,8 @@ impl<'a> MeasuredCase<'a> {
             killed,
             visible_score: killed_by_visible as f64 / mutants as f64,
             score: killed as f64 / mutants as f64,
+            proven_score: if proven == 0 { 1.0 } else { killed as f64 / proven as f64 },
+            note: sampling_note,
             rediscovered,
             survivors,
             killed_by_hidden,
@@ -129,22 +154,44 @@ impl<'a> MeasuredCase<'a> {
         }
     }
 
-    fn render(&self) -> String {
-        let MeasuredCase { mutants, reference, unbuilt, .. } = self;
+    fn render(&self, listing: Listing) -> String {
+        let MeasuredCase { id, mutants, reference, unbuilt, .. } = self;
         let mut page =
             format!(": {mutants} mutants of {reference}, and {unbuilt} more that do not build\n");
+        if let Some(note) = &self.note {
+            page += &format!("  {note}\n");
+        }
+        let wrong = self.survivors.iter().filter(|it| it.is_proven_wrong()).count();
+        let (proven_wrong, others) = self.survivors.split_at(wrong);
+        for survivor in proven_wrong {
+            page += &survivor.render(self.case);
+        }
+        if wrong > 0 {
+            let count = text::count(wrong, "wrong mutant");
+            page += &format!(
+                "\n  The fixtures let {count} pass. To close these holes, run `mutagrade harden {id}`.\n\n"
+            );
+        }
         page += &score_line("score, visible fixtures", self.visible_score, self.killed_by_visible);
         if !self.case.hidden.is_empty() {
             page += &score_line("score, with hidden ones", self.score, self.killed);
         }
-        for survivor in &self.survivors {
-            page += &survivor.render(self.case);
+        page += &score_line("of those proven wrong", self.proven_score, self.killed);
+        if listing == Listing::All {
+            page.extend(others.iter().map(|survivor| survivor.render(self.case)));
+            page += "\n";
+        } else if let Some(SurvivorReport {
+            status: SurvivorStatus::NotToldApart { inputs_tried, .. },
+            ..
+        }) = others.first()
+        {
+            let count = text::count(others.len(), "survivor");
+            page += &format!(
+                "  {count}: {}. --all lists each.\n",
+                not_told_apart(*inputs_tried, false)
+            );
         }
-        page += "\n";
         page += &self.fixture_lines();
-        if self.survivors.iter().any(SurvivorReport::is_proven_wrong) {
-            page += &format!("  To close these holes, run `mutagrade harden {}`.\n", self.id);
-        }
         paint(BOLD, self.id) + &text::inert(&page) + "\n"
     }
 
@@ -178,7 +225,8 @@ impl SurvivorReport {
 
     fn render(&self, case: &Case) -> String {
         let finding = match &self.status {
-            SurvivorStatus::Wrong { args, actual, expected } => {
+            SurvivorStatus::Wrong { args, actual, expected, raises } => {
+                let expected = raises.clone().unwrap_or(expected.to_string());
                 let args = named_values(&case.contract.signature.args, args);
                 let actual =
                     if *actual == Value::Null { "no value".to_owned() } else { actual.to_string() };

@@ -45,8 +45,15 @@ fn as_good_or_bad<S: Serializer>(role: &Role, to: S) -> Result<S::Ok, S::Error> 
 }
 
 impl<'a> VerifyReport<'a> {
-    pub fn of(verifications: &'a [Verification]) -> VerifyReport<'a> {
-        let cases: Vec<VerifiedCase> = verifications.iter().map(VerifiedCase::of).collect();
+    /// `of_fixtures` has, for each case, the warnings about its fixtures.
+    pub fn of(
+        verifications: &'a [Verification],
+        of_fixtures: Vec<Vec<String>>,
+    ) -> VerifyReport<'a> {
+        let mut cases: Vec<VerifiedCase> = verifications.iter().map(VerifiedCase::of).collect();
+        for (case, warnings) in cases.iter_mut().zip(of_fixtures) {
+            case.warnings.extend(warnings);
+        }
         VerifyReport { format: FORMAT, sound: cases.iter().all(|case| case.sound), cases }
     }
 

@@ -1,10 +1,14 @@
 //! What needs a person: the things in a run that the grader could not settle by itself.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::plan::Plan;
 use super::tally::Tally;
 use crate::intake::Handling;
+use crate::suite::layout;
 use crate::verdict::Verdict;
 
 /// One thing that a person must look at.
@@ -14,33 +18,78 @@ pub struct Attention<'a> {
     pub submitter: &'a str,
     /// A file or a case.
     pub about: &'a str,
-    pub why: &'a str,
+    pub why: Cow<'a, str>,
 }
 
-/// Lists the grader's errors and the verdicts that are in doubt, then the inputs that could not be read, then the files that could not
+/// Lists the hidden fixtures that are in doubt, then the grader's errors and the verdicts that are in
+/// doubt, then the inputs that could not be read, then the files that could not
 /// be placed.
 pub fn list<'a>(plan: &'a Plan, tally: &'a Tally) -> Vec<Attention<'a>> {
     let mut items = Vec::new();
+    for (column, case) in plan.cases.iter().enumerate() {
+        if let Some(why) = doubt_about_hidden_fixtures(tally, column, &case.id) {
+            items.push(Attention { submitter: "", about: &case.id, why: why.into() });
+        }
+    }
     for row in &tally.rows {
         for (cell, case) in row.cells.iter().zip(&plan.cases) {
             if cell.verdicts.count(Verdict::Error) > 0 {
                 let why = "the grader failed; grade again";
-                items.push(Attention { submitter: &row.submitter, about: &case.id, why });
+                items.push(Attention {
+                    submitter: &row.submitter,
+                    about: &case.id,
+                    why: why.into(),
+                });
             }
             for why in &cell.needs_a_person {
-                items.push(Attention { submitter: &row.submitter, about: &case.id, why });
+                items.push(Attention {
+                    submitter: &row.submitter,
+                    about: &case.id,
+                    why: why.into(),
+                });
             }
         }
     }
     for why in &plan.unreadable {
-        items.push(Attention { submitter: "", about: "unreadable input", why });
+        items.push(Attention { submitter: "", about: "unreadable input", why: why.into() });
     }
     for note in &plan.files {
         if note.handling == Handling::NeedsAPerson {
-            items.push(Attention { submitter: &note.submitter, about: &note.path, why: &note.why });
+            items.push(Attention {
+                submitter: &note.submitter,
+                about: &note.path,
+                why: note.why.as_str().into(),
+            });
         }
     }
     items
+}
+
+/// The warning for a case whose hidden fixtures fail most of the people who pass every visible one.
+///
+/// People make many different mistakes. When most make the same, the fixture is the likelier to be wrong.
+fn doubt_about_hidden_fixtures(tally: &Tally, column: usize, case: &str) -> Option<String> {
+    let mut passing = 0;
+    let mut failing_by_line: BTreeMap<usize, usize> = BTreeMap::new();
+    for row in tally.rows.iter().filter(|row| !row.is_model) {
+        let cell = &row.cells[column];
+        passing += cell.verdicts.count(Verdict::Pass);
+        if let Some(line) = cell.hidden_line {
+            *failing_by_line.entry(line).or_default() += 1;
+        }
+    }
+    let failing: usize = failing_by_line.values().sum();
+    let (line, first_there) = failing_by_line.into_iter().rev().max_by_key(|&(_, count)| count)?;
+    if failing < 2 || failing <= passing {
+        return None;
+    }
+    Some(format!(
+        "CHECK THE HIDDEN FIXTURES before you release these marks. They fail {failing} of the {} people who \
+         pass every visible one, and for {first_there} of them the first to fail is {}:{line}. If the \
+         statement rules out its input, mend the contract and run `mutagrade harden {case} --against PATH`",
+        failing + passing,
+        layout::hidden_fixtures(case)
+    ))
 }
 
 #[cfg(test)]

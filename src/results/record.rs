@@ -42,6 +42,9 @@ pub struct Record {
     pub near_miss: bool,
     #[serde(default)]
     pub hidden_only: bool,
+    /// Where only hidden fixtures fail, the line of the first that does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_line: Option<usize>,
     pub fingerprint: Option<String>,
     pub file: Option<String>,
     #[serde(default)]
@@ -93,6 +96,7 @@ impl Record {
             needs_a_person: Vec::new(),
             near_miss: false,
             hidden_only: false,
+            hidden_line: None,
             fingerprint: None,
             file: submission.file.clone(),
             late: submission.late,
@@ -132,6 +136,10 @@ impl Record {
         record.hidden = Count::of(&evaluation.hidden, record.hidden.total);
         record.near_miss = evaluation.near_miss();
         record.hidden_only = evaluation.fails_only_hidden();
+        if record.hidden_only {
+            let first = evaluation.hidden.iter().position(|outcome| !outcome.passed());
+            record.hidden_line = first.map(|index| case.hidden[index].line);
+        }
         record.fingerprint = evaluation.fingerprint();
         if let Some(code) = submission.code()
             && let Some(known_bad) = verification.matched(code, evaluation, selection)

@@ -46,6 +46,8 @@ pub struct CaseTally {
     pub fixtures: Count,
     /// The first few different reasons why a person should look at a verdict.
     pub needs_a_person: Vec<String>,
+    /// Where the latest record fails only hidden fixtures, the line of the first that it fails.
+    pub hidden_line: Option<usize>,
     score_sum: f64,
 }
 
@@ -157,6 +159,7 @@ impl CaseTally {
                 self.needs_a_person.push(why.clone());
             }
         }
+        self.hidden_line = record.hidden_line;
         self.score_sum += record.score.unwrap_or(0.0);
         self.fixtures = Count {
             passed: record.visible.passed + record.hidden.passed,

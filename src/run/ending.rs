@@ -12,6 +12,8 @@ use crate::verdict::{Cause, Failure, SolverError, Verdict};
 pub const MAX_THREADS: usize = 256;
 /// How many lines of a solver's standard error a message quotes.
 const LINES_QUOTED: usize = 8;
+/// What a generated entry point prints of an error. The status that it then returns adds nothing.
+const REPORTS_OF_AN_ERROR: [&str; 2] = [" returned Err(", "uncaught exception "];
 /// What runtimes print when they cannot start a thread.
 const SIGNS_OF_NO_THREAD: [&str; 2] = [NO_MORE_PROCESSES, "can't start new thread"];
 
@@ -53,7 +55,9 @@ pub fn crash(what: &str, stderr: &str) -> Failure {
     }
     let mut lines = quotable_lines(stderr);
     lines.drain(..lines.len().saturating_sub(LINES_QUOTED));
-    lines.insert(0, what);
+    if !lines.iter().any(|line| REPORTS_OF_AN_ERROR.iter().any(|report| line.contains(report))) {
+        lines.insert(0, what);
+    }
     crash_with(lines.join("\n"), Cause::Code)
 }
 

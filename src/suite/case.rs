@@ -2,10 +2,12 @@
 
 use super::contract::Contract;
 use super::fixture::Fixture;
+use super::layout;
 use super::references::{Reference, Role};
 use crate::code::{Code, Language};
 
 /// A task: what a function must do, the fixtures that test it, and code known to pass or fail them.
+#[derive(Clone)]
 pub struct Case {
     /// The name of the case's folder.
     pub id: String,
@@ -29,6 +31,22 @@ impl Case {
             .iter()
             .filter(|reference| reference.role == Role::Broken)
             .map(|reference| &reference.code)
+    }
+
+    /// The visible fixtures, and then the hidden ones.
+    pub fn fixtures(&self) -> impl Iterator<Item = &Fixture> + Clone {
+        self.visible.iter().chain(&self.hidden)
+    }
+
+    /// Where a fixture is written, as in `contracts/mean/hidden.jsonl:3`, by its index in [`Case::fixtures`].
+    pub fn place_of_fixture(&self, index: usize) -> String {
+        match self.visible.get(index) {
+            Some(fixture) => format!("{}:{}", layout::visible_fixtures(&self.id), fixture.line),
+            None => {
+                let line = self.hidden[index - self.visible.len()].line;
+                format!("{}:{line}", layout::hidden_fixtures(&self.id))
+            }
+        }
     }
 
     /// The reference with this role in this language, or else in the one that it borrows from.

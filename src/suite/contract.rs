@@ -7,6 +7,7 @@ use super::compare::Compare;
 use super::config::{self, Config};
 use super::domain::Domain;
 use super::fault::Faults;
+use super::preconditions::Preconditions;
 use super::references::{Reference, Role};
 use super::toml_file::{self, Item};
 use super::{given, names};
@@ -14,7 +15,7 @@ use crate::code::GivenFile;
 use crate::limits::Limits;
 use crate::value::{DEFAULT_ENTRY, Field, Returns, Signature, Type};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 17] = [
     "format",
     "title",
     "statement",
@@ -24,6 +25,9 @@ const KEYS: [&str; 14] = [
     "prelude",
     "args",
     "returns",
+    "requires",
+    "inputs",
+    "raises",
     "compare",
     "hints",
     "limits",
@@ -46,6 +50,7 @@ pub struct Contract {
     pub compare: Compare,
     /// The domain of each argument, in the signature's order.
     pub domains: Vec<Domain>,
+    pub preconditions: Preconditions,
     /// What to tell a submitter who fails as a known-bad file does, by that file's name without its
     /// extension.
     pub hints: BTreeMap<String, String>,
@@ -73,7 +78,7 @@ struct FieldList {
 }
 
 impl Contract {
-    /// Every file of code that the contract names.
+    /// The files of code that grading needs.
     pub fn given_files(&self) -> impl Iterator<Item = &GivenFile> {
         self.preludes.iter().chain(&self.compare.checker)
     }
@@ -114,6 +119,7 @@ impl Contract {
         let entry = top.get("entry").and_then(read_entry).unwrap_or(DEFAULT_ENTRY.to_owned());
         let preludes = top.get("prelude").and_then(|list| given::read_preludes(list, folder));
         let compare = Compare::read(top, returns.as_ref().map(Returns::whole_type), folder);
+        let preconditions = Preconditions::read(top, folder);
 
         // Every key has been checked by now, so giving up hides no fault.
         let args = args?;
@@ -122,10 +128,11 @@ impl Contract {
             statement: statement.unwrap_or_default(),
             aliases: aliases.unwrap_or_default(),
             group,
-            signature: Signature { entry, args: args.fields, returns: returns? },
+            signature: Signature { entry, ..Signature::new(args.fields, returns?) },
             preludes: preludes.unwrap_or_default(),
             compare,
             domains: args.domains,
+            preconditions,
             hints,
             limits,
             provenance,

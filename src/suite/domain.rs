@@ -1,5 +1,6 @@
 //! An argument's domain: the values that `harden` and `mutate` may draw for it.
 
+use super::pattern::Pattern;
 use super::toml_file::Item;
 use crate::text;
 use crate::value::{Type, Value};
@@ -17,14 +18,21 @@ pub struct Domain {
     pub choices: Vec<(Type, Value)>,
     /// The fewest and the most items of a list, or characters of a string.
     pub length: Option<(usize, usize)>,
-    /// A domain for each part of a tuple, or one for a list's items.
+    /// Whether a list's items are in rising order.
+    pub sorted: bool,
+    /// Whether no item of a list is there twice.
+    pub unique: bool,
+    /// What every string in the argument matches.
+    pub pattern: Option<Pattern>,
+    /// A domain for each type directly inside the argument's.
     pub items: Vec<Domain>,
 }
 
 impl Domain {
     /// The most that a `length` may be.
     pub const MAX_LENGTH: usize = 100_000;
-    pub(super) const KEYS: [&str; 4] = ["range", "choices", "length", "items"];
+    pub(super) const KEYS: [&str; 7] =
+        ["range", "choices", "length", "sorted", "unique", "pattern", "items"];
 
     /// Reads the domain's keys from the table of an argument, or of a part of one, of type `ty`.
     pub(super) fn read(table: Item, ty: &Type) -> Domain {
@@ -37,6 +45,13 @@ impl Domain {
         }
         if let Some(item) = table.get("length") {
             domain.length = read_length(item, ty);
+        }
+        domain.sorted =
+            table.get("sorted").and_then(|item| read_flag_of_a_list(item, ty)).unwrap_or(false);
+        domain.unique =
+            table.get("unique").and_then(|item| read_flag_of_a_list(item, ty)).unwrap_or(false);
+        if let Some(item) = table.get("pattern") {
+            domain.pattern = read_pattern(item, ty);
         }
         if let Some(item) = table.get("items") {
             domain.items = read_items(item, ty).unwrap_or_default();
@@ -90,8 +105,12 @@ fn read_choices(item: Item, ty: &Type) -> Option<Vec<(Type, Value)>> {
 }
 
 /// The outermost type in `ty` that `value` fits, and the value in that type's form.
+///
+/// An option does not count, since TOML has no null: a choice is of the value that the option may hold.
 fn fit_outermost(ty: &Type, value: &Value) -> Option<(Type, Value)> {
-    if let Ok(fitted) = ty.read("", value.clone()) {
+    if !matches!(ty, Type::Option(_))
+        && let Ok(fitted) = ty.read("", value.clone())
+    {
         return Some((ty.clone(), fitted));
     }
     ty.parts().iter().find_map(|part| fit_outermost(part, value))
@@ -105,6 +124,28 @@ fn read_length(item: Item, ty: &Type) -> Option<(usize, usize)> {
     match ends[..] {
         [fewest, most] if fewest <= most => Some((fewest as usize, most as usize)),
         _ => item.fault("write `length` as [fewest, most]"),
+    }
+}
+
+/// Reads `sorted` or `unique`.
+fn read_flag_of_a_list(item: Item, ty: &Type) -> Option<bool> {
+    let held = if let Type::Option(inner) = ty { inner } else { ty };
+    if !matches!(held, Type::List(_) | Type::Set(_) | Type::Json | Type::Python) {
+        let key = item.key;
+        return item.fault(format!("`{key}` is for lists, not {ty}; use `items` or `requires`"));
+    }
+    item.flag()
+}
+
+fn read_pattern(item: Item, ty: &Type) -> Option<Pattern> {
+    if ![Type::String, Type::Json, Type::Python].iter().any(|it| ty.contains(it)) {
+        return item.fault(format!("`pattern` is for strings, and {ty} has none; use `requires`"));
+    }
+    match Pattern::new(&item.text()?) {
+        Ok(pattern) => Some(pattern),
+        Err(why) => item.fault(format!(
+            "`pattern` cannot be read: {why}. Mend it, or use Python's `re` in `requires`"
+        )),
     }
 }
 

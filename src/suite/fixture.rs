@@ -115,10 +115,10 @@ pub(super) fn parse_untyped(json: &str) -> Result<Fixture, String> {
     Ok(Fixture { generated, ..Fixture::new(variant, args, expected) })
 }
 
-/// Reads `raises`, which is the name of a class. It may have its module before it.
+/// Reads `raises`, which is the name of a class.
 fn read_class(value: Value) -> Result<String, String> {
     match value {
-        Value::Str(name) if name.split('.').all(names::is_identifier) => Ok(name),
+        Value::Str(name) if names::is_a_class(&name) => Ok(name),
         _ => {
             Err(r#"`raises` must be the name of an exception's class, such as "ValueError""#
                 .to_owned())

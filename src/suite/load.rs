@@ -106,7 +106,10 @@ impl Suite {
         let hidden_path = folder.join(layout::HIDDEN_FILE);
         let hidden = fixture_file::read(&hidden_path, signature, policy.for_hidden(), faults);
 
-        let contract = contract?;
+        let mut contract = contract?;
+        let mut fixtures = visible.fixtures.iter().chain(&hidden.fixtures);
+        contract.signature.may_fail = !contract.preconditions.raises.is_empty()
+            || fixtures.any(|fixture| fixture.expected.error().is_some());
         Some(Case {
             id,
             sha256: hash::of_case(&contract, &visible.sha256, &hidden.sha256),

@@ -3,6 +3,7 @@
 //! [`layout`] knows where each file is, [`Suite::load`] reads and validates them all, and
 //! [`writer`] gives the text of the files that mutagrade writes itself.
 
+mod allowed;
 pub mod builtin;
 mod case;
 mod compare;
@@ -18,12 +19,15 @@ pub mod hash;
 pub mod layout;
 mod load;
 mod names;
+mod pattern;
+mod preconditions;
 mod references;
 #[cfg(test)]
 mod tests;
 mod toml_file;
 pub mod writer;
 
+pub use allowed::DomainKey;
 pub use case::Case;
 pub use compare::{Compare, Precision};
 pub use config::Config;
@@ -33,4 +37,5 @@ pub use fixture::{Expected, Fixture};
 pub use fixture_file::{FixturePolicy, replace_generated};
 pub use load::Suite;
 pub use names::{normal, unfit_for_a_field};
+pub use pattern::Pattern;
 pub use references::{Reference, Role};

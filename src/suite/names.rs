@@ -40,6 +40,11 @@ pub fn unfit_for_a_field(name: &str) -> Option<String> {
     None
 }
 
+/// Whether this can name a Python class. It may have its module before it.
+pub(super) fn is_a_class(name: &str) -> bool {
+    name.split('.').all(is_identifier)
+}
+
 pub(super) fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')

@@ -209,17 +209,30 @@ fn limits_table(limits: Limits) -> Table {
 fn field_array(fields: &[Field], domains: &[Domain]) -> Array {
     let mut array = Array::new();
     for (index, field) in fields.iter().enumerate() {
-        let mut table = InlineTable::new();
-        table.insert("name", field.name.as_str().into());
-        table.insert("type", field.ty.to_string().into());
-        if let Some(domain) = domains.get(index) {
-            insert_domain(&mut table, domain);
-        }
+        let table = field_table(field, domains.get(index).unwrap_or(&Domain::default()));
         array.push_formatted(TomlValue::from(table).decorated("\n  ", ""));
     }
     array.set_trailing_comma(true);
     array.set_trailing("\n");
     array
+}
+
+/// One item of `args`, as a contract would have it.
+pub fn argument_line(field: &Field, domain: &Domain) -> String {
+    field_table(field, domain).to_string()
+}
+
+/// The key `requires`, as a contract would have it.
+pub fn requires_line(conditions: &[String]) -> String {
+    format!("requires = {}", Array::from_iter(conditions))
+}
+
+fn field_table(field: &Field, domain: &Domain) -> InlineTable {
+    let mut table = InlineTable::new();
+    table.insert("name", field.name.as_str().into());
+    table.insert("type", field.ty.to_string().into());
+    insert_domain(&mut table, domain);
+    table
 }
 
 /// Adds a key to `table` for each thing that the domain says.
@@ -233,6 +246,14 @@ fn insert_domain(table: &mut InlineTable, domain: &Domain) {
     if !domain.choices.is_empty() {
         let choices = domain.choices.iter().map(|(_, choice)| spelled_as_json(choice));
         table.insert("choices", choices.collect());
+    }
+    for (key, is_set) in [("sorted", domain.sorted), ("unique", domain.unique)] {
+        if is_set {
+            table.insert(key, true.into());
+        }
+    }
+    if let Some(pattern) = &domain.pattern {
+        table.insert("pattern", pattern.text.as_str().into());
     }
     if !domain.items.is_empty() {
         let mut items = Array::new();
@@ -295,6 +316,7 @@ mod tests {
     fn an_imported_contract_has_the_bytes_that_its_seal_covers() {
         let signature = Signature {
             entry: DEFAULT_ENTRY.to_owned(),
+            may_fail: false,
             args: vec![field("xs", "list<f64>"), field("pair", "tuple<bool, string>")],
             returns: Returns::Named(vec![field("n", "i64")]),
         };

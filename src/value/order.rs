@@ -82,6 +82,14 @@ impl Equality {
         firsts
     }
 
+    /// Whether any two of the values are the same.
+    pub fn has_repeats(self, values: &[Value]) -> bool {
+        self.first_places(values.iter())
+            .into_iter()
+            .enumerate()
+            .any(|(place, first)| first != place)
+    }
+
     fn order_sequences<'a>(
         self,
         mut a: impl Iterator<Item = &'a Value>,

@@ -41,12 +41,14 @@ pub struct Signature {
     pub entry: String,
     pub args: Vec<Field>,
     pub returns: Returns,
+    /// Whether the case expects an error of some calls.
+    pub may_fail: bool,
 }
 
 impl Signature {
     /// The signature of a function that is called `solve`.
     pub fn new(args: Vec<Field>, returns: Returns) -> Signature {
-        Signature { entry: DEFAULT_ENTRY.to_owned(), args, returns }
+        Signature { entry: DEFAULT_ENTRY.to_owned(), args, returns, may_fail: false }
     }
 
     /// The signature as the C ABI has it, with every type [`lowered`](Type::lowered).
@@ -55,7 +57,12 @@ impl Signature {
             Returns::Single(ty) => Returns::Single(ty.lowered()),
             Returns::Named(fields) => Returns::Named(lowered_fields(fields)),
         };
-        Signature { entry: self.entry.clone(), args: lowered_fields(&self.args), returns }
+        Signature {
+            entry: self.entry.clone(),
+            args: lowered_fields(&self.args),
+            returns,
+            may_fail: self.may_fail,
+        }
     }
 
     /// Whether an argument or a result is of this type, or has it inside.

@@ -70,6 +70,15 @@ impl Value {
         }
     }
 
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::Str(text) = self { Some(text) } else { None }
+    }
+
+    /// What a value of the type `python` holds. Any other value is itself.
+    pub fn unwrapped(&self) -> &Value {
+        if let Value::Python(inner) = self { inner } else { self }
+    }
+
     /// An integer of any size, in its narrowest form.
     pub fn integer(n: BigInt) -> Value {
         match i128::try_from(&n) {

@@ -76,6 +76,6 @@ fn a_wrong_result_reads_the_same_from_the_cache() {
     let home = Home::scale();
     let results = "{3: 'text', 0: float('nan'), 1: 2**100 + 1, 7: {1}}";
     home.write("scale.py", format!("def solve(x, n):\n    return {results}[n]\n"));
-    let first = home.run("check scale.py").exits(1).says("actual   \"text\" (not of type f64)");
+    let first = home.run("check scale.py").exits(1).says("actual   'text' (not a float)");
     assert_eq!(home.run("check scale.py").stdout, first.stdout);
 }

@@ -60,6 +60,32 @@ fn the_kit_checks_answers_as_the_course_does() {
         home.read("../kit/find-root/README.md")
             .contains("what is in `given.rs` without defining it")
     );
+    assert!(home.read("../kit/median/median.c").contains("solve_result *out"));
     assert!(home.read("../kit/median/README.md").contains("C++ code must throw."));
-    home.run("prompts --case find-root").exits(0).says("`find_root` meets").says("def poly(");
+    home.run("prompts find-root").exits(0).says("`find_root` meets").says("def poly(");
+}
+
+/// Each case is hardened from `fixed.py` alone, and its other references are then graded.
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn hardening_fails_no_right_answer_and_passes_no_wrong_one_on_ten_seeds() {
+    let home = Home::example_course();
+    home.remove("submissions");
+    for path in files_under(&home.path("reference")) {
+        let mut parts = path.iter().rev().map(|part| part.to_str().unwrap());
+        let (file, case) = (parts.next().unwrap(), parts.next().unwrap());
+        home.write(&format!("submissions/{file}/{case}/{file}"), std::fs::read(&path).unwrap());
+        if file.starts_with("fixed") && file != "fixed.py" {
+            std::fs::remove_file(&path).unwrap();
+        }
+    }
+    for seed in 0..10 {
+        assert!(!home.run(&format!("harden --seed {seed}")).exits(0).stderr.contains("warning"));
+        home.run("grade").exits(0);
+        for record in home.records().iter().filter(|record| record["verdict"] != "missing") {
+            let is_right = text(&record["submitter"]).starts_with("fixed");
+            assert_eq!(record["verdict"] == "pass", is_right, "seed {seed}: {record}");
+            assert!(record["hidden"]["total"].as_u64() >= Some(200));
+        }
+    }
 }

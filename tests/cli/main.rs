@@ -30,6 +30,7 @@ mod natural_c;
 mod natural_rust;
 mod outputs;
 mod platforms;
+mod preconditions;
 mod prompts;
 mod python;
 mod replies;

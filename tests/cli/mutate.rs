@@ -69,9 +69,13 @@ fn weak_fixtures_are_named_and_no_survivor_is_called_equivalent() {
     assert_eq!(report["near_ties"], json!(["fixtures.jsonl:6"]));
     assert!(list(&report["kill_nothing_new"]).contains(&json!("fixtures.jsonl:5")));
     assert!(!list(&report["kill_nothing_new"]).contains(&json!("fixtures.jsonl:1")));
-    let shown =
-        home.run("mutate").says("+    return x * n if n < 51 else 0").says("not told apart after");
+    let shown = home
+        .run("mutate --all")
+        .says("+    return x * n if n < 51 else 0")
+        .says("not told apart after");
     assert!(!shown.all().contains("equivalent"));
+    assert!(!home.run("mutate").says("--all lists each").all().contains("n < 51"));
+    assert!(report["proven_score"].as_f64() > report["score"].as_f64());
 }
 
 #[test]
@@ -82,4 +86,21 @@ fn a_failing_or_absent_reference_is_refused() {
     home.run("harden").exits(2).says("fixtures.jsonl:3: the known-good fixed.c fails");
     home.remove("reference/scale/fixed.c");
     home.run("mutate").exits(2).says("add reference/scale/fixed.<ext>");
+}
+
+#[test]
+#[ignore = "builds each mutant in full; .ci/run runs it"]
+fn a_reference_that_fails_only_unoptimised_kills_no_mutant_by_that() {
+    let home = Home::scale();
+    home.remove("reference");
+    // Unoptimised, the loop takes longer than a mutant gets. The guard is never reached.
+    let fixed = "fn solve(x: f64, n: i64) -> f64 {\n    for _ in std::iter::repeat(()).take(30_000_000) {}\n    \
+                 if n > 50 { 0.0 } else { x * n as f64 }\n}\n";
+    home.write("reference/scale/fixed.rs", fixed);
+    let report = home.run("mutate --json").exits(0).json();
+    assert!(
+        list(&report["cases"][0]["survivors"])
+            .iter()
+            .any(|it| text(&it["diff"]).contains("n > 51"))
+    );
 }

@@ -41,7 +41,7 @@ fn a_prompt_gives_nothing_away() {
     let full = prompt(&home, "--failures --max-failures 99 --attempt");
     for wanted in [
         "Multiply x by n.",
-        "double x; int64_t n;",
+        "double solve(double x, long long n);",
         "x + n",
         "x - n",
         "x=-2.25 n=1",

@@ -44,7 +44,7 @@ fn an_interrupted_run_leaves_nothing_behind_and_the_next_one_finishes_it() {
         grader.wait().unwrap();
         eventually("all of its processes end", || !family.iter().any(|(pid, _)| is_alive(*pid)));
         assert_eq!(fs::read_dir(&temporary).unwrap().count(), 0);
-        assert!(files_under(&home.path("results")).is_empty());
+        assert_eq!(files_under(&home.path("results")), Vec::<std::path::PathBuf>::new());
 
         let done = files_under(&home.cache);
         let stamps: Vec<_> = done.iter().map(modified).collect();

@@ -53,7 +53,7 @@ fn awkward_in_both() -> Vec<(&'static str, String)> {
     for (verdict, natural) in [
         ("pass", "double solve(double x, int n) { return x * n * M_PI / M_PI; }"),
         ("wrong", "double solve(double x, int n) { double s; s += x; return s * n; }"),
-        ("invalid", "double solve(double x) { return x; }"),
+        ("invalid", "double solved(double x, int n) { return x; }"),
     ] {
         all.push((verdict, format!("{OPENING}{natural}\n")));
     }

@@ -17,7 +17,7 @@ use super::{abi, includes, messages, natural, outline};
 use crate::build::{Artifact, Built, Route};
 use crate::language::support::{BuildTools, SolverSource};
 use crate::value::DEFAULT_ENTRY;
-use crate::verdict::{Cause, Failure, SolverError, lacks_function};
+use crate::verdict::{Cause, Failure, SolverError, Verdict, lacks_function};
 
 const LEETCODE_NOTE: &str = "The code does not compile by itself, so it was given the usual standard \
     headers and `using namespace std`, as on LeetCode.";
@@ -291,7 +291,12 @@ impl Build<'_> {
                 lacks_function(entry, functions.functions().map(|function| function.name))
             }
         };
-        Failure::no_solve(&why, declaration)
+        let mut failure = Failure::no_solve(&why, declaration);
+        // C has no overloads, so a function of the wrong type is an error there, as it is in Rust.
+        if self.glue.variant == Variant::C && !matches!(form, Form::Unseen) {
+            failure.verdict = Verdict::CompileError;
+        }
+        failure
     }
 }
 

@@ -20,9 +20,11 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    /// The natural form of a signature. C has none for a returned list, an option or a nested value.
+    /// The natural form of a signature. C has none for a returned list, an option, a nested value or
+    /// an error.
     pub fn of(signature: &Signature, variant: Variant) -> Option<Declaration> {
         match variant {
+            Variant::C if signature.may_fail => None,
             Variant::C => in_c(&signature.lowered()),
             Variant::Cpp => Some(in_cpp(signature)),
         }

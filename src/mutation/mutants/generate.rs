@@ -10,9 +10,7 @@ use super::operators;
 use super::syntax::{self, NodeKind};
 use crate::code::Code;
 use crate::language::{self, dialect::Dialect};
-
-/// The most mutants of one reference. A longer reference gets an even sample of its mutants.
-const MAX_MUTANTS: usize = 2000;
+use crate::mutation::space::Clues;
 
 /// A copy of a reference, with one mistake in it.
 pub struct Mutant {
@@ -23,17 +21,35 @@ pub struct Mutant {
     pub line: usize,
 }
 
-/// The mutants of a reference, and the constants that the reference mentions.
+/// What a reference's source shows of the inputs that are worth drawing.
+pub fn clues(reference: &Code) -> Clues {
+    let source = reference.source();
+    let Some(tree) = language::of(reference.language).dialect().and_then(|it| parse(source, &it))
+    else {
+        return Clues::default();
+    };
+    let nodes = syntax::live_nodes(tree.root_node(), source);
+    let strings = texts_of_kind(NodeKind::String, &nodes, source);
+    let numbers = texts_of_kind(NodeKind::Number, &nodes, source);
+    Clues {
+        numbers: numbers.into_iter().filter_map(NumberLiteral::parse).map(|n| n.value).collect(),
+        strings: strings.into_iter().filter_map(plain_string).map(str::to_owned).collect(),
+        has_exact_arithmetic: !nodes.iter().any(|&node| syntax::is_inexact(node, source)),
+    }
+}
+
+/// The mutants of a reference.
 #[derive(Default)]
 pub struct Mutations {
     /// They are in the order of the source, and no two are the same.
     pub mutants: Vec<Mutant>,
-    pub numbers: Vec<f64>,
-    pub strings: Vec<String>,
+    /// About how many there would be without a limit, if they are only a sample.
+    pub sampled_from: Option<usize>,
 }
 
-/// Makes the mutants of a reference. One that has no source, as a library has not, gets none.
-pub fn mutate(reference: &Code) -> Mutations {
+/// Makes the mutants of a reference, or an even sample of at `most` so many. A reference that has no
+/// source, as a library has not, gets none.
+pub fn mutate(reference: &Code, most: usize) -> Mutations {
     let source = reference.source();
     let Some(dialect) = language::of(reference.language).dialect() else {
         return Mutations::default();
@@ -43,13 +59,10 @@ pub fn mutate(reference: &Code) -> Mutations {
     };
     let nodes = syntax::live_nodes(tree.root_node(), source);
     let strings = texts_of_kind(NodeKind::String, &nodes, source);
-    let numbers = texts_of_kind(NodeKind::Number, &nodes, source);
     let edits = operators::edits(&nodes, source, &dialect, &strings);
-    Mutations {
-        mutants: apply_each(edits, reference),
-        numbers: numbers.into_iter().filter_map(NumberLiteral::parse).map(|n| n.value).collect(),
-        strings: strings.into_iter().filter_map(plain_string).map(str::to_owned).collect(),
-    }
+    let stride = edits.len().div_ceil(most).max(1);
+    let sampled_from = if stride > 1 { Some(edits.len()) } else { None };
+    Mutations { mutants: apply_each(edits, stride, reference), sampled_from }
 }
 
 fn parse(source: &str, dialect: &Dialect) -> Option<Tree> {
@@ -63,14 +76,10 @@ fn texts_of_kind<'s>(kind: NodeKind, nodes: &[Node], source: &'s str) -> Vec<&'s
     of_kind.map(|&node| syntax::text(node, source)).collect()
 }
 
-/// A mutant for each edit, except where that is the same as the reference or as an earlier mutant.
-fn apply_each(mut edits: Vec<Edit>, reference: &Code) -> Vec<Mutant> {
+/// A mutant for one edit in every `stride`, unless it is the same as the reference or an earlier mutant.
+fn apply_each(mut edits: Vec<Edit>, stride: usize, reference: &Code) -> Vec<Mutant> {
     let source = reference.source();
     edits.sort_by_key(Edit::start);
-    let stride = edits.len().div_ceil(MAX_MUTANTS).max(1);
-    if stride > 1 {
-        tracing::debug!(possible = edits.len(), one_in = stride, "taking a sample of the mutants");
-    }
     let mut seen = HashSet::from([reference.sha256.clone()]);
     let mut mutants = Vec::new();
     for edit in edits.iter().step_by(stride) {
@@ -87,10 +96,43 @@ mod tests {
     use super::*;
     use crate::code::Language;
 
+    #[test]
+    fn words_for_people_are_not_mutated() {
+        for (language, source) in [
+            (
+                Language::Python,
+                "def f():\n    'Adds 1.'\n    print('a', 1 + 2)\n    logging.info(f'{3}')\n    print(4)\n",
+            ),
+            (Language::C, "void f() { printf(\"%d\", 1 + 2); puts(\"a\"); }"),
+            (Language::Cpp, "void f() { std::cout << \"a\" << 1 + 2; cerr << 3; }"),
+            (
+                Language::Rust,
+                "fn f() -> R { println!(\"a\"); eprintln!(\"b\"); Err(\"at most 1\".into()) }",
+            ),
+        ] {
+            let mutants = mutate(&Code::new(language, source.as_bytes()), usize::MAX).mutants;
+            assert_eq!(mutants.first().map(|mutant| mutant.code.source()), None);
+        }
+    }
+
+    #[test]
+    fn arithmetic_is_exact_without_a_division_or_a_library() {
+        for (body, is_exact) in [
+            ("x * x - 1 < 2.5", true),
+            ("x / 3", false),
+            ("math.sqrt(x)", false),
+            ("x ** 0.5", false),
+        ] {
+            let code =
+                Code::new(Language::Python, format!("def f(x):\n    return {body}\n").as_bytes());
+            assert_eq!(clues(&code).has_exact_arithmetic, is_exact, "{body}");
+        }
+    }
+
     /// The first changed line of each mutant that this operator makes.
     fn lines(language: Language, source: &str, operator: &str) -> Vec<String> {
         let mut lines = Vec::new();
-        for mutant in mutate(&Code::new(language, source.as_bytes())).mutants {
+        for mutant in mutate(&Code::new(language, source.as_bytes()), usize::MAX).mutants {
             if mutant.operator == operator {
                 let line = mutant.code.source().lines().nth(mutant.line - 1).unwrap();
                 lines.push(line.trim().to_owned());
@@ -134,14 +176,17 @@ mod tests {
             (Language::Rust, "fn main() { f(1 + 2); }\n#[cfg(test)]\nmod t { const A: u8 = 1; }"),
             (Language::C, "#include <math.h>\nint main(void) { return 1 + 2; }"),
         ] {
-            assert!(mutate(&Code::new(language, source.as_bytes())).mutants.is_empty(), "{source}");
+            assert!(
+                mutate(&Code::new(language, source.as_bytes()), usize::MAX).mutants.is_empty(),
+                "{source}"
+            );
         }
     }
 
     #[test]
     fn the_references_constants_are_collected() {
         let source = b"def solve(x):\n    return 'big' if x > 2.5 else 10\n";
-        let mutations = mutate(&Code::new(Language::Python, source));
+        let mutations = clues(&Code::new(Language::Python, source));
         assert_eq!(mutations.numbers, [2.5, 10.0]);
         assert_eq!(mutations.strings, ["big"]);
     }

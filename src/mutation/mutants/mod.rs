@@ -10,4 +10,4 @@ mod operators;
 mod syntax;
 mod variables;
 
-pub use generate::{Mutant, Mutations, mutate};
+pub use generate::{Mutant, clues, mutate};

@@ -50,7 +50,8 @@ impl<'a> Mutator<'a> {
                 self.clamp_parameters(&variables);
             }
             NodeKind::Block => {
-                let statements = syntax::parts(node);
+                let mut statements = syntax::parts(node);
+                statements.retain(|&statement| !syntax::is_idle(statement, self.source));
                 self.drop_statements(&statements);
                 self.swap_statements(&statements);
             }

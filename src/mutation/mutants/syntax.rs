@@ -202,8 +202,8 @@ pub fn live_nodes<'t>(top: Node<'t>, source: &str) -> Vec<Node<'t>> {
     live
 }
 
-/// Whether a node is an import, an attribute, a macro, a docstring, a raised error, a test or
-/// `main`. Mutants of these would all survive.
+/// Whether a node is an import, an attribute, a macro, a docstring, a print, an error or its
+/// message, a test or `main`. Mutants of these would all survive.
 fn is_inert(node: Node, source: &str) -> bool {
     match node.kind() {
         "attribute_item"
@@ -225,9 +225,58 @@ fn is_inert(node: Node, source: &str) -> bool {
             is_main || starts_with(node.prev_named_sibling(), "#[cfg(test)]", source)
         }
         "if_statement" => starts_with(field(node, &["condition"]), "__name__", source),
-        "expression_statement" => parts(node).first().is_some_and(|only| only.kind() == "string"),
+        "expression_statement" => {
+            parts(node).first().is_some_and(|&only| is_only_words(only, source))
+        }
+        "call_expression" | "call" => {
+            is_only_words(node, source) || text(node, source).starts_with("Err(")
+        }
+        "arguments" => {
+            let function = node.parent().and_then(CallParts::of);
+            function.is_some_and(|call| TAKE_A_MESSAGE.contains(&text(call.name, source)))
+        }
         _ => false,
     }
+}
+
+/// Functions that print, by their own names, and the objects whose every method does.
+const PRINT: [&str; 9] =
+    ["print", "pprint", "printf", "fprintf", "puts", "fputs", "putchar", "perror", "fflush"];
+const PRINT_THROUGH: [&str; 7] =
+    ["logging", "logger", "log", "warnings", "sys.stdout", "sys.stderr", "pprint"];
+/// Rust's functions whose argument is the message of an error.
+const TAKE_A_MESSAGE: [&str; 3] = ["expect", "ok_or", "ok_or_else"];
+
+/// Whether an expression is a docstring, or does nothing but print.
+fn is_only_words(expression: Node, source: &str) -> bool {
+    let own = text(expression, source);
+    if let Some(call) = CallParts::of(expression) {
+        let receiver = call.receiver.map(|receiver| text(receiver, source));
+        let prints_through =
+            call.is_attribute() && receiver.is_some_and(|it| PRINT_THROUGH.contains(&it));
+        return prints_through || PRINT.contains(&text(call.name, source));
+    }
+    let streams = ["cout", "cerr", "clog"];
+    let macros = ["print!", "println!", "eprint!", "eprintln!", "dbg!"];
+    matches!(expression.kind(), "string" | "concatenated_string")
+        || own.contains("<<")
+            && streams.iter().any(|it| own.trim_start_matches("std::").starts_with(it))
+        || macros.iter().any(|it| own.starts_with(it))
+}
+
+/// Whether a statement has no effect on a result: it is a docstring, or only prints.
+pub fn is_idle(statement: Node, source: &str) -> bool {
+    statement.kind() == "expression_statement" && is_inert(statement, source)
+}
+
+/// Whether a node is a step that rounds even on short binary fractions, as a division or a sine does.
+pub fn is_inexact(node: Node, source: &str) -> bool {
+    const INEXACT: &str = "sqrt cbrt pow powf powi exp exp2 expm1 log log2 log10 log1p ln hypot dist recip \
+        sin cos tan asin acos atan atan2 sinh cosh tanh radians degrees to_radians to_degrees mean fmean \
+        average stdev variance norm pi PI M_PI";
+    let is_named =
+        parts(node).is_empty() && INEXACT.split(' ').any(|name| name == text(node, source));
+    is_named || symbols(node).iter().any(|it| matches!(it.kind(), "/" | "/=" | "**" | "**="))
 }
 
 /// The name of a function or a module. C has it inside the function's declarator.

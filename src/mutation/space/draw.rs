@@ -1,6 +1,8 @@
 //! Drawing values from a space.
 
-use super::draw_number::{even_float, special_float, special_integer};
+use std::collections::HashSet;
+
+use super::draw_number::{even_float, float_on_grid, special_float, special_integer};
 use super::value_space::{ClosedRange, ListShape, ValueShape, ValueSpace};
 use crate::mutation::floats::to_digits;
 use crate::random::Random;
@@ -22,13 +24,16 @@ pub struct DrawBias<'a> {
     pub special_one_in: usize,
     /// Numbers from the reference, at and beside which its branches may lie. They are special too.
     pub constants: &'a [f64],
+    /// A power of two that every float is to be a multiple of, so that arithmetic on them is exact.
+    pub grid: Option<f64>,
 }
 
 impl DrawBias<'_> {
     /// With a third, special values meet in combination. With a tenth, faults slipped through.
-    pub const USUAL: DrawBias<'static> = DrawBias { special_one_in: 3, constants: &[] };
+    pub const USUAL: DrawBias<'static> = DrawBias { special_one_in: 3, constants: &[], grid: None };
     /// No value is special.
-    pub const NONE: DrawBias<'static> = DrawBias { special_one_in: usize::MAX, constants: &[] };
+    pub const NONE: DrawBias<'static> =
+        DrawBias { special_one_in: usize::MAX, constants: &[], grid: None };
 }
 
 impl ValueSpace {
@@ -40,21 +45,24 @@ impl ValueSpace {
         let is_special = random.one_in(bias.special_one_in);
         match &self.shape {
             ValueShape::OnlyChoices => Value::Null,
-            ValueShape::Float(range) => draw_float(*range, is_special, bias.constants, random),
+            ValueShape::Float(range) => {
+                let x = draw_float(*range, is_special, bias.constants, random);
+                Value::Float(bias.grid.map_or(x, |grid| float_on_grid(x, grid, *range, random)))
+            }
             ValueShape::Int(range) if is_special => {
                 Value::Int(special_integer(*range, bias.constants, random))
             }
             ValueShape::Int(range) => Value::Int(random.between(range.low, range.high)),
-            ValueShape::Text { alphabet, length } => {
-                let length = draw_length(*length, is_special, random);
-                Value::Str((0..length).map(|_| *random.pick(alphabet)).collect())
+            ValueShape::Text(text) => {
+                Value::Str(text.draw(draw_length(text.length, is_special, random), random))
             }
             ValueShape::List(list) => {
                 let length = draw_length(list.length, is_special, random);
                 list.draw(length, random, bias)
             }
-            ValueShape::Tuple(parts) => {
-                Value::List(parts.iter().map(|part| part.draw(random, bias)).collect())
+            ValueShape::Python(inner) => self.wrap(inner.draw(random, bias)),
+            ValueShape::Tuple(collection, parts) => {
+                collection.gather(parts.iter().map(|part| part.draw(random, bias)).collect())
             }
             ValueShape::Option(_) if random.one_in(ABSENT_ONE_IN) => Value::Null,
             ValueShape::Option(inner) => inner.draw(random, bias),
@@ -64,14 +72,6 @@ impl ValueSpace {
             ValueShape::Json { examples, numbers } => {
                 draw_json_like(random.pick(examples), *numbers, random)
             }
-        }
-    }
-
-    /// Draws a list of this length. A space that has only choices gives one of those instead.
-    pub fn draw_with_length(&self, length: usize, random: &mut Random, bias: DrawBias) -> Value {
-        match &self.shape {
-            ValueShape::List(list) => list.draw(length, random, bias),
-            _ => self.draw(random, bias),
         }
     }
 
@@ -89,10 +89,11 @@ impl ValueSpace {
                 list.draw(list.length.high, random, DrawBias::NONE),
             ],
             ValueShape::Option(inner) => [vec![Value::Null], inner.corners(random)].concat(),
-            ValueShape::OnlyChoices
-            | ValueShape::Text { .. }
-            | ValueShape::Tuple(_)
-            | ValueShape::Json { .. } => Vec::new(),
+            ValueShape::Python(inner) => {
+                inner.corners(random).into_iter().map(|it| self.wrap(it)).collect()
+            }
+            ValueShape::Text(text) => vec![Value::Str(text.draw(text.length.low, random))],
+            ValueShape::OnlyChoices | ValueShape::Tuple(..) | ValueShape::Json { .. } => Vec::new(),
         };
         corners.extend(self.choices.iter().take(CORNER_CHOICES).cloned());
         corners.sort_by_key(Value::to_string);
@@ -103,35 +104,42 @@ impl ValueSpace {
 
 impl ListShape {
     fn draw(&self, length: usize, random: &mut Random, bias: DrawBias) -> Value {
-        let mut items = Vec::new();
-        // A set or a map stays shorter if its items have too few different values.
+        let mut items = self.filled(Vec::new(), length, random, bias);
+        let can_be_arranged = self.collection.is_a_sequence() && !self.unique && items.len() > 1;
+        if can_be_arranged && random.one_in(bias.special_one_in.saturating_mul(3)) {
+            // All items are the first, or the list is a palindrome.
+            let are_all_equal = random.one_in(2);
+            for index in 1..length {
+                let mirror = if are_all_equal { 0 } else { index.min(length - 1 - index) };
+                items[index] = items[mirror].clone();
+            }
+        }
+        self.gather(items)
+    }
+
+    /// These items, with more drawn after them up to a length. A set or a map stays shorter if its items
+    /// have too few different values.
+    pub fn filled(
+        &self,
+        mut items: Vec<Value>,
+        length: usize,
+        random: &mut Random,
+        bias: DrawBias,
+    ) -> Vec<Value> {
+        let mut taken: HashSet<String> =
+            items.iter().filter_map(|it| self.identity(it)).map(Value::to_string).collect();
         for _ in 0..length * TRIES_PER_ITEM {
-            if items.len() == length {
+            if items.len() >= length {
                 break;
             }
-            let item = self.draw_item(&items, random, bias);
-            if self.collection.can_add(&items, &item) {
+            let repeats = !items.is_empty() && random.one_in(bias.special_one_in.saturating_mul(3));
+            let item =
+                if repeats { random.pick(&items).clone() } else { self.item.draw(random, bias) };
+            if self.identity(&item).is_none_or(|identity| taken.insert(identity.to_string())) {
                 items.push(item);
             }
         }
-        if self.sorted {
-            items.sort_by(|a, b| a.as_f64().unwrap_or(0.0).total_cmp(&b.as_f64().unwrap_or(0.0)));
-        }
-        self.collection.gather(items)
-    }
-
-    /// Draws the item that follows `earlier`. Now and then it repeats one of those.
-    fn draw_item(&self, earlier: &[Value], random: &mut Random, bias: DrawBias) -> Value {
-        let Some(first) = earlier.first() else {
-            return self.item.draw(random, bias);
-        };
-        if self.rectangular {
-            return self.item.draw_with_length(first.items().len(), random, bias);
-        }
-        if !self.sorted && random.one_in(bias.special_one_in.saturating_mul(3)) {
-            return random.pick(earlier).clone();
-        }
-        self.item.draw(random, bias)
+        items
     }
 }
 
@@ -140,11 +148,8 @@ fn draw_float(
     is_special: bool,
     constants: &[f64],
     random: &mut Random,
-) -> Value {
-    if is_special {
-        return Value::Float(special_float(range, constants, random));
-    }
-    Value::Float(even_float(range, random))
+) -> f64 {
+    if is_special { special_float(range, constants, random) } else { even_float(range, random) }
 }
 
 /// The special lengths are the shortest, the longest, and one more than the shortest.
@@ -159,7 +164,7 @@ fn draw_length(range: ClosedRange<usize>, is_special: bool, random: &mut Random)
 /// A small `json` value of any kind, for an argument that has no examples.
 fn draw_any_json(numbers: ClosedRange<f64>, is_special: bool, random: &mut Random) -> Value {
     let length = random.below(4);
-    let items = (0..length).map(|_| draw_float(numbers, is_special, &[], random));
+    let items = (0..length).map(|_| Value::Float(draw_float(numbers, is_special, &[], random)));
     let list = Value::List(items.collect());
     let flag = Value::Bool(random.one_in(2));
     let map = Value::Map(vec![("a".into(), list.clone()), ("b".into(), flag.clone())]);
@@ -169,7 +174,11 @@ fn draw_any_json(numbers: ClosedRange<f64>, is_special: bool, random: &mut Rando
 /// A `json` or `python` value like the example, with other numbers in it.
 ///
 /// Nothing is known of the value's meaning, so its shape and the signs of its numbers stay.
-fn draw_json_like(example: &Value, numbers: ClosedRange<f64>, random: &mut Random) -> Value {
+pub(super) fn draw_json_like(
+    example: &Value,
+    numbers: ClosedRange<f64>,
+    random: &mut Random,
+) -> Value {
     match example {
         Value::Float(x) => Value::Float(to_digits(draw_near(*x, numbers, random), 4)),
         // A larger integer would lose digits as a float.

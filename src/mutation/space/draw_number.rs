@@ -8,6 +8,8 @@ use crate::random::Random;
 
 /// How many special floats are tried for one that is in the range, before an even draw is made.
 const SPECIAL_TRIES: usize = 8;
+/// How many steps of a grid are near zero.
+const NEAR_ZERO: i128 = 6;
 
 /// An end of the range, a small integer, or one at or beside one of `constants`.
 pub fn special_integer(range: ClosedRange<i128>, constants: &[f64], random: &mut Random) -> i128 {
@@ -43,6 +45,20 @@ pub fn special_float(range: ClosedRange<f64>, constants: &[f64], random: &mut Ra
         }
     }
     even_float(range, random)
+}
+
+/// A multiple of `grid` in the range, which is near `x` or else near zero, where draws will often meet.
+/// It is `x` if the range has no such multiple.
+pub fn float_on_grid(x: f64, grid: f64, range: ClosedRange<f64>, random: &mut Random) -> f64 {
+    let (lowest, highest) = ((range.low / grid).ceil(), (range.high / grid).floor());
+    if lowest > highest || !(highest - lowest).is_finite() {
+        return x;
+    }
+    let mut steps = (x / grid).round();
+    if highest - lowest > 2.0 * NEAR_ZERO as f64 && !random.one_in(3) {
+        steps = 0_f64.clamp(lowest, highest) + random.between(-NEAR_ZERO, NEAR_ZERO) as f64;
+    }
+    steps.clamp(lowest, highest) * grid + 0.0
 }
 
 /// A special float, which may lie outside the range.

@@ -3,7 +3,10 @@
 //! Where the contract gives no domain, the examples stand in for it: a wider guess could break a
 //! precondition that only the statement mentions.
 
-use super::value_space::{ClosedRange, Collection, ListShape, ValueShape, ValueSpace};
+use super::draw_pattern;
+use super::value_space::{
+    ClosedRange, Collection, ListShape, TextShape, ValueShape, ValueSpace, has_tidy_spaces,
+};
 use crate::suite::Domain;
 use crate::value::{Type, Value};
 
@@ -11,201 +14,256 @@ use crate::value::{Type, Value};
 const DEFAULT_FLOATS: ClosedRange<f64> = ClosedRange { low: -10.0, high: 10.0 };
 const DEFAULT_INTEGERS: ClosedRange<f64> = ClosedRange { low: 0.0, high: 20.0 };
 const DEFAULT_LENGTH: ClosedRange<usize> = ClosedRange { low: 0, high: 8 };
-const DEFAULT_ALPHABET: &str = "aabcdeXYZ  019,.-é";
+const DEFAULT_ALPHABET: &str = "aaabbcdeABXYZ    019,.!?-\t\n";
 
-/// How many pairs of neighbouring items must bear a pattern out, for it not to be chance.
-const PAIRS_FOR_A_PATTERN: usize = 8;
 /// Strings that the examples use this many times each, on average, are the names of modes.
 const USES_OF_A_MODE: usize = 3;
+/// A space that goes beyond the examples has numbers up to this many times as large as theirs.
+const WIDENING: f64 = 4.0;
+/// The largest constant that such a space reaches. Larger ones are seldom thresholds, and overflow.
+const LARGEST_CONSTANT: f64 = 10_000.0;
 
-impl ValueSpace {
+/// How a space is worked out.
+#[derive(Clone, Copy)]
+pub struct Inference<'a> {
+    /// Whether to go beyond the examples, since something else says which inputs are valid.
+    pub goes_beyond: bool,
+    /// The numbers and the strings that the reference and the preconditions mention.
+    pub numbers: &'a [f64],
+    pub strings: &'a [String],
+}
+
+impl Inference<'_> {
     /// The space of a value of this type. `examples` are values that can be taken as valid.
-    pub fn of(ty: &Type, domain: &Domain, examples: &[&Value]) -> ValueSpace {
-        let own_choices = domain.choices.iter().filter(|(fitted, _)| fitted == ty);
-        let choices: Vec<Value> = own_choices.map(|(_, value)| value.clone()).collect();
-        if !choices.is_empty() && !allows_more_than_choices(ty, domain) {
-            return ValueSpace { choices, shape: ValueShape::OnlyChoices };
+    ///
+    /// It is an error if the domain allows no value.
+    pub fn space(
+        self,
+        ty: &Type,
+        domain: &Domain,
+        examples: &[&Value],
+    ) -> Result<ValueSpace, String> {
+        let choices: Vec<Value> = domain.choices_of(ty).cloned().collect();
+        if domain.has_only_choices(ty) {
+            return Ok(ValueSpace::of_choices(choices));
         }
         let shape = match ty {
-            Type::F64 => ValueShape::Float(number_range(domain, examples, DEFAULT_FLOATS)),
-            Type::I64 => ValueShape::Int(integer_range(domain, examples)),
-            Type::Bool => return booleans(),
-            Type::String => return text_space(domain, examples),
-            Type::Json => ValueShape::Json {
-                examples: examples.iter().copied().cloned().collect(),
-                numbers: number_range(domain, examples, DEFAULT_FLOATS),
+            Type::F64 => ValueShape::Float(self.number_range(domain, examples, DEFAULT_FLOATS)),
+            Type::I64 => match self.integer_range(domain, examples) {
+                Ok(range) => ValueShape::Int(range),
+                Err(why) if choices.is_empty() => return Err(why),
+                Err(_) => ValueShape::OnlyChoices,
             },
-            Type::Option(inner) => return option_space(inner, domain, examples),
-            Type::Tuple(parts) => tuple_shape(parts, domain, examples),
-            Type::List(item) => ValueShape::List(list_shape(item, domain, examples)),
-            Type::Set(item) => ValueShape::List(ListShape {
-                collection: Collection::Set,
-                ..list_shape(item, domain, examples)
-            }),
-            Type::Map(parts) => ValueShape::List(map_shape(parts, domain, examples)),
-            Type::Python => ValueShape::Json {
-                examples: python_examples(examples),
-                numbers: number_range(domain, examples, DEFAULT_FLOATS),
-            },
+            Type::Bool => return Ok(booleans()),
+            Type::String => return Ok(self.text_space(&domain.for_a_string(), examples)),
+            Type::Json => {
+                let mut space = self.space_like(domain, examples);
+                space.choices.extend(choices);
+                return Ok(space);
+            }
+            Type::Python => {
+                let held: Vec<&Value> =
+                    examples.iter().map(|example| example.unwrapped()).collect();
+                ValueShape::Python(Box::new(self.python_space(domain, &held)))
+            }
+            Type::Option(inner) => {
+                let mut present = examples.to_vec();
+                present.retain(|value| **value != Value::Null);
+                ValueShape::Option(Box::new(self.space(inner, domain, &present)?))
+            }
+            Type::Tuple(parts) => {
+                ValueShape::Tuple(Collection::List, self.parts(parts, domain, examples)?)
+            }
+            Type::List(item) | Type::Set(item) => {
+                let items: Vec<&Value> = examples.iter().flat_map(|list| list.items()).collect();
+                let item = self.space(item, &domain.of_part(0), &items)?;
+                let collection =
+                    if matches!(ty, Type::Set(_)) { Collection::Set } else { Collection::List };
+                self.list_shape(collection, item, domain, examples)
+            }
+            Type::Map(parts) => {
+                let pairs: Vec<Value> =
+                    examples.iter().flat_map(|map| map.lowered_items().into_owned()).collect();
+                let of_pair = self.parts(&parts[..], domain, &Vec::from_iter(&pairs))?;
+                let pair = ValueSpace::of_shape(ValueShape::Tuple(Collection::List, of_pair));
+                let collection = if parts[0] == Type::String {
+                    Collection::MapOfStrings
+                } else {
+                    Collection::Map
+                };
+                self.list_shape(collection, pair, domain, examples)
+            }
         };
-        ValueSpace { choices, shape }
+        Ok(ValueSpace { choices, shape })
     }
-}
 
-/// Whether a domain that lists choices allows other values too.
-fn allows_more_than_choices(ty: &Type, domain: &Domain) -> bool {
-    let has_range = domain.range.is_some() && matches!(ty, Type::F64 | Type::I64);
-    has_range || domain.length.is_some() || matches!(ty, Type::Option(_))
-}
-
-/// The domain's range, or else from the least to the greatest number in the examples.
-fn number_range(
-    domain: &Domain,
-    examples: &[&Value],
-    default: ClosedRange<f64>,
-) -> ClosedRange<f64> {
-    let ends = match &domain.range {
-        Some((low, high)) => low.as_f64().zip(high.as_f64()),
-        None => {
-            let numbers: Vec<f64> = examples.iter().flat_map(|value| numbers_in(value)).collect();
-            let least = numbers.iter().copied().reduce(f64::min);
-            least.zip(numbers.iter().copied().reduce(f64::max))
+    /// The space of each part of some tuples.
+    fn parts(
+        self,
+        types: &[Type],
+        domain: &Domain,
+        tuples: &[&Value],
+    ) -> Result<Vec<ValueSpace>, String> {
+        let mut spaces = Vec::new();
+        for (index, ty) in types.iter().enumerate() {
+            let of_part: Vec<&Value> = tuples.iter().map(|tuple| &tuple.items()[index]).collect();
+            spaces.push(self.space(ty, &domain.of_part(index), &of_part)?);
         }
-    };
-    match ends {
-        Some((low, high)) => ClosedRange { low, high },
-        None => default,
+        Ok(spaces)
+    }
+
+    pub(super) fn list_shape(
+        self,
+        collection: Collection,
+        item: ValueSpace,
+        domain: &Domain,
+        examples: &[&Value],
+    ) -> ValueShape {
+        let lengths: Vec<usize> = examples.iter().map(|list| list.lowered_items().len()).collect();
+        ValueShape::List(ListShape {
+            collection,
+            item: Box::new(item),
+            length: self.length_range(domain, &lengths),
+            sorted: domain.sorted,
+            unique: domain.unique,
+        })
+    }
+
+    /// The domain's range, or else from the least to the greatest number in the examples.
+    fn number_range(
+        self,
+        domain: &Domain,
+        examples: &[&Value],
+        default: ClosedRange<f64>,
+    ) -> ClosedRange<f64> {
+        if let Some((low, high)) = &domain.range
+            && let Some((low, high)) = low.as_f64().zip(high.as_f64())
+        {
+            return ClosedRange { low, high };
+        }
+        let numbers: Vec<f64> = examples.iter().flat_map(|value| numbers_in(value)).collect();
+        let low = numbers.iter().copied().reduce(f64::min).unwrap_or(default.low);
+        let high = numbers.iter().copied().reduce(f64::max).unwrap_or(default.high);
+        if !self.goes_beyond {
+            return ClosedRange { low, high };
+        }
+        let mut furthest =
+            (WIDENING * low.abs().max(high.abs())).clamp(DEFAULT_INTEGERS.high, f64::MAX);
+        for constant in self.numbers.iter().filter(|it| it.abs() <= LARGEST_CONSTANT) {
+            furthest = furthest.max(constant.abs().ceil() + 1.0);
+        }
+        ClosedRange { low: -furthest, high: furthest }
+    }
+
+    pub(super) fn float_range(self, domain: &Domain, examples: &[&Value]) -> ClosedRange<f64> {
+        self.number_range(domain, examples, DEFAULT_FLOATS)
+    }
+
+    pub(super) fn integer_range(
+        self,
+        domain: &Domain,
+        examples: &[&Value],
+    ) -> Result<ClosedRange<i128>, String> {
+        if let Some((Value::Int(low), Value::Int(high))) = domain.range {
+            return Ok(ClosedRange { low, high });
+        }
+        let ClosedRange { low, high } = self.number_range(domain, examples, DEFAULT_INTEGERS);
+        if low.ceil() > high {
+            return Err(format!(
+                "`range` is for every number in it, and no integer lies from {low} to {high}. Give each \
+                 part a range of its own, with `items`"
+            ));
+        }
+        Ok(ClosedRange {
+            low: i128::from(low.ceil() as i64),
+            high: i128::from(high.floor() as i64),
+        })
+    }
+
+    /// The domain's length, or else from the least to the greatest of the examples' lengths.
+    fn length_range(self, domain: &Domain, lengths: &[usize]) -> ClosedRange<usize> {
+        if let Some((low, high)) = domain.length {
+            return ClosedRange { low, high };
+        }
+        let low = lengths.iter().copied().min().unwrap_or(DEFAULT_LENGTH.low);
+        let high = lengths.iter().copied().max().unwrap_or(DEFAULT_LENGTH.high);
+        if self.goes_beyond {
+            return ClosedRange {
+                low: 0,
+                high: DEFAULT_LENGTH.high.max(high + high.min(DEFAULT_LENGTH.high)),
+            };
+        }
+        ClosedRange { low, high }
+    }
+
+    /// The examples' own strings, and other text of their characters unless they are the names of modes.
+    pub(super) fn text_space(self, domain: &Domain, examples: &[&Value]) -> ValueSpace {
+        let mut texts: Vec<&str> = examples.iter().filter_map(|value| value.as_str()).collect();
+        texts.sort_unstable();
+        texts.dedup();
+        let are_modes = !texts.is_empty() && texts.len() * USES_OF_A_MODE <= examples.len();
+        if are_modes && !self.goes_beyond && domain.length.is_none() && domain.pattern.is_none() {
+            return ValueSpace::of_choices(
+                texts.into_iter().map(|it| Value::Str(it.to_owned())).collect(),
+            );
+        }
+        let shape = self.text_shape(domain, &texts);
+        // No random draw would ever spell one of the reference's own strings.
+        let mut known: Vec<String> = texts.iter().map(|&text| text.to_owned()).collect();
+        for string in self.strings {
+            known.extend([string.clone(), format!("{string}a"), format!("a{string}")]);
+        }
+        known.retain(|text| shape.has(text));
+        let stated = domain.choices_of(&Type::String).cloned();
+        ValueSpace {
+            choices: stated.chain(known.into_iter().map(Value::Str)).collect(),
+            shape: ValueShape::Text(shape),
+        }
+    }
+
+    fn text_shape(self, domain: &Domain, texts: &[&str]) -> TextShape {
+        let lengths: Vec<usize> = texts.iter().map(|text| text.chars().count()).collect();
+        let mut length = self.length_range(domain, &lengths);
+        let mut alphabet: Vec<char> = texts.concat().chars().collect();
+        let is_open = self.goes_beyond || alphabet.is_empty();
+        if let Some(pattern) = &domain.pattern {
+            alphabet = draw_pattern::characters(&pattern.tree);
+            if domain.length.is_none() {
+                // The pattern says how long a text may be.
+                length = ClosedRange { low: 0, high: Domain::MAX_LENGTH };
+            }
+        } else if is_open {
+            alphabet.extend(DEFAULT_ALPHABET.chars().chain(self.strings.concat().chars()));
+            if domain.length.is_none() {
+                let longest = self.strings.iter().map(|string| string.chars().count()).max();
+                length.high =
+                    length.high.max(3 * DEFAULT_LENGTH.high).max(longest.unwrap_or(0) + 1);
+            }
+        }
+        let known = texts.iter().copied().chain(self.strings.iter().map(String::as_str));
+        let mut words: Vec<String> =
+            known.flat_map(str::split_whitespace).map(str::to_owned).collect();
+        words.retain(|word| word.chars().all(|character| alphabet.contains(&character)));
+        let is_assumed = !is_open && domain.pattern.is_none();
+        TextShape {
+            has_tidy_spaces: is_assumed && texts.iter().all(|text| has_tidy_spaces(text)),
+            pattern: domain.pattern.clone(),
+            alphabet,
+            length,
+            words,
+        }
     }
 }
 
-fn integer_range(domain: &Domain, examples: &[&Value]) -> ClosedRange<i128> {
-    if let Some((Value::Int(low), Value::Int(high))) = domain.range {
-        return ClosedRange { low, high };
-    }
-    let ClosedRange { low, high } = number_range(domain, examples, DEFAULT_INTEGERS);
-    ClosedRange { low: i128::from(low.ceil() as i64), high: i128::from(high as i64) }
-}
-
-/// The domain's length, or else from the least to the greatest of the examples' lengths.
-fn length_range(domain: &Domain, lengths: &[usize]) -> ClosedRange<usize> {
-    if let Some((low, high)) = domain.length {
-        return ClosedRange { low, high };
-    }
-    match (lengths.iter().min(), lengths.iter().max()) {
-        (Some(&low), Some(&high)) => ClosedRange { low, high },
-        _ => DEFAULT_LENGTH,
-    }
+pub fn booleans() -> ValueSpace {
+    ValueSpace::of_choices(vec![Value::Bool(false), Value::Bool(true)])
 }
 
 /// Every finite number in a value.
-fn numbers_in(value: &Value) -> Vec<f64> {
+pub fn numbers_in(value: &Value) -> Vec<f64> {
     match value {
         Value::Int(n) => vec![*n as f64],
         Value::Float(x) if x.is_finite() => vec![*x],
         _ => value.children().flat_map(numbers_in).collect(),
     }
-}
-
-/// The examples of a value of the type `python`. With none to go by, only `None` is drawn.
-fn python_examples(examples: &[&Value]) -> Vec<Value> {
-    if examples.is_empty() {
-        return vec![Value::Python(Box::new(Value::Null))];
-    }
-    examples.iter().copied().cloned().collect()
-}
-
-fn booleans() -> ValueSpace {
-    let choices = vec![Value::Bool(false), Value::Bool(true)];
-    ValueSpace { choices, shape: ValueShape::OnlyChoices }
-}
-
-/// The examples' own strings, and other text of their characters unless they are the names of modes.
-fn text_space(domain: &Domain, examples: &[&Value]) -> ValueSpace {
-    let mut words: Vec<&str> = examples.iter().map(|value| text_of(value)).collect();
-    words.sort_unstable();
-    words.dedup();
-    let lengths: Vec<usize> = words.iter().map(|word| word.chars().count()).collect();
-    let length = length_range(domain, &lengths);
-    let fitting = words.iter().filter(|word| length.contains(word.chars().count()));
-    let choices = fitting.map(|&word| Value::Str(word.to_owned())).collect();
-
-    let are_modes = !words.is_empty() && words.len() * USES_OF_A_MODE <= examples.len();
-    if are_modes && domain.length.is_none() {
-        return ValueSpace { choices, shape: ValueShape::OnlyChoices };
-    }
-    let mut alphabet: Vec<char> = words.concat().chars().collect();
-    if alphabet.is_empty() {
-        alphabet = DEFAULT_ALPHABET.chars().collect();
-    }
-    ValueSpace { choices, shape: ValueShape::Text { alphabet, length } }
-}
-
-fn text_of(value: &Value) -> &str {
-    if let Value::Str(text) = value { text } else { "" }
-}
-
-fn option_space(inner: &Type, domain: &Domain, examples: &[&Value]) -> ValueSpace {
-    let mut present = examples.to_vec();
-    present.retain(|value| **value != Value::Null);
-    let inner = ValueSpace::of(inner, domain, &present);
-    ValueSpace { choices: Vec::new(), shape: ValueShape::Option(Box::new(inner)) }
-}
-
-fn tuple_shape(parts: &[Type], domain: &Domain, examples: &[&Value]) -> ValueShape {
-    let mut spaces = Vec::new();
-    for (index, ty) in parts.iter().enumerate() {
-        let of_part: Vec<&Value> = examples.iter().map(|tuple| &tuple.items()[index]).collect();
-        spaces.push(ValueSpace::of(ty, &domain_of_part(domain, index), &of_part));
-    }
-    ValueShape::Tuple(spaces)
-}
-
-fn list_shape(item: &Type, domain: &Domain, examples: &[&Value]) -> ListShape {
-    let items: Vec<&Value> = examples.iter().flat_map(|list| list.items()).collect();
-    let lengths: Vec<usize> = examples.iter().map(|list| list.items().len()).collect();
-    ListShape {
-        collection: Collection::List,
-        item: Box::new(ValueSpace::of(item, &domain_of_part(domain, 0), &items)),
-        length: length_range(domain, &lengths),
-        sorted: neighbours_always(examples, are_in_order),
-        rectangular: matches!(item, Type::List(_)) && neighbours_always(examples, have_one_length),
-    }
-}
-
-/// A map as a list of pairs. Its domain's `items` are for the keys and for the values.
-fn map_shape(parts: &[Type; 2], domain: &Domain, examples: &[&Value]) -> ListShape {
-    let lists: Vec<Value> =
-        examples.iter().map(|map| Value::List(map.lowered_items().into_owned())).collect();
-    let of_pairs =
-        Domain { items: vec![Domain { length: None, ..domain.clone() }], ..domain.clone() };
-    let pairs = list_shape(&Type::Tuple(parts.to_vec()), &of_pairs, &Vec::from_iter(&lists));
-    let collection =
-        if parts[0] == Type::String { Collection::MapOfStrings } else { Collection::Map };
-    ListShape { collection, ..pairs }
-}
-
-/// The domain of a tuple's part, or of a list's items. The range and the choices of the whole apply
-/// to a part, unless the part has a domain of its own.
-fn domain_of_part(whole: &Domain, index: usize) -> Domain {
-    match whole.items.get(index) {
-        Some(own) if *own != Domain::default() => own.clone(),
-        _ => Domain { length: None, items: Vec::new(), ..whole.clone() },
-    }
-}
-
-/// Whether a pattern holds of all neighbouring items in these lists, and of enough of them.
-fn neighbours_always(lists: &[&Value], holds: fn(&Value, &Value) -> bool) -> bool {
-    let pairs: Vec<&[Value]> = lists.iter().flat_map(|list| list.items().windows(2)).collect();
-    pairs.len() >= PAIRS_FOR_A_PATTERN && pairs.iter().all(|pair| holds(&pair[0], &pair[1]))
-}
-
-fn are_in_order(first: &Value, second: &Value) -> bool {
-    match (first.as_f64(), second.as_f64()) {
-        (Some(first), Some(second)) => first <= second,
-        _ => false,
-    }
-}
-
-fn have_one_length(first: &Value, second: &Value) -> bool {
-    first.items().len() == second.items().len()
 }

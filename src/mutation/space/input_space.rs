@@ -1,89 +1,232 @@
 //! The inputs that a case allows: a space for each argument, and what ties arguments together.
 
 use super::draw::DrawBias;
-use super::value_space::{ValueShape, ValueSpace};
+use super::infer::{Inference, numbers_in};
+use super::relation::Relation;
+use super::value_space::ValueSpace;
 use crate::mutation::input::Input;
 use crate::random::Random;
-use crate::suite::Case;
+use crate::suite::{Case, Domain};
 use crate::value::Value;
 
-/// The inputs that a case allows.
+/// How many inputs are drawn to see whether a relation holds anyway.
+const DRAWS_TO_IMPLY: usize = 200;
+/// How many valid inputs must have been seen, before what they share is taken to be required.
+const VALID_TO_LEARN_FROM: usize = 12;
+/// One draw in this many is left free of what was learned, in case too much was.
+const UNLEARNED_ONE_IN: usize = 8;
+/// Where the reference's arithmetic can be exact, one draw in this many is on one of these grids.
+const ON_A_GRID_ONE_IN: usize = 4;
+const GRIDS: [f64; 4] = [1.0, 1.0, 0.5, 0.25];
+
+/// What the reference's source shows of the inputs that are worth drawing.
+#[derive(Clone, Default)]
+pub struct Clues {
+    pub numbers: Vec<f64>,
+    pub strings: Vec<String>,
+    /// Whether it only adds, multiplies and compares, so that short binary fractions give exact results.
+    pub has_exact_arithmetic: bool,
+}
+
+/// The inputs that a case allows, as far as can be told without running its preconditions.
 pub struct InputSpace {
     /// The space of each argument.
     pub args: Vec<ValueSpace>,
-    equal_lengths: Vec<EqualLengths>,
+    /// Where `args` go beyond the written fixtures, the spaces that keep to those. Otherwise it is empty.
+    near: Vec<ValueSpace>,
+    /// What the written fixtures have in common, where the contract does not say what is valid.
+    pub(super) assumed: Vec<Relation>,
+    /// What every valid input so far has had in common, where the contract does say.
+    learned: Vec<Relation>,
+    /// Every relation that the arguments could have.
+    candidates: Vec<Relation>,
+    pub clues: Clues,
 }
 
-/// Two list arguments that have one length in every example, and so must keep to that.
-struct EqualLengths {
-    leader: usize,
-    /// The later argument, which is drawn again if its length is not the leader's.
-    follower: usize,
+/// The arguments of the fixtures that a person wrote.
+///
+/// Generated fixtures are no examples: they say nothing about the domain, and may be from before a
+/// change to it.
+pub fn written_inputs(case: &Case) -> Vec<&Input> {
+    case.fixtures().filter(|fixture| !fixture.generated).map(|fixture| &fixture.args).collect()
 }
 
 impl InputSpace {
-    /// The space that a case's contract and its written visible fixtures describe.
-    ///
-    /// Generated fixtures are no examples: they say nothing about the domain, and may be from before
-    /// a change to it.
-    pub fn of(case: &Case) -> InputSpace {
-        let written = case.visible.iter().filter(|fixture| !fixture.generated);
-        let examples: Vec<&Input> = written.map(|fixture| &fixture.args).collect();
-        let fields = case.contract.signature.args.iter().zip(&case.contract.domains);
-        let mut args = Vec::new();
-        for (arg, (field, domain)) in fields.enumerate() {
-            let values: Vec<&Value> = examples.iter().map(|example| &example[arg]).collect();
-            args.push(ValueSpace::of(&field.ty, domain, &values));
+    /// The space that a case's contract and its written fixtures describe. An error names an argument
+    /// whose domain allows no value.
+    pub fn of(case: &Case, clues: Clues) -> Result<InputSpace, String> {
+        let is_stated = case.contract.preconditions.are_stated();
+        let mut numbers = clues.numbers.clone();
+        for condition in &case.contract.preconditions.requires {
+            let words = condition.split(|it: char| !it.is_alphanumeric() && it != '.');
+            numbers
+                .extend(words.filter_map(|word| word.parse().ok()).filter(|x: &f64| x.is_finite()));
         }
-        InputSpace { equal_lengths: find_equal_lengths(&args, &examples), args }
+        let inference =
+            Inference { goes_beyond: is_stated, numbers: &numbers, strings: &clues.strings };
+        let args = spaces(case, inference)?;
+        let near = if is_stated {
+            spaces(case, Inference { goes_beyond: false, ..inference })?
+        } else {
+            Vec::new()
+        };
+        let mut space = InputSpace {
+            candidates: Relation::candidates(&args),
+            args,
+            near,
+            assumed: Vec::new(),
+            learned: Vec::new(),
+            clues: Clues { numbers, ..clues },
+        };
+        if !is_stated {
+            space.assume_what_is_written(case);
+        }
+        Ok(space)
     }
 
-    pub fn draw(&self, random: &mut Random, bias: DrawBias) -> Input {
-        let input = self.args.iter().map(|space| space.draw(random, bias)).collect();
-        self.match_lengths(input, random)
+    fn assume_what_is_written(&mut self, case: &Case) {
+        for relation in self.shared_by(&written_inputs(case)) {
+            if may_be_assumed(relation, &case.contract.domains) && !self.implies(relation) {
+                self.assumed.push(relation);
+            }
+        }
+    }
+
+    /// The relations that hold of all these inputs, and not by an accident of empty lists.
+    pub(super) fn shared_by(&self, inputs: &[&Input]) -> Vec<Relation> {
+        let mut shared = self.candidates.clone();
+        shared.retain(|it| inputs.iter().all(|input| it.holds(input)) && it.is_borne_out(inputs));
+        shared
+    }
+
+    /// Whether a relation holds of whatever is drawn.
+    pub(super) fn implies(&self, relation: Relation) -> bool {
+        let mut random = Random::new(0, "implied");
+        let mut drawn = (0..DRAWS_TO_IMPLY).map(|_| self.draw(&mut random, DrawBias::USUAL));
+        drawn.all(|input| relation.holds(&input) || !self.keeps_to_assumptions(&input))
+    }
+
+    /// Makes later draws have what these inputs, which the preconditions allow, have in common.
+    pub fn learn_from(&mut self, valid: &[Input]) {
+        if valid.len() >= VALID_TO_LEARN_FROM {
+            self.learned = self.shared_by(&Vec::from_iter(valid));
+            tracing::debug!(relations = ?self.learned, "every valid input has these, so draws will");
+        }
+    }
+
+    pub fn keeps_to_assumptions(&self, input: &Input) -> bool {
+        self.assumed.iter().all(|relation| relation.holds(input))
+    }
+
+    pub fn draw(&self, random: &mut Random, mut bias: DrawBias) -> Input {
+        if self.clues.has_exact_arithmetic && random.one_in(ON_A_GRID_ONE_IN) {
+            bias.grid = Some(*random.pick(&GRIDS));
+        }
+        let mut input = Vec::new();
+        let mut constants = bias.constants.to_vec();
+        for (arg, wide) in self.args.iter().enumerate() {
+            let space =
+                if !self.near.is_empty() && random.one_in(2) { &self.near[arg] } else { wide };
+            let value = space.draw(random, DrawBias { constants: &constants, ..bias });
+            // A later argument is often compared with the items of a list.
+            if space.list().is_some() {
+                constants.extend(numbers_in(&value).into_iter().take(8));
+            }
+            input.push(value);
+        }
+        if random.one_in(bias.special_one_in) {
+            let coincidences: Vec<&Relation> =
+                self.candidates.iter().filter(|it| is_worth_a_try(it)).collect();
+            if !coincidences.is_empty() {
+                random.pick(&coincidences).enforce(&mut input, &self.args, random, bias);
+            }
+        }
+        self.tie(input, random, bias)
+    }
+
+    /// Draws an input that has some relations at random, in the hope that those are what is required.
+    /// Those that the `written` inputs share are the likeliest.
+    pub fn guess(&self, written: &[&Input], random: &mut Random) -> Input {
+        let mut input = self.draw(random, DrawBias::USUAL);
+        let mut chosen = Vec::new();
+        let others_one_in = 2 + random.below(self.candidates.len() / 2 + 1);
+        for &relation in &self.candidates {
+            let is_likely = written.iter().all(|input| relation.holds(input))
+                && (!written.is_empty() || matches!(relation, Relation::SameSize(..)));
+            if random.one_in(others_one_in) || is_likely && !random.one_in(3) {
+                chosen.push(relation);
+            }
+        }
+        self.enforce(&chosen, &mut input, random, DrawBias::USUAL);
+        input
     }
 
     /// A copy of `input` with another value for one argument.
     pub fn with(&self, input: &Input, arg: usize, value: Value, random: &mut Random) -> Input {
         let mut input = input.clone();
         input[arg] = value;
-        self.match_lengths(input, random)
+        self.tie(input, random, DrawBias::USUAL)
     }
 
-    /// Draws again each list that must be as long as an earlier one, and is not.
-    fn match_lengths(&self, mut input: Input, random: &mut Random) -> Input {
-        for &EqualLengths { leader, follower } in &self.equal_lengths {
-            let length = input[leader].items().len();
-            if input[follower].items().len() != length {
-                let space = &self.args[follower];
-                input[follower] = space.draw_with_length(length, random, DrawBias::USUAL);
-            }
+    /// A copy of `input` with one to three small changes.
+    pub fn vary(&self, input: &Input, random: &mut Random, bias: DrawBias) -> Input {
+        let mut input = input.clone();
+        for _ in 0..input.len().min(1) * *random.pick(&[1, 1, 2, 3]) {
+            let arg = random.below(input.len());
+            input[arg] = self.args[arg].vary(&input[arg], random, bias);
+        }
+        self.tie(input, random, bias)
+    }
+
+    /// Makes the relations hold that are assumed or learned.
+    fn tie(&self, mut input: Input, random: &mut Random, bias: DrawBias) -> Input {
+        self.enforce(&self.assumed, &mut input, random, bias);
+        if !self.learned.is_empty() && !random.one_in(UNLEARNED_ONE_IN) {
+            self.enforce(&self.learned, &mut input, random, bias);
         }
         input
     }
-}
 
-/// Ties each list to the first one that is as long as it in every example. Lists whose length never
-/// varies are left out, since their lengths may agree by chance.
-fn find_equal_lengths(args: &[ValueSpace], examples: &[&Input]) -> Vec<EqualLengths> {
-    let mut found = Vec::new();
-    let mut varying_lists = Vec::new();
-    for (arg, space) in args.iter().enumerate() {
-        let own = lengths(examples, arg);
-        let varies = own.iter().min() < own.iter().max();
-        if !varies || !matches!(space.shape, ValueShape::List(_)) {
-            continue;
+    fn enforce(
+        &self,
+        relations: &[Relation],
+        input: &mut Input,
+        random: &mut Random,
+        bias: DrawBias,
+    ) {
+        // Making one true can make an earlier one false.
+        for relation in relations.iter().chain(relations) {
+            relation.enforce(input, &self.args, random, bias);
         }
-        if let Some(&leader) = varying_lists.iter().find(|&&it| lengths(examples, it) == own) {
-            tracing::debug!(leader, follower = arg, "drawing two list arguments with one length");
-            found.push(EqualLengths { leader, follower: arg });
-        }
-        varying_lists.push(arg);
     }
-    found
 }
 
-/// The length of one argument in each example.
-fn lengths(examples: &[&Input], arg: usize) -> Vec<usize> {
-    examples.iter().map(|example| example[arg].items().len()).collect()
+fn spaces(case: &Case, inference: Inference) -> Result<Vec<ValueSpace>, String> {
+    let examples = written_inputs(case);
+    let fields = case.contract.signature.args.iter().zip(&case.contract.domains);
+    let mut spaces = Vec::new();
+    for (arg, (field, domain)) in fields.enumerate() {
+        let values: Vec<&Value> = examples.iter().map(|example| &example[arg]).collect();
+        let space = inference.space(&field.ty, domain, &values);
+        spaces.push(space.map_err(|why| format!("`{}` allows no value: {why}", field.name))?);
+    }
+    Ok(spaces)
+}
+
+/// Whether a relation that the written fixtures share is kept to, or the domains say otherwise.
+fn may_be_assumed(relation: Relation, domains: &[Domain]) -> bool {
+    match relation {
+        // Ranges have the signs. Repeats are drawn, since they break much code, and the author is told.
+        Relation::Positive { .. } | Relation::Unique(_) => false,
+        Relation::Below { low, high, .. } => domains[low].range == domains[high].range,
+        Relation::Within { arg, .. } => {
+            !domains[arg].range.as_ref().is_some_and(|(low, _)| low.as_f64() < Some(0.0))
+        }
+        _ => true,
+    }
+}
+
+/// Whether a relation makes an input that random draws would miss, and that code often treats apart.
+fn is_worth_a_try(relation: &Relation) -> bool {
+    matches!(relation, Relation::Sorted { .. } | Relation::Member { .. } | Relation::Rectangular(_))
 }

@@ -1,6 +1,6 @@
 //! The values of a space that are one step simpler than a given one, for shrinking a counterexample.
 
-use super::value_space::{Collection, ListShape, ValueShape, ValueSpace};
+use super::value_space::{ListShape, ValueShape, ValueSpace};
 use crate::mutation::floats::to_digits;
 use crate::value::Value;
 
@@ -19,14 +19,16 @@ impl ValueSpace {
                 let tries = [0, 1, n / 2, n - n.signum()];
                 tries.into_iter().filter(|&m| range.contains(m)).map(Value::Int).collect()
             }
-            (ValueShape::Text { length, .. }, Value::Str(text))
-                if text.chars().count() > length.low =>
-            {
-                shorter_texts(text)
+            (ValueShape::Text(_), Value::Str(text)) => {
+                shorter_texts(text).into_iter().filter(|shorter| self.has_scalar(shorter)).collect()
+            }
+            (ValueShape::Python(inner), _) => {
+                inner.simpler(value.unwrapped()).into_iter().map(|it| self.wrap(it)).collect()
             }
             (ValueShape::List(list), _) => simpler_lists(list, &value.lowered_items()),
-            (ValueShape::Tuple(parts), Value::List(items)) => {
-                with_one_item_simpler(items, parts.iter())
+            (ValueShape::Tuple(collection, parts), _) => {
+                let all = with_one_item_simpler(value.items(), parts.iter());
+                all.into_iter().map(|items| collection.gather(items)).collect()
             }
             (ValueShape::Option(inner), _) => [vec![Value::Null], inner.simpler(value)].concat(),
             _ => Vec::new(),
@@ -55,9 +57,12 @@ fn simpler_lists(shape: &ListShape, items: &[Value]) -> Vec<Value> {
             all.push(shape.collection.gather(shorter));
         }
     }
-    // Changing one item alone could break the order or the equal lengths, or repeat another item.
-    if shape.collection == Collection::List && !shape.sorted && !shape.rectangular {
-        all.extend(with_one_item_simpler(items, std::iter::repeat(&*shape.item)));
+    for changed in with_one_item_simpler(items, std::iter::repeat(&*shape.item)) {
+        let list = shape.gather(changed);
+        // The simpler item may repeat another, and so be dropped.
+        if list.lowered_items().len() == items.len() {
+            all.push(list);
+        }
     }
     all
 }
@@ -66,13 +71,13 @@ fn simpler_lists(shape: &ListShape, items: &[Value]) -> Vec<Value> {
 fn with_one_item_simpler<'a>(
     items: &[Value],
     spaces: impl Iterator<Item = &'a ValueSpace>,
-) -> Vec<Value> {
+) -> Vec<Vec<Value>> {
     let mut all = Vec::new();
     for (index, (item, space)) in items.iter().zip(spaces).take(PLACES_TRIED).enumerate() {
         for simpler in space.simpler(item) {
             let mut changed = items.to_vec();
             changed[index] = simpler;
-            all.push(Value::List(changed));
+            all.push(changed);
         }
     }
     all

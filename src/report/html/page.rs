@@ -101,7 +101,7 @@ impl AttentionRow {
             Some(row) => row.label(),
             None => item.submitter.to_owned(),
         };
-        AttentionRow { who: line(&who), about: line(item.about), why: prose(item.why) }
+        AttentionRow { who: line(&who), about: line(item.about), why: prose(&item.why) }
     }
 }
 
