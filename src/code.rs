@@ -136,8 +136,7 @@ impl Language {
     /// Those of a case's preludes that its solvers get. A language with no source file of its own
     /// among them also gets those of the language that it borrows from.
     pub fn preludes(self, all: &[GivenFile]) -> Vec<&GivenFile> {
-        let has_its_own =
-            all.iter().any(|file| Language::of_extension(&file.extension()) == Some(self));
+        let has_its_own = all.iter().any(|file| file.language() == Some(self));
         let lender = if has_its_own { None } else { self.borrows_from() };
         let mut preludes: Vec<&GivenFile> = all.iter().collect();
         preludes.retain(|file| self.reads(file) || lender.is_some_and(|lender| lender.reads(file)));
@@ -202,6 +201,11 @@ impl GivenFile {
     /// The last part of its path, such as `given.py`.
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The language that its extension names. A header has none.
+    pub fn language(&self) -> Option<Language> {
+        Language::of_extension(&self.extension())
     }
 
     /// Its extension, in lower case.

@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 
+use indicatif::ProgressBar;
+
 use super::options::Global;
 use super::{setup, terminal};
 use crate::error::{Error, Exit};
-use crate::import::{self, CaseDraft, Importer, Placement};
+use crate::import::{self, CaseDraft, Imported, Importer, Placement, SourceRecord};
 use crate::suite::FixturePolicy;
 use crate::{engine, text};
 
-/// Add Failure Map records to the suite, as cases
+/// Add a public benchmark's tasks, or Failure Map records, to the suite as cases
 #[derive(clap::Args)]
 pub struct Args {
-    /// A JSON record, JSON Lines of records, a saved page, or a folder of them
+    /// HumanEval, HumanEval+, MBPP+ or HumanEvalPack; Failure Map records or pages; or a folder of them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 }
@@ -21,10 +23,12 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Optional)?;
     let mut drafts = Vec::new();
+    let mut tasks = Vec::new();
     let mut refusals = Vec::new();
     for record in args.files.iter().flat_map(|path| import::read(path)) {
         match record {
-            Ok(draft) => drafts.push(draft),
+            Ok(SourceRecord::Draft(draft)) => drafts.push(*draft),
+            Ok(SourceRecord::Task(task)) => tasks.push(*task),
             Err(refusal) => refusals.push(refusal),
         }
     }
@@ -33,22 +37,31 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     // The records hold the answers, so the code that is replayed must not read them.
     let engine = setup::engine(&suite, engine::Options { secrets: args.files, ..global.options() });
     let mut importer = Importer::new(&suite, engine.as_ref());
-    for mut draft in drafts {
-        match importer.add(&mut draft) {
-            Ok(placement) => {
-                let sentence = text::inert_line(&describe(&placement));
-                terminal::print_line(&format!("{}: {sentence}", draft.id))?;
-            }
-            Err(refusal) => refusals.push(refusal),
-        }
-        for warning in &draft.warnings {
-            terminal::warn(&format!("{}: {}: {warning}", draft.origin, draft.id));
-        }
+    let progress = terminal::progress("importing", drafts.len() + tasks.len());
+    for draft in drafts {
+        refusals.extend(show(importer.add_draft(draft), &progress).err());
     }
-    for refusal in &refusals {
-        terminal::error(&refusal.to_string());
-    }
-    Ok(refusals.iter().map(Error::exit).max().unwrap_or(Exit::Done))
+    let added = importer.add_tasks(tasks, |imported| {
+        refusals.extend(show(imported, &progress).err());
+    });
+    refusals.extend(added.err());
+    drop(progress);
+    Ok(terminal::report_problems(&refusals))
+}
+
+/// Says what became of a record. A refusal is given back, to be shown after all the others.
+fn show(imported: Imported, progress: &ProgressBar) -> Result<(), Error> {
+    let Imported { id, origin, placement, warnings } = imported;
+    progress.inc(1);
+    progress.suspend(|| {
+        if let Ok(placement) = &placement {
+            terminal::print_line(&format!("{id}: {}", text::inert_line(&describe(placement))))?;
+        }
+        for warning in &warnings {
+            terminal::warn(&format!("{origin}: {id}: {warning}"));
+        }
+        placement.map(drop)
+    })
 }
 
 /// What became of a record, in the words that follow its id.

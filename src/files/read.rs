@@ -8,6 +8,8 @@ use rustix::fs::{Mode, OFlags};
 
 /// The bytes in a mebibyte.
 pub const MIB: u64 = 1 << 20;
+/// The bytes that a gzipped file starts with.
+pub const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// What to do when the path to read is a symbolic link.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::domain;
-use crate::code::Language;
+use crate::code::{GivenFile, Language};
+use crate::limits::Limits;
 use crate::suite::writer::{self, ContractWriter, Marking, Provenance, Quoting};
-use crate::suite::{Domain, Fixture, Role, layout};
+use crate::suite::{Compare, Domain, Fixture, Role, layout, normal};
 use crate::text;
 use crate::value::{Signature, Value};
 
@@ -25,6 +26,16 @@ pub struct CaseDraft {
     pub fallback_signature: Option<Signature>,
     /// The visible fixtures. Their values need not have the signature's types yet.
     pub fixtures: Vec<Fixture>,
+    pub hidden: Vec<Fixture>,
+    /// Whether the contract gets domains that span the visible fixtures.
+    pub proposes_domains: bool,
+    pub preludes: Vec<GivenFile>,
+    pub prompt: Option<GivenFile>,
+    /// Python that defines `valid`.
+    pub inputs: Option<GivenFile>,
+    pub compare: Compare,
+    /// The case's own limits. Without them it has the suite's.
+    pub limits: Option<Limits>,
     /// The language of the references.
     pub language: Language,
     /// The source text of each reference.
@@ -46,7 +57,8 @@ pub struct CaseDraft {
     pub warnings: Vec<String>,
 }
 
-/// A record's id, which is safe to show and to name a folder after.
+/// A record's id, which is safe to show. A folder can be named after it.
+#[derive(Clone)]
 pub struct RecordId(String);
 
 /// What a reference gave when its source ran it.
@@ -80,6 +92,17 @@ impl RecordId {
         Ok(RecordId(id.to_owned()))
     }
 
+    /// Checks a benchmark's id, which may have a `/` between its parts, as `HumanEval/0` has.
+    pub fn with_parts(id: &str) -> Result<RecordId, String> {
+        RecordId::new(&id.replace('/', "-"))?;
+        Ok(RecordId(id.to_owned()))
+    }
+
+    /// The id that its case gets, unless another case has that.
+    pub fn case_id(&self) -> String {
+        normal(&self.0).replace(['.', '/'], "-")
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -92,6 +115,42 @@ impl fmt::Display for RecordId {
 }
 
 impl CaseDraft {
+    /// A draft that has no fixtures, no code and none of the optional keys.
+    pub fn new(
+        id: RecordId,
+        statement: String,
+        signature: Signature,
+        language: Language,
+    ) -> CaseDraft {
+        CaseDraft {
+            origin: String::new(),
+            id,
+            title: None,
+            group: None,
+            statement,
+            signature,
+            fallback_signature: None,
+            fixtures: Vec::new(),
+            hidden: Vec::new(),
+            proposes_domains: false,
+            preludes: Vec::new(),
+            prompt: None,
+            inputs: None,
+            compare: Compare::default(),
+            limits: None,
+            language,
+            references: BTreeMap::new(),
+            unrunnable: BTreeMap::new(),
+            how_to_get_intact_code: "download it again",
+            code_is_unverified: false,
+            recordings: BTreeMap::new(),
+            hints: BTreeMap::new(),
+            provenance: Provenance::default(),
+            fingerprint: String::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// A key that sorts the most complete drafts first, since a family's first draft makes its case.
     pub fn rank(&self) -> impl Ord + use<> {
         (
@@ -114,6 +173,14 @@ impl CaseDraft {
             files.push((self.reference_path(case_id, role), code.clone()));
         }
         files.push((layout::visible_fixtures(case_id), self.fixtures_text()));
+        if !self.hidden.is_empty() {
+            let lines = writer::fixture_lines(&self.hidden, Marking::Plain);
+            files.push((layout::hidden_fixtures(case_id), lines));
+        }
+        let given = self.preludes.iter().chain(&self.prompt).chain(&self.inputs);
+        for file in given.chain(&self.compare.checker) {
+            files.push((layout::given_file(case_id, &file.path), file.text.clone()));
+        }
         files.push((layout::contract(case_id), self.contract_text()));
         files
     }
@@ -137,7 +204,23 @@ impl CaseDraft {
             contract.set_group(group);
         }
         contract.set_statement(&self.statement);
-        contract.set_signature(&self.signature, &self.domains());
+        let domains = if self.proposes_domains { self.domains() } else { Vec::new() };
+        contract.set_signature(&self.signature, &domains);
+        if !self.preludes.is_empty() {
+            contract.set_preludes(&self.preludes);
+        }
+        if let Some(prompt) = &self.prompt {
+            contract.set_prompt(prompt);
+        }
+        if let Some(inputs) = &self.inputs {
+            contract.set_inputs(inputs);
+        }
+        if self.compare != Compare::default() {
+            contract.set_compare(&self.compare);
+        }
+        if let Some(limits) = self.limits {
+            contract.set_limits(limits);
+        }
         contract.set_hints(&self.hints);
         contract.set_provenance(&self.provenance);
         contract.finish()
@@ -168,5 +251,7 @@ mod tests {
         for id in ["", "..", "-a", "a/b", "é", &"a".repeat(65)] {
             assert!(RecordId::new(id).is_err(), "{id}");
         }
+        assert_eq!(RecordId::with_parts("Human_Eval/../0").unwrap().case_id(), "human-eval----0");
+        assert!(RecordId::with_parts("/etc").is_err());
     }
 }

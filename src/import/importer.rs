@@ -5,11 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::draft::CaseDraft;
-use super::replay::Replayer;
+use super::benchmark::{self, Task};
+use super::draft::{CaseDraft, RecordId};
+use super::replay::{self, Replayer};
 use super::seal::StoredCase;
 use crate::engine::Engine;
-use crate::error::Error;
+use crate::error::{Error, MachineError};
 use crate::files;
 use crate::suite::writer::{ContractWriter, Quoting};
 use crate::suite::{Role, Suite, layout, normal};
@@ -24,6 +25,25 @@ pub enum Placement {
     Present(String),
     /// The record's own case, or its family's, has been edited since it was imported.
     Edited(String),
+}
+
+/// What became of a record, and what to tell the user about it.
+pub struct Imported {
+    pub id: RecordId,
+    /// The record's file, and its place there.
+    pub origin: String,
+    pub placement: Result<Placement, Error>,
+    pub warnings: Vec<String>,
+}
+
+/// Where a task is to go.
+enum Destination {
+    NewCase(String),
+    /// The suite has a case of the task's name. The fingerprint is that of the task that made it.
+    Taken {
+        case: String,
+        fingerprint: Option<String>,
+    },
 }
 
 /// Adds drafts to a suite, and keeps track of the cases that the suite then has.
@@ -74,8 +94,88 @@ impl<'a> Importer<'a> {
         importer
     }
 
-    /// Adds a draft to the suite, unless it is there already. The draft gains any warnings.
-    pub fn add(&mut self, draft: &mut CaseDraft) -> Result<Placement, Error> {
+    /// Adds a draft to the suite, unless it is there already.
+    pub fn add_draft(&mut self, mut draft: CaseDraft) -> Imported {
+        let placement = self.place(&mut draft);
+        Imported { id: draft.id, origin: draft.origin, placement, warnings: draft.warnings }
+    }
+
+    /// Makes a case of each task that the suite lacks, on all cores, and tells `done` of each in order.
+    pub fn add_tasks(&mut self, tasks: Vec<Task>, done: impl FnMut(Imported)) -> Result<(), Error> {
+        if tasks.is_empty() {
+            return Ok(());
+        }
+        let engine = self.replayer.engine.map_err(|why| {
+            MachineError(format!("a benchmark's code must be run to import it, but {why}"))
+        })?;
+        let destinations: Vec<Destination> = tasks.iter().map(|task| self.reserve(task)).collect();
+        let work = tasks.into_iter().zip(destinations);
+        engine.each(work, |(task, destination)| self.add_task(engine, task, destination), done);
+        Ok(())
+    }
+
+    /// Chooses where a task is to go, so that no later one goes there too.
+    fn reserve(&mut self, task: &Task) -> Destination {
+        if let Some(&index) = self.index_by_name.get(&normal(task.id.as_str())) {
+            let KnownCase { id, fingerprint, .. } = &self.cases[index];
+            return Destination::Taken { case: id.clone(), fingerprint: fingerprint.clone() };
+        }
+        let id = self.free_id(&task.id);
+        self.remember(KnownCase {
+            id: id.clone(),
+            aliases: BTreeSet::from([task.id.to_string()]),
+            family: None,
+            fingerprint: Some(task.fingerprint()),
+        });
+        Destination::NewCase(id)
+    }
+
+    fn add_task(&self, engine: &Engine, task: Task, destination: Destination) -> Imported {
+        let mut warnings = Vec::new();
+        let placement = match destination {
+            Destination::Taken { case, fingerprint } => {
+                if fingerprint.is_some_and(|theirs| theirs != task.fingerprint()) {
+                    warnings.push(format!(
+                        "it differs from the task that {case} was made from, which is kept. \
+                         Import each benchmark into a suite of its own"
+                    ));
+                }
+                Ok(Placement::Present(case))
+            }
+            Destination::NewCase(case) => {
+                match self.write_task(engine, &task, &case, &mut warnings) {
+                    Ok(()) => Ok(Placement::New(case)),
+                    Err(Error::Input(why)) => Err(Error::Input(format!(
+                        "{}: {} is left out: {why}",
+                        task.origin, task.id
+                    ))),
+                    Err(Error::Machine(why)) => Err(MachineError(format!(
+                        "{}: {} is left out: {why}",
+                        task.origin, task.id
+                    ))
+                    .into()),
+                }
+            }
+        };
+        Imported { id: task.id, origin: task.origin, placement, warnings }
+    }
+
+    fn write_task(
+        &self,
+        engine: &Engine,
+        task: &Task,
+        case_id: &str,
+        warnings: &mut Vec<String>,
+    ) -> Result<(), Error> {
+        let mut draft = benchmark::to_draft(task, engine)?;
+        replay::prove_sound(engine, &mut draft, case_id)?;
+        self.write(&draft, case_id)?;
+        *warnings = draft.warnings;
+        Ok(())
+    }
+
+    /// Finds or makes the draft's case. The draft gains any warnings.
+    fn place(&mut self, draft: &mut CaseDraft) -> Result<Placement, Error> {
         let by_name = self.index_by_name.get(&normal(draft.id.as_str())).copied();
         let Some(index) =
             by_name.or_else(|| self.cases.iter().position(|case| case.is_family_of(draft)))
@@ -112,15 +212,9 @@ impl<'a> Importer<'a> {
 
     /// Writes the draft as a new case, and gives the case's id.
     fn add_case(&mut self, draft: &mut CaseDraft) -> Result<String, Error> {
-        let mut id = normal(draft.id.as_str()).replace('.', "-");
-        while self.is_taken(&id) {
-            tracing::debug!(id, "the id is taken, so the new case gets a longer one");
-            id += "-imported";
-        }
+        let id = self.free_id(&draft.id);
         self.replayer.replay(draft, &id)?;
-        files::write_new(&self.suite.root, &draft.files(&id))?;
-        let stored = self.stored(&id);
-        stored.write_sealed(&stored.contract_text(), &draft.fingerprint)?;
+        self.write(draft, &id)?;
 
         draft.warnings.extend(missing_code_warnings(draft, &id));
         self.remember(KnownCase {
@@ -130,6 +224,22 @@ impl<'a> Importer<'a> {
             fingerprint: Some(draft.fingerprint.clone()),
         });
         Ok(id)
+    }
+
+    fn write(&self, draft: &CaseDraft, case_id: &str) -> Result<(), Error> {
+        files::write_new(&self.suite.root, &draft.files(case_id))?;
+        let stored = self.stored(case_id);
+        stored.write_sealed(&stored.contract_text(), &draft.fingerprint)
+    }
+
+    /// An id for the record's case, which no other case has.
+    fn free_id(&self, record: &RecordId) -> String {
+        let mut id = record.case_id();
+        while self.is_taken(&id) {
+            tracing::debug!(id, "the id is taken, so the new case gets a longer one");
+            id += "-imported";
+        }
+        id
     }
 
     /// Whether a case has this name, or anything is where a case with this id would go.

@@ -9,6 +9,7 @@ use crate::judge::{Evaluation, Outcome, ReferenceRun, Rule, Verification};
 use crate::limits::Limits;
 use crate::suite::{Case, Fixture, FixturePolicy, Role, Suite, layout};
 use crate::value::Value;
+use crate::verdict::Verdict;
 use crate::{files, text};
 
 /// Runs the references of drafts.
@@ -77,7 +78,10 @@ impl Replayer<'_> {
 
     /// Runs every reference of the draft once.
     fn run(&self, draft: &CaseDraft, case_id: &str) -> Result<ReplayFindings, Error> {
-        let mut case = load(draft, case_id)?;
+        let mut case = load(draft, case_id).map_err(|error| match error {
+            Error::Input(why) => Error::Input(format!("{}: not imported: {why}", draft.origin)),
+            other => other,
+        })?;
         case.contract.limits = self.limits;
         let mut runs = self.run_references(&case);
         let mut findings = ReplayFindings::default();
@@ -86,14 +90,13 @@ impl Replayer<'_> {
                 ReferenceRun::Skipped(why) | ReferenceRun::Error(why) => {
                     findings.skipped = Some(why.to_string());
                 }
-                ReferenceRun::Ran(Evaluation { rejection: Some(rejection), .. }) => {
-                    let why = format!("it does not load: {}", last_line(&rejection.message));
-                    findings.unrunnable.insert(reference.role, why.clone());
-                    // This reference will not be written, so it cannot make the case unsound.
-                    *run = ReferenceRun::Skipped(MachineError(why));
-                }
                 ReferenceRun::Ran(evaluation) => {
-                    if let Some(recording) = draft.recordings.get(&reference.role) {
+                    if let Some(cause) = failure_to_load(evaluation) {
+                        let why = format!("it does not load: {cause}");
+                        findings.unrunnable.insert(reference.role, why.clone());
+                        // This reference will not be written, so it cannot make the case unsound.
+                        *run = ReferenceRun::Skipped(MachineError(why));
+                    } else if let Some(recording) = draft.recordings.get(&reference.role) {
                         let found = disagreements(&case, &reference.name, evaluation, recording);
                         findings.disagreements.extend(found);
                     }
@@ -120,6 +123,45 @@ impl Replayer<'_> {
     }
 }
 
+/// Why code did not load. So too if it loaded only with a statement skipped, and then crashed.
+fn failure_to_load(evaluation: &Evaluation) -> Option<&str> {
+    match &evaluation.rejection {
+        Some(rejection) => Some(last_line(&rejection.message)),
+        None if evaluation.verdict() == Verdict::Crash => {
+            Some(evaluation.remarks.notes.first()?.trim_end_matches('.'))
+        }
+        None => None,
+    }
+}
+
+/// Refuses a draft whose known-good code fails. Known-bad code that proves nothing is taken out of it.
+pub fn prove_sound(engine: &Engine, draft: &mut CaseDraft, case_id: &str) -> Result<(), Error> {
+    let case = load(draft, case_id)?;
+    for verification in engine.verify(&[&case], || ()) {
+        if let Some(cause) = verification.error().or(verification.skipped().next().map(|it| it.1)) {
+            return Err(cause.clone().into());
+        }
+        let mut faults = verification.faults();
+        for (reference, evaluation) in verification.known_bad() {
+            let why = match evaluation.verdict() {
+                Verdict::Pass => "passes every fixture",
+                verdict if !verdict.was_run() => "does not build",
+                _ => continue,
+            };
+            // The faults of known-bad code are the last ones.
+            faults.pop();
+            draft.references.remove(&reference.role);
+            draft
+                .warnings
+                .push(format!("its buggy solution {why}, so the case has no {}", reference.file));
+        }
+        if !faults.is_empty() {
+            return Err(Error::Input(format!("its case would be unsound: {}", faults.join("; "))));
+        }
+    }
+    Ok(())
+}
+
 /// Reads the draft's files as any command would, so that no record can leave a suite unreadable.
 fn load(draft: &CaseDraft, case_id: &str) -> Result<Case, Error> {
     let scratch = tempfile::tempdir().doing("make a scratch folder")?;
@@ -130,10 +172,7 @@ fn load(draft: &CaseDraft, case_id: &str) -> Result<Case, Error> {
         Ok(mut suite) => Ok(suite.cases.remove(0)),
         Err(faults) => {
             let why = faults.to_string().replace(&format!("{}/", scratch.path().display()), "");
-            Err(Error::Input(format!(
-                "{}: not imported: {} makes no valid case: {why}",
-                draft.origin, draft.id
-            )))
+            Err(Error::Input(format!("{} makes no valid case: {why}", draft.id)))
         }
     }
 }

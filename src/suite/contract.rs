@@ -15,7 +15,7 @@ use crate::code::GivenFile;
 use crate::limits::Limits;
 use crate::value::{DEFAULT_ENTRY, Field, Returns, Signature, Type};
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "format",
     "title",
     "statement",
@@ -23,6 +23,7 @@ const KEYS: [&str; 17] = [
     "group",
     "entry",
     "prelude",
+    "prompt",
     "args",
     "returns",
     "requires",
@@ -47,6 +48,8 @@ pub struct Contract {
     pub signature: Signature,
     /// The code that solvers may use without defining it, in every language that has some.
     pub preludes: Vec<GivenFile>,
+    /// The start of a source file, which a model is asked to complete and a bare body continues.
+    pub prompt: Option<GivenFile>,
     pub compare: Compare,
     /// The domain of each argument, in the signature's order.
     pub domains: Vec<Domain>,
@@ -81,6 +84,11 @@ impl Contract {
     /// The files of code that grading needs.
     pub fn given_files(&self) -> impl Iterator<Item = &GivenFile> {
         self.preludes.iter().chain(&self.compare.checker)
+    }
+
+    /// Every file that the contract names.
+    pub fn named_files(&self) -> impl Iterator<Item = &GivenFile> {
+        self.given_files().chain(&self.prompt).chain(&self.preconditions.inputs)
     }
 
     /// Reads the file, and notes its faults.
@@ -118,6 +126,7 @@ impl Contract {
         let returns = top.require("returns", "\"f64\"").and_then(read_returns);
         let entry = top.get("entry").and_then(read_entry).unwrap_or(DEFAULT_ENTRY.to_owned());
         let preludes = top.get("prelude").and_then(|list| given::read_preludes(list, folder));
+        let prompt = top.get("prompt").and_then(|item| given::read_prompt(item, folder));
         let compare = Compare::read(top, returns.as_ref().map(Returns::whole_type), folder);
         let preconditions = Preconditions::read(top, folder);
 
@@ -130,6 +139,7 @@ impl Contract {
             group,
             signature: Signature { entry, ..Signature::new(args.fields, returns?) },
             preludes: preludes.unwrap_or_default(),
+            prompt,
             compare,
             domains: args.domains,
             preconditions,

@@ -1,4 +1,4 @@
-//! Reading the files of code that a contract names: its preludes and its checker.
+//! Reading the files of code that a contract names: its preludes, its prompt and its checker.
 
 use std::path::{Component, Path};
 
@@ -24,6 +24,17 @@ pub(super) fn read_preludes(list: Item, folder: &Path) -> Option<Vec<GivenFile>>
         preludes.push(file);
     }
     Some(preludes)
+}
+
+/// Reads `prompt`, which is one source file.
+pub(super) fn read_prompt(item: Item, folder: &Path) -> Option<GivenFile> {
+    let file = read(item, folder)?;
+    if !file.language().is_some_and(Language::is_source) {
+        let name = file.name();
+        return item
+            .fault(format!("the prompt `{name}` is in no language; name it .py, .rs, .c or .cpp"));
+    }
+    Some(file)
 }
 
 /// Reads the file that an item names, relative to the case's `folder`.

@@ -14,13 +14,16 @@ use crate::value::{DEFAULT_ENTRY, Field, Returns, Signature, Type};
 /// `case_sha256`, from all in a contract that can change a verdict, and the hashes of the two files of
 /// fixtures. The limits are in the suite's hash instead.
 pub fn of_case(contract: &Contract, visible_sha256: &str, hidden_sha256: &str) -> String {
-    let Contract { signature, preludes, compare, .. } = contract;
+    let Contract { signature, preludes, prompt, compare, .. } = contract;
     let mut parts = vec![signature_text(signature), visible_sha256.into(), hidden_sha256.into()];
     if signature.entry != DEFAULT_ENTRY {
         parts.push(format!("entry {}", signature.entry));
     }
     for prelude in preludes {
         parts.push(format!("prelude {}\n{}", quoted(prelude.name()), prelude.text));
+    }
+    if let Some(prompt) = prompt {
+        parts.push(format!("prompt {}\n{}", prompt.extension(), prompt.text));
     }
     let Compare { precision, any_order, checker } = compare;
     match precision {

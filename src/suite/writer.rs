@@ -111,6 +111,16 @@ impl ContractWriter {
         self.document["prelude"] = toml_edit::value(names);
     }
 
+    /// Sets `prompt`, for a file that will lie beside the contract.
+    pub fn set_prompt(&mut self, prompt: &GivenFile) {
+        self.document["prompt"] = self.quoted(prompt.name()).into();
+    }
+
+    /// Sets `inputs`, for a file that will lie beside the contract.
+    pub fn set_inputs(&mut self, inputs: &GivenFile) {
+        self.document["inputs"] = self.quoted(inputs.name()).into();
+    }
+
     /// Sets `[compare]`. Its checker will lie beside the contract.
     pub fn set_compare(&mut self, compare: &Compare) {
         let mut table = Table::new();

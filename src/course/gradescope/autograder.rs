@@ -120,7 +120,7 @@ fn case_files(suite: &Suite, case: &Case) -> Result<Vec<PackageFile>, Error> {
     for path in paths {
         files.push(suite_file(&path, read(&suite.root.join(&path))?));
     }
-    for file in case.contract.given_files().chain(&case.contract.preconditions.inputs) {
+    for file in case.contract.named_files() {
         files.push(suite_file(&layout::given_file(&case.id, &file.path), file.text.clone()));
     }
     for reference in &case.references {

@@ -32,25 +32,19 @@ pub fn to_draft(mut record: FailureRecord) -> Result<CaseDraft, String> {
 
     let signature = infer::signature(&script.usage, &record.statement);
     let mut draft = CaseDraft {
-        origin: String::new(),
         // The record's own title tends to name the fault, so it is kept out of submitters' sight.
         title: record.category.as_ref().map(|category| format!("{category} ({id})")),
-        id,
         group: record.group.clone(),
-        statement: record.statement.clone(),
         fallback_signature: infer::signature_keeping_lists(&script.usage, &signature),
-        signature,
         fixtures: script.usage.fixtures(),
-        language: Language::Python,
-        references: BTreeMap::new(),
-        unrunnable: BTreeMap::new(),
+        proposes_domains: true,
         how_to_get_intact_code: "download the record as JSON",
         code_is_unverified,
-        recordings: BTreeMap::new(),
         hints: hints(&record),
         provenance: provenance(&record),
         fingerprint: fingerprint(&record, &script),
         warnings,
+        ..CaseDraft::new(id, record.statement.clone(), signature, Language::Python)
     };
     for Implementation { role, source, outputs, .. } in record.implementations {
         match reference::extract(&source) {

@@ -5,8 +5,8 @@ use serde_json::Value as Json;
 
 use super::record::{FailureRecord, Implementation};
 use crate::import::draft::RecordedOutput;
+use crate::import::located::Located;
 use crate::import::python::json::quote_non_finite;
-use crate::import::source::Located;
 use crate::suite::Role;
 use crate::text;
 use crate::value::Value;

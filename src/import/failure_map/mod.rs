@@ -11,20 +11,21 @@ mod record;
 mod reference;
 mod script;
 
-use super::draft::CaseDraft;
-use super::source::{ImportSource, Located};
+use super::located::Located;
+use super::source::{ImportSource, SourceRecord};
 
 pub struct FailureMap;
 
 impl ImportSource for FailureMap {
-    fn read(&self, text: &str) -> Vec<Located<CaseDraft>> {
+    fn read(&self, text: &str) -> Vec<Located<SourceRecord>> {
         let mut records = page::records(text);
         if records.is_empty() {
             records = json::records(text);
         }
         let mut drafts = Vec::new();
         for Located { place, parsed } in records {
-            drafts.push(Located { place, parsed: parsed.and_then(convert::to_draft) });
+            let draft = parsed.and_then(convert::to_draft).map(Box::new);
+            drafts.push(Located { place, parsed: draft.map(SourceRecord::Draft) });
         }
         drafts
     }

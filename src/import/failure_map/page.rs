@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::record::{FailureRecord, Implementation};
 use crate::import::draft::RecordedOutput;
+use crate::import::located::Located;
 use crate::import::python::{json, literal};
-use crate::import::source::Located;
 use crate::suite::Role;
 use crate::value::Value;
 

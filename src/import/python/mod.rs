@@ -3,6 +3,6 @@
 pub mod infer;
 pub mod json;
 pub mod literal;
-mod naming;
+pub mod naming;
 pub mod scopes;
 pub mod syntax;

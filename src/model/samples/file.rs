@@ -13,14 +13,13 @@ use super::skipped::SkippedLines;
 use super::snapshot::Snapshot;
 use crate::code::Language;
 use crate::error::{Doing, Error};
+use crate::files::GZIP_MAGIC;
 use crate::intake::{SelectedCases, naming};
 use crate::lines::{NumberedLine, NumberedLines};
 use crate::submission::ReplyInfo;
 use crate::{digest, text};
 
 const EXTENSIONS: [&str; 3] = [".jsonl", ".ndjson", ".json"];
-/// The first bytes of a file that gzip has compressed.
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// Whether a path is named as a sample file is, compressed or not.
 pub fn is_sample_file(path: &Path) -> bool {
