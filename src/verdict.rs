@@ -85,6 +85,13 @@ impl Failure {
         Failure { verdict, message: message.into(), cause: Cause::Code }
     }
 
+    /// Starts the message of a failed build by saying that the code needs `library`, such as "the
+    /// crate regex", which the grader lacks.
+    pub fn blame_absent_library(&mut self, library: &str) {
+        let sentence = format!("The code needs {library}, which the grader does not have.");
+        self.message = format!("{sentence}\nUse only the standard library.\n{}", self.message);
+    }
+
     /// The failure of code that has no function to call.
     ///
     /// `declaration` is what the case wants, in the code's language.

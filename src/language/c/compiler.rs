@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::prelude::{self, PreludeUse, Preludes};
 use super::toolchain::FILL_VARIABLES;
 use super::variant::Variant;
-use super::{abi, includes, outline};
+use super::{abi, includes, optional, outline};
 use crate::build::{Compilation, HeaderSet, PrecompiledHeaders, Route, Workspace};
 use crate::error::MachineError;
 use crate::language::support::{BuildTools, SolverSource};
@@ -138,6 +138,11 @@ impl<'a> Compiler<'a> {
         self.helper_args = self.write_helpers(&header, prelude_use)?;
 
         let mut standard_headers = includes::opening_headers(self.solver.code.source());
+        if prelude_use != PreludeUse::OnRequest
+            && let Some(first) = self.preludes.files.first()
+        {
+            standard_headers.extend(includes::opening_headers(&first.text));
+        }
         let mut included = Vec::new();
         if !self.preludes.files.is_empty() {
             // These come first when they are precompiled, and so they must by every route.
@@ -161,6 +166,13 @@ impl<'a> Compiler<'a> {
         }
         self.include_args =
             included.into_iter().flat_map(|name| ["-include".into(), name]).collect();
+        let stand_ins = optional::headers(self.solver);
+        for path in &stand_ins {
+            self.workspace.write(&format!("{}{path}", optional::STAND_INS), "")?;
+        }
+        if !stand_ins.is_empty() {
+            self.include_args.push(format!("-idirafter{}", optional::STAND_INS));
+        }
 
         if self.route == Route::BareLink {
             self.precompiled = precompiled_headers(self.tools, self.variant, standard_headers);

@@ -67,8 +67,8 @@ pub fn may_throw(tokens: &[&str]) -> bool {
 }
 
 /// The name of a header, given the tokens after its `<`.
-fn header_name(tokens: &[&str]) -> String {
-    tokens.iter().take(8).take_while(|token| **token != ">").copied().collect()
+pub fn header_name(tokens: &[&str]) -> String {
+    tokens.iter().take(16).take_while(|token| **token != ">").copied().collect()
 }
 
 /// The heavy headers that the preprocessor is sure to read before anything of the solver's own.

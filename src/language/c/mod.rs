@@ -9,6 +9,7 @@ mod includes;
 mod items;
 mod messages;
 mod natural;
+mod optional;
 mod outline;
 mod prelude;
 mod toolchain;
@@ -67,7 +68,9 @@ impl LanguageSupport for CFamily {
         solver: SolverSource,
         quickest: Route,
     ) -> Result<Built, SolverError> {
-        build::build(tools, self.0, solver, quickest)
+        let mut built = build::build(tools, self.0, solver, quickest)?;
+        optional::explain(solver, &mut built);
+        Ok(built)
     }
 
     fn declaration(&self, signature: &Signature) -> String {

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 
 use super::call::Call;
+use super::crates::AbsentCrates;
 use super::function::Entry;
 use super::prelude::Preludes;
 use super::{abi, build, entry_point, outline, refusal, sharing, spelling};
@@ -114,7 +115,9 @@ fn symbol_of(member: usize) -> String {
 
 /// Whether a solver's preludes would mean the same in a batch, where each member has its own copy.
 fn preludes_can_share(solver: SolverSource) -> bool {
-    solver.preludes().iter().all(|prelude| sharing::keeps_to_its_module(&prelude.text))
+    let crates = AbsentCrates::of(solver);
+    let mut texts = solver.preludes().into_iter().map(|file| crates.without_imports(&file.text));
+    texts.all(|text| sharing::keeps_to_its_module(&text))
         && !refusal::leaves_the_function_to_a_prelude(solver)
 }
 
@@ -155,7 +158,7 @@ impl<'a> Batch<'a> {
             }
             wrapper += &entry_point::function(solver.signature, &call, &symbol_of(member));
             let implied = build::implied_items(solver, &tokens, &preludes);
-            let source = solver.code.source();
+            let source = AbsentCrates::of(solver).without_imports(solver.code.source());
             let text = format!("{source}{implied}\nmod mutagrade_wrapper {{ {wrapper}}}\n");
             workspace.write(&file_of(member), &text)?;
         }

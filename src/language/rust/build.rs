@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use super::call::Call;
+use super::crates::AbsentCrates;
 use super::function::{self, Entry};
 use super::prelude::Preludes;
 use super::{abi, entry_point, outline, refusal, sharing, spelling};
@@ -95,9 +96,11 @@ pub fn build(
 }
 
 fn suits_the_shortcut(solver: SolverSource) -> bool {
+    let crates = AbsentCrates::of(solver);
+    let mut texts = vec![solver.code.source()];
+    texts.extend(solver.preludes().iter().map(|prelude| prelude.text.as_str()));
     solver.code.helpers.is_empty()
-        && can_go_unoptimised(solver.code.source())
-        && solver.preludes().iter().all(|prelude| can_go_unoptimised(&prelude.text))
+        && texts.iter().all(|text| can_go_unoptimised(&crates.without_imports(text)))
 }
 
 fn can_go_unoptimised(source: &str) -> bool {
@@ -197,7 +200,8 @@ impl Crate<'_> {
     fn compile(&self, addition: &str) -> Result<Compilation, SolverError> {
         let code = self.solver.code;
         let file = code.language.working_name();
-        self.workspace.write(&file, &format!("{}{addition}", code.source()))?;
+        let source = AbsentCrates::of(self.solver).without_imports(code.source());
+        self.workspace.write(&file, &format!("{source}{addition}"))?;
         if self.route == Route::Full {
             self.workspace.run(in_full(&self.workspace, &file))
         } else {

@@ -4,6 +4,7 @@ mod abi;
 mod batch;
 mod build;
 mod call;
+mod crates;
 mod entry_point;
 mod function;
 mod outline;
@@ -16,6 +17,7 @@ mod toolchain;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use self::crates::AbsentCrates;
 use super::dialect::Dialect;
 use super::support::{
     BuildTools, Diagnostics, FoundProgram, HelperRules, HelperSearch, LanguageSupport, ProjectRoot,
@@ -59,7 +61,9 @@ impl LanguageSupport for Rust {
         solver: SolverSource,
         quickest: Route,
     ) -> Result<Built, SolverError> {
-        build::build(tools, solver, quickest)
+        let mut built = build::build(tools, solver, quickest)?;
+        AbsentCrates::of(solver).explain(&mut built);
+        Ok(built)
     }
 
     fn can_share_a_batch(&self, code: &Code) -> bool {
@@ -72,7 +76,11 @@ impl LanguageSupport for Rust {
         solvers: &[SolverSource],
         diagnostics: Diagnostics,
     ) -> Result<Vec<Built>, MachineError> {
-        batch::build(tools, solvers, diagnostics)
+        let mut all = batch::build(tools, solvers, diagnostics)?;
+        for (&solver, built) in solvers.iter().zip(&mut all) {
+            AbsentCrates::of(solver).explain(built);
+        }
+        Ok(all)
     }
 
     fn declaration(&self, signature: &Signature) -> String {

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use tree_sitter::{Node, Parser};
 
+use super::crates::AbsentCrates;
 use super::function::top_level_items;
 use super::outline;
 use crate::build::Workspace;
@@ -52,6 +53,7 @@ enum Mention {
 impl Preludes {
     pub fn of(solver: SolverSource) -> Preludes {
         let given = solver.preludes();
+        let crates = AbsentCrates::of(solver);
         let mut all = Vec::new();
         for file in &given {
             let module = module_name(file);
@@ -60,9 +62,9 @@ impl Preludes {
             let text = if own_copy.is_some_and(|copy| copy.text.trim() != file.text.trim()) {
                 None
             } else if mention == Mention::BroughtIn {
-                Some(file.text.clone())
+                Some(crates.without_imports(&file.text))
             } else {
-                Some(made_visible(&file.text))
+                Some(made_visible(&crates.without_imports(&file.text)))
             };
             all.push(Prelude { file: file.name().to_owned(), module, text, mention });
         }
