@@ -70,4 +70,5 @@ fn stored_results_compare_as_before() {
     let home = stored();
     let comparison = home.run("compare ../visible ../whole --json").exits(0).json();
     assert_keeps(&home.json("../compare.json"), &comparison);
+    home.run("compare ../whole --models model,model --k 2").exits(0).says("pass@2 of model 0.667");
 }

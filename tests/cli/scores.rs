@@ -110,3 +110,21 @@ fn compare_gives_the_paired_difference() {
         home.json("old/summary.json")["suite_sha256"]
     );
 }
+
+#[test]
+fn compare_takes_two_models_of_one_run_and_any_k() {
+    let home = benchmark();
+    home.write("s.jsonl", samples("small", [0, 3, 1, 2]) + &samples("big", [2, 4, 0, 2]));
+    home.run("grade s.jsonl").exits(0);
+    home.run("compare results --models small,big --k 2")
+        .exits(0)
+        .says("pass@2 of small 0.583, of big 0.667: paired difference +0.083")
+        .says("higher on 1 unit and lower on 1")
+        .says("c (python)  0.500 (1/4)  0.000 (0/4)  -0.500");
+    let found = home.run("compare results --models small,big --json").exits(0).json();
+    let units = list(&found["differences"][0]["differing_units"]);
+    assert_eq!(units.iter().map(|unit| text(&unit["case"])).collect::<Vec<_>>(), ["a", "b", "c"]);
+    home.run("compare results").exits(2).says("--models A,B").says("`big`, `small`");
+    home.run("compare results --models big").exits(2).says("name two models");
+    home.run("compare results results --k 5").exits(2).says("Use --k 4");
+}

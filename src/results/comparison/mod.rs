@@ -11,7 +11,7 @@ use std::path::Path;
 use serde::Serialize;
 
 pub use self::grades::GradeChange;
-pub use self::models::ModelDifference;
+pub use self::models::{ModelChoice, ModelDifference, ModelPair, UnitDifference, UnitScore};
 pub use self::stored_run::Grade;
 use self::stored_run::StoredRun;
 use super::record::FORMAT;
@@ -26,16 +26,24 @@ pub struct Comparison {
 
 impl Comparison {
     /// Compares the runs in two output folders, or in two files of records.
-    pub fn of(old: &Path, new: &Path) -> Result<Comparison, Error> {
+    pub fn of_two_runs(old: &Path, new: &Path, choice: &ModelChoice) -> Result<Comparison, Error> {
         let old = StoredRun::read(old)?;
         let new = StoredRun::read(new)?;
-        let differences = models::differences(&old, &new);
-        if differences.is_empty() && !old.models.is_empty() && !new.models.is_empty() {
-            let why = "the two runs have no case in one language in common; \
-                       sample both from the same prompts";
-            return Err(Error::Input(why.to_owned()));
-        }
+        let differences = models::differences(&old, &new, choice)?;
         Ok(Comparison { format: FORMAT, changes: grades::changes(&old, &new), differences })
+    }
+
+    /// Compares two models of the run in one output folder, or in one file of records.
+    pub fn within_run(folder: &Path, choice: &ModelChoice) -> Result<Comparison, Error> {
+        let run = StoredRun::read(folder)?;
+        if choice.pair.is_none() {
+            return Err(Error::Input(format!(
+                "name a second run, or two models of this one with --models A,B. {}",
+                run.models_in_words()
+            )));
+        }
+        let differences = models::differences(&run, &run, choice)?;
+        Ok(Comparison { format: FORMAT, changes: Vec::new(), differences })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -13,9 +13,10 @@ use crate::results::folder::read_records;
 use crate::results::record::Record;
 use crate::verdict::Verdict;
 
-/// One of the two runs that are compared.
+/// A run that is compared.
 #[derive(Default)]
 pub struct StoredRun {
+    path: PathBuf,
     pub grades: BTreeMap<SubmissionKey, StoredGrade>,
     /// The units of each model, by the model's name.
     pub models: BTreeMap<String, ModelUnits>,
@@ -60,8 +61,8 @@ pub type ModelUnits = BTreeMap<CaseAndLanguage, StoredUnit>;
 /// Names a unit: a case, and the language that its prompt asked for.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct CaseAndLanguage {
-    case: String,
-    language: Option<Language>,
+    pub case: String,
+    pub language: Option<Language>,
 }
 
 /// A model's samples for one unit, without the grader's errors.
@@ -70,17 +71,34 @@ pub struct StoredUnit {
     pub group: String,
     /// A hash of the fixtures that the samples were graded on.
     pub fixtures: u64,
-    samples: usize,
-    passed: usize,
+    pub samples: usize,
+    pub passed: usize,
 }
 
 impl StoredRun {
     pub fn read(folder: &Path) -> Result<StoredRun, Error> {
-        let mut run = StoredRun::default();
+        let mut run = StoredRun { path: folder.to_owned(), ..StoredRun::default() };
         for record in read_records(folder)? {
             run.add(record?);
         }
         Ok(run)
+    }
+
+    /// The units of the model that the user named.
+    pub fn units_of(&self, model: &str) -> Result<&ModelUnits, Error> {
+        self.models.get(model).ok_or_else(|| {
+            Error::Input(format!("--models names `{model}`, but {}", self.models_in_words()))
+        })
+    }
+
+    /// Says which models have graded samples in the run.
+    pub fn models_in_words(&self) -> String {
+        let path = self.path.display();
+        if self.models.is_empty() {
+            return format!("{path} has no model's samples");
+        }
+        let names: Vec<String> = self.models.keys().map(|name| format!("`{name}`")).collect();
+        format!("{path} has samples only of {}", names.join(", "))
     }
 
     fn add(&mut self, record: Record) {
@@ -122,10 +140,4 @@ impl GradingConditions {
 /// These hashes are never stored, so a value's `Debug` form will do.
 fn hash(value: impl Debug) -> u64 {
     digest::short(format!("{value:?}").as_bytes())
-}
-
-impl StoredUnit {
-    pub fn pass_at_1(&self) -> f64 {
-        self.passed as f64 / self.samples as f64
-    }
 }

@@ -4,22 +4,34 @@ use std::fs;
 
 use serde_json::json;
 
-use super::Comparison;
+use super::{Comparison, ModelChoice, ModelPair};
 use crate::code::Language;
 use crate::error::Error;
 use crate::judge::Count;
 use crate::limits::Limits;
 use crate::results::record::Record;
-use crate::results::testing::{asked_in, json_lines, record, sample, samples};
+use crate::results::testing::{asked_in, assert_close, json_lines, record, sample, samples};
 use crate::verdict::Verdict::{self, Pass, Wrong};
 
 fn compare(old: &[Record], new: &[Record]) -> Result<Comparison, Error> {
+    compare_chosen(old, new, &ModelChoice { pair: None, k: 1 })
+}
+
+fn choice(old: &str, new: &str, k: usize) -> ModelChoice {
+    ModelChoice { pair: Some(ModelPair { old: old.to_owned(), new: new.to_owned() }), k }
+}
+
+fn compare_chosen(
+    old: &[Record],
+    new: &[Record],
+    choice: &ModelChoice,
+) -> Result<Comparison, Error> {
     let home = tempfile::tempdir().unwrap();
     let old_path = home.path().join("old.jsonl");
     let new_path = home.path().join("new.jsonl");
     fs::write(&old_path, json_lines(old)).unwrap();
     fs::write(&new_path, json_lines(new)).unwrap();
-    Comparison::of(&old_path, &new_path)
+    Comparison::of_two_runs(&old_path, &new_path, choice)
 }
 
 fn reasons(old: &[Record], new: &[Record]) -> Vec<String> {
@@ -96,9 +108,47 @@ fn models_differ_over_the_units_that_both_have() {
     let wanted = json!([{
         "old": "m", "new": "m", "units": 2, "groups": 2, "old_pass_at_1": 0.375,
         "new_pass_at_1": 0.625, "difference": 0.25, "interval_95": [-1.0, 1.0],
-        "same_fixtures": true,
+        "same_fixtures": true, "k": 1, "old_pass_at_k": 0.375, "new_pass_at_k": 0.625,
+        "unpaired_units": 2,
+        "differing_units": [
+            {"case": "a", "language": null, "difference": 0.75,
+             "old": {"samples": 4, "passed": 1, "pass_at_k": 0.25},
+             "new": {"samples": 2, "passed": 2, "pass_at_k": 1.0}},
+            {"case": "b", "language": null, "difference": -0.25,
+             "old": {"samples": 2, "passed": 1, "pass_at_k": 0.5},
+             "new": {"samples": 4, "passed": 1, "pass_at_k": 0.25}},
+        ],
     }]);
     assert_eq!(json!(compare(&old.concat(), &new).unwrap().differences), wanted);
+}
+
+#[test]
+fn two_named_models_differ_by_pass_at_k() {
+    let run = [
+        [samples("m", "a", 1, 2), samples("m", "b", 0, 4), samples("m", "c", 1, 4)].concat(),
+        [samples("n", "a", 2, 2), samples("n", "b", 1, 4), samples("n", "c", 3, 4)].concat(),
+    ]
+    .concat();
+    let found = compare_chosen(&run, &run, &choice("n", "m", 2)).unwrap().differences.remove(0);
+    assert_eq!([found.old, found.new], ["n", "m"]);
+    assert_close(found.old_pass_at_1, 2.0 / 3.0);
+    assert_close(found.old_pass_at_k, 2.5 / 3.0);
+    assert_close(found.new_pass_at_k, 0.5);
+    assert_close(found.difference, -1.0 / 3.0);
+    let cases: Vec<_> = found.differing_units.iter().map(|unit| &unit.case).collect();
+    assert_eq!(cases, ["b", "c"]);
+}
+
+#[test]
+fn an_unknown_model_or_too_few_samples_are_refused() {
+    let run = [samples("m", "a", 1, 3), samples("m", "b", 1, 9), samples("n", "a", 1, 4)];
+    let run = [run.concat(), samples("n", "b", 1, 2)].concat();
+    let why = compare_chosen(&run, &run, &choice("m", "o", 1)).err().unwrap().to_string();
+    assert!(why.starts_with("--models names `o`") && why.ends_with("only of `m`, `n`"), "{why}");
+    assert_eq!(
+        compare_chosen(&run, &run, &choice("m", "n", 4)).err().unwrap().to_string(),
+        "pass@4 is undefined, since `n` has 2 graded samples for b. Use --k 2, or sample more"
+    );
 }
 
 #[test]
@@ -127,7 +177,7 @@ fn models_with_no_unit_in_common_cannot_be_compared() {
     let why = compare(&model, &[sample("m", "b", 0, Pass)]).err().unwrap().to_string();
     assert_eq!(
         why,
-        "the two runs have no case in one language in common; sample both from the same prompts"
+        "the models have no case in one language in common; sample both from the same prompts"
     );
     let person = [record("ada", "a", Pass)];
     assert!(pairs(&model, &person).is_empty() && pairs(&person, &model).is_empty());
