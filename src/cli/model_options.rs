@@ -15,6 +15,9 @@ pub struct ModelOptions {
     /// How many replies for each prompt
     #[arg(short, long, default_value_t = 1, value_parser = value_parser!(u32).range(1..=100_000))]
     pub n: u32,
+    /// A system message to send before each prompt
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    system: Option<String>,
     /// The sampling temperature
     #[arg(long, value_name = "T", default_value_t = 0.8, value_parser = parse_non_negative)]
     temperature: f64,
@@ -44,7 +47,7 @@ impl ModelOptions {
             settings.extend(extra.clone());
         }
         settings.retain(|_, value| !value.is_null());
-        Model { name, settings }
+        Model { name, system: self.system.clone(), settings }
     }
 }
 

@@ -122,14 +122,18 @@ fn print_totals(totals: &SamplingTotals, out: &Path, earlier: usize) -> Result<(
 /// The error for a run that added fewer samples than were `wanted`.
 fn shortfall(totals: &SamplingTotals, out: &Path, wanted: usize) -> Error {
     let lacking = wanted - totals.added;
+    let last_failure = totals.last_failure.as_ref().map_or("", |failure| &failure.why);
+    let remedy = match &totals.remedy {
+        Some(remedy) => format!("These requests fail as they are. {remedy}"),
+        None => "Run the same command again to ask for only those".to_owned(),
+    };
     Error::Machine(MachineError(format!(
-        "{} lacks {}: {} failed, and {} went unasked. The last failure was {}\n\
-         Run the same command again to ask for only those",
+        "{} lacks {}: {} failed, and {} went unasked. The last failure was {last_failure}\n\
+         {remedy}",
         out.display(),
         text::count(lacking, "sample"),
         totals.failed,
         lacking - totals.failed,
-        totals.last_failure
     )))
 }
 
@@ -152,6 +156,7 @@ impl SamplingProgress {
 
     fn show(&self, event: SamplingEvent) {
         match event {
+            SamplingEvent::Adapted { change } => self.warn(change),
             SamplingEvent::Saved => self.bar.inc(1),
             SamplingEvent::Retrying { why } => {
                 let Ok(mut reasons) = self.retry_reasons.lock() else { return };

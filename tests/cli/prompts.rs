@@ -137,7 +137,9 @@ fn batch_requests_have_unique_ids() {
     let extra = r#"--extra={"max_tokens":null,"top_k":4}"#;
     let body = &Ran::of(home.command("prompts --batch --model m").arg(extra)).json()["body"];
     assert_eq!((body.get("max_tokens"), &body["top_k"]), (None, &json!(4)));
-    for misuse in ["--batch", "-n 2", "--batch --model m --split 0.5"] {
+    let body = &lines(&home, "--batch --model m --system Terse.")[0]["body"];
+    assert_eq!(body["messages"][0], json!({"role": "system", "content": "Terse."}));
+    for misuse in ["--batch", "--system a", "-n 2", "--batch --model m --split 0.5"] {
         home.run(&format!("prompts {misuse}")).exits(2);
     }
 }

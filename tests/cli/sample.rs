@@ -1,106 +1,13 @@
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Barrier, Mutex};
+use std::sync::{Arc, Barrier};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::chat_server::*;
 use crate::support::{Home, Ran, eventually, text};
-
-const KEY: &str = "sk-made/up0123456789abcdef";
-
-#[derive(Clone)]
-struct Request {
-    head: String,
-    body: Value,
-    at: Instant,
-}
-
-/// A chat endpoint on loopback.
-struct Server {
-    url: String,
-    seen: Arc<Mutex<Vec<Request>>>,
-}
-
-impl Server {
-    /// `respond` is given each request's number, from 0, and gives the whole response.
-    fn new(respond: impl Fn(usize) -> String + Send + Sync + 'static) -> Server {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap());
-        let (seen, respond) = (Arc::new(Mutex::new(Vec::new())), Arc::new(respond));
-        let server = Server { url, seen: seen.clone() };
-        thread::spawn(move || {
-            for mut stream in listener.incoming().flatten() {
-                let Some(request) = receive(&stream) else { continue };
-                let mut seen = seen.lock().unwrap();
-                let (number, respond) = (seen.len(), respond.clone());
-                seen.push(request);
-                thread::spawn(move || stream.write_all(respond(number).as_bytes()));
-            }
-        });
-        server
-    }
-
-    /// It gives these responses first, and then good ones.
-    fn scripted(first: &[String]) -> Server {
-        let first = first.to_vec();
-        Server::new(move |number| first.get(number).cloned().unwrap_or_else(good))
-    }
-
-    fn seen(&self) -> Vec<Request> {
-        self.seen.lock().unwrap().clone()
-    }
-
-    fn command(&self, home: &Home, options: &str) -> Command {
-        sample(home, &format!("--url {} --model m {options}", self.url))
-    }
-
-    fn run(&self, home: &Home, options: &str) -> Ran {
-        Ran::of(&mut self.command(home, options))
-    }
-}
-
-fn sample(home: &Home, options: &str) -> Command {
-    let mut command = home.command(&format!("sample {options}"));
-    command.env("OPENAI_API_KEY", KEY).env_remove("SSL_CERT_FILE");
-    command
-}
-
-fn receive(stream: &TcpStream) -> Option<Request> {
-    let (mut reader, mut head) = (BufReader::new(stream), String::new());
-    while reader.read_line(&mut head).ok()? > 2 {}
-    let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
-    let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
-    reader.read_exact(&mut body).ok()?;
-    Some(Request {
-        head,
-        body: serde_json::from_slice(&body).unwrap_or_default(),
-        at: Instant::now(),
-    })
-}
-
-fn response(status: u16, headers: &str, body: &str) -> String {
-    let length = body.len();
-    format!(
-        "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: {length}\r\n{headers}\r\n{body}"
-    )
-}
-
-fn reply(message: Value, finish_reason: &str) -> String {
-    let body = json!({"choices": [{"message": message, "finish_reason": finish_reason}]});
-    response(200, "", &body.to_string())
-}
-
-fn good() -> String {
-    reply(json!({"content": "the fix"}), "stop")
-}
-
-fn column(home: &Home, field: &str) -> Vec<String> {
-    home.lines("samples.jsonl").iter().map(|line| text(&line[field]).to_owned()).collect()
-}
 
 #[test]
 fn one_command_goes_from_an_endpoint_to_a_file() {
@@ -170,10 +77,10 @@ fn passing_faults_are_tried_again() {
 }
 
 #[test]
-fn retry_after_is_honoured_in_seconds_and_as_a_date() {
+fn retry_after_is_honoured_in_each_of_its_forms() {
     let dated =
         "date: Sun, 06 Nov 1994 08:49:37 GMT\r\nretry-after: Sun, 06 Nov 1994 08:49:39 GMT\r\n";
-    for headers in ["retry-after: 2\r\n", dated] {
+    for headers in ["retry-after: 2\r\n", "retry-after-ms: 2000\r\n", dated] {
         let server = Server::scripted(&[response(429, headers, "")]);
         server.run(&Home::scale(), "").exits(0);
         assert!(server.seen()[1].at - server.seen()[0].at >= Duration::from_secs(2));

@@ -8,14 +8,14 @@ use std::time::Duration;
 use serde_json::Value as Json;
 use ureq::http::{self, Uri};
 use ureq::tls::{self, PemItem, RootCerts, TlsConfig};
-use ureq::{Agent, Proxy, Timeout};
+use ureq::{Agent, Timeout};
 
-use super::response::{self, RequestFailure, RequestFailureKind};
+use super::proxy;
+use super::response::{self, RequestFailure, RequestFailureKind, ServedReply};
 use super::secrets::Secrets;
-use super::url::{chat_url, is_loopback};
+use super::url::{chat_url, is_azure_style, is_loopback};
 use crate::error::Error;
 use crate::files::{self, Links, MIB};
-use crate::model::samples::completion::Completion;
 use crate::text;
 
 const MAX_RESPONSE: u64 = 16 * MIB;
@@ -32,6 +32,8 @@ pub struct Endpoint {
     url: Uri,
     key: Option<String>,
     secrets: Secrets,
+    /// The environment variable that names the proxy, if requests go through one.
+    proxy_variable: Option<String>,
 }
 
 impl Endpoint {
@@ -44,7 +46,8 @@ impl Endpoint {
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(crypto)
             .root_certs(root_certificates(&url)?);
-        let proxy = if is_loopback(&url) { None } else { Proxy::try_from_env() };
+        let (proxy, proxy_variable) =
+            proxy::from_environment(&url)?.map(|chosen| (chosen.proxy, chosen.variable)).unzip();
         let config = Agent::config_builder()
             .tls_config(tls.build())
             .proxy(proxy)
@@ -55,7 +58,7 @@ impl Endpoint {
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(timeout));
         let secrets = Secrets::new(key.as_deref(), url.query().unwrap_or_default());
-        Ok(Endpoint { agent: config.build().new_agent(), url, key, secrets })
+        Ok(Endpoint { agent: config.build().new_agent(), url, key, secrets, proxy_variable })
     }
 
     /// Whether the key would cross a network unencrypted.
@@ -69,9 +72,9 @@ impl Endpoint {
     }
 
     /// Sends one request, once. Neither the reply nor the failure holds a secret.
-    pub(super) fn complete(&self, request: &Json) -> Result<Completion, RequestFailure> {
+    pub(super) fn complete(&self, request: &Json) -> Result<ServedReply, RequestFailure> {
         let outcome = match self.post(request) {
-            Ok(response) => response::interpret(&response),
+            Ok(response) => response::interpret(request, &response),
             Err(cause) => Err(self.transport_failure(&cause)),
         };
         let reply = outcome.map_err(|failure| self.fit_to_show(failure))?;
@@ -86,6 +89,9 @@ impl Endpoint {
         let mut request = self.agent.post(&self.url).content_type("application/json");
         if let Some(key) = &self.key {
             request = request.header("authorization", format!("Bearer {key}"));
+            if is_azure_style(&self.url) && !is_entra_token(key) {
+                request = request.header("api-key", key);
+            }
         }
         let (head, body) = request.send(body.to_string())?.into_parts();
         let body = match body.into_with_config().limit(MAX_RESPONSE).read_to_vec() {
@@ -112,7 +118,11 @@ impl Endpoint {
             (Outage, format!("{cause} (check --url, and that the server is up)"))
         };
         let host = self.url.authority().map_or("", |authority| authority.as_str());
-        RequestFailure::new(kind, format!("{host}: {why}"))
+        let route = match &self.proxy_variable {
+            Some(variable) => format!("{host}, through the proxy in {variable}"),
+            None => host.to_owned(),
+        };
+        RequestFailure::new(kind, format!("{route}: {why}"))
     }
 
     /// Masks the secrets in a failure's message, and makes one short line of it.
@@ -122,6 +132,11 @@ impl Endpoint {
         // This cut comes after the masking, or it could leave the start of a secret.
         RequestFailure { why: text::shorten(&one_line, MESSAGE_SHOWN).into_owned(), ..failure }
     }
+}
+
+/// Whether a key is a JSON Web Token, as Microsoft Entra ID gives. Azure takes one only as a bearer.
+fn is_entra_token(key: &str) -> bool {
+    key.starts_with("eyJ") && key.contains('.')
 }
 
 fn is_tls_error(cause: &ureq::Error) -> bool {

@@ -8,15 +8,19 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::model::{Model, ModelSettings, PROMPT_HASH, SampleRequest};
+use super::model::{Model, ModelSettings, PROMPT_HASH, SampleRequest, prompt_hash};
+use super::response::ServedReply;
 use crate::code::Language;
 use crate::error::Error;
 use crate::files::MIB;
 use crate::model::prompt::Prompt;
-use crate::model::samples::completion::{self, Completion};
+use crate::model::samples::completion;
+use crate::text;
 
 /// Longer than any line that a response can make.
 const MAX_LINE: u64 = 128 * MIB;
+/// How many characters of a system message an error quotes.
+const SYSTEM_SHOWN: usize = 60;
 /// How every [`LedgerLine`] starts.
 const LINE_START: &[u8] = br#"{"task_id":"#;
 
@@ -31,20 +35,49 @@ pub struct LedgerLine {
     pub id: String,
     pub completion: String,
     pub finish_reason: Option<String>,
+    /// The settings that were sent, and the hash of the prompt.
     pub settings: ModelSettings,
+    /// The settings that the user gave, if the server refused some of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub asked_settings: Option<ModelSettings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub system: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub served_model: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Json>,
 }
 
 impl LedgerLine {
-    pub fn new(model: &Model, request: SampleRequest, reply: Completion) -> LedgerLine {
+    /// The line for the reply to a request that had the settings `sent`.
+    pub fn new(
+        model: &Model,
+        request: SampleRequest,
+        sent: ModelSettings,
+        reply: ServedReply,
+    ) -> LedgerLine {
+        let asked_settings = (sent != model.settings).then(|| model.settings.clone());
+        let mut settings = sent;
+        settings.insert(PROMPT_HASH.into(), prompt_hash(request.prompt));
         LedgerLine {
             task_id: request.prompt.task_id.clone(),
             language: request.prompt.language,
             model: model.name.clone(),
             id: request.id(),
-            completion: reply.text,
-            finish_reason: reply.finish_reason,
-            settings: model.settings_for(request.prompt),
+            completion: reply.completion.text,
+            finish_reason: reply.completion.finish_reason,
+            settings,
+            asked_settings,
+            system: model.system.clone(),
+            served_model: reply.model,
+            usage: reply.usage,
         }
+    }
+
+    fn sent_settings(&self) -> ModelSettings {
+        let mut sent = self.settings.clone();
+        sent.remove(PROMPT_HASH);
+        sent
     }
 }
 
@@ -53,9 +86,17 @@ pub struct Ledger {
     path: PathBuf,
     /// Locked for as long as it is open.
     file: File,
-    /// The ids of the samples that the file held when it was opened. A line that records a server's
-    /// failure is no sample, so its id is asked for again.
-    earlier_ids: HashSet<String>,
+    earlier: EarlierSamples,
+}
+
+/// What a sample file held when it was opened.
+#[derive(Default)]
+struct EarlierSamples {
+    /// The samples' ids. A line that records a server's failure is no sample, so its id is asked
+    /// for again.
+    ids: HashSet<String>,
+    /// The settings that were last sent in place of the user's.
+    adapted_settings: Option<ModelSettings>,
 }
 
 impl Ledger {
@@ -71,20 +112,25 @@ impl Ledger {
             }
             TryLockError::Error(cause) => Error::unwritable(path, cause),
         })?;
-        let mut ledger = Ledger { path: path.to_owned(), file, earlier_ids: HashSet::new() };
-        ledger.earlier_ids = ledger.resume(model, prompts)?;
+        let mut ledger = Ledger { path: path.to_owned(), file, earlier: EarlierSamples::default() };
+        ledger.earlier = ledger.resume(model, prompts)?;
         tracing::debug!(?path, samples = ledger.earlier_samples(), "opened the sample file");
         Ok(ledger)
     }
 
     /// How many samples the file held when it was opened.
     pub fn earlier_samples(&self) -> usize {
-        self.earlier_ids.len()
+        self.earlier.ids.len()
     }
 
     /// Whether the file held this sample when it was opened.
     pub fn had(&self, request: SampleRequest) -> bool {
-        self.earlier_ids.contains(&request.id())
+        self.earlier.ids.contains(&request.id())
+    }
+
+    /// The settings that an earlier run came to, if the server refused the user's.
+    pub(super) fn adapted_settings(&self) -> Option<&ModelSettings> {
+        self.earlier.adapted_settings.as_ref()
     }
 
     pub(super) fn add(&self, line: &LedgerLine) -> Result<(), Error> {
@@ -92,14 +138,14 @@ impl Ledger {
         self.append(&(json + "\n"))
     }
 
-    /// Checks that this run would have written each line, and gives the ids of the samples.
+    /// Checks that this run would have written each line.
     ///
     /// The file is left ready for a new line: one that an interrupted run left unfinished is cut off.
-    fn resume(&self, model: &Model, prompts: &[Prompt]) -> Result<HashSet<String>, Error> {
-        let settings_by_prompt: HashMap<String, ModelSettings> =
-            prompts.iter().map(|prompt| (prompt.name(), model.settings_for(prompt))).collect();
+    fn resume(&self, model: &Model, prompts: &[Prompt]) -> Result<EarlierSamples, Error> {
+        let hash_by_prompt: HashMap<String, Json> =
+            prompts.iter().map(|prompt| (prompt.name(), prompt_hash(prompt))).collect();
         let mut reader = BufReader::new(&self.file);
-        let mut ids = HashSet::new();
+        let mut earlier = EarlierSamples::default();
         let mut sound_bytes = 0;
         let mut lacks_line_end = false;
         for number in 1.. {
@@ -109,19 +155,22 @@ impl Ledger {
             }
             match serde_json::from_slice::<LedgerLine>(&bytes) {
                 Ok(line) => {
-                    if let Some(other) = mismatch(&line, model, &settings_by_prompt) {
+                    if let Some(other) = mismatch(&line, model, &hash_by_prompt) {
                         let why = format!("was sampled with {other}. Resume with the same");
                         return Err(self.refuse_line(number, &why));
                     }
+                    if line.asked_settings.is_some() {
+                        earlier.adapted_settings = Some(line.sent_settings());
+                    }
                     if completion::check_finish_reason(line.finish_reason.as_deref()).is_ok() {
-                        ids.insert(line.id);
+                        earlier.ids.insert(line.id);
                     }
                 }
                 Err(_) if bytes.trim_ascii().is_empty() => {}
                 Err(cause) if cause.is_eof() && is_unfinished_line(&bytes) => {
                     tracing::debug!(line = number, "cutting off an unfinished line");
                     self.file.set_len(sound_bytes).map_err(|cause| self.unwritable(cause))?;
-                    return Ok(ids);
+                    return Ok(earlier);
                 }
                 Err(cause) => {
                     let why = format!("sample did not write this ({cause}). Remove it");
@@ -134,7 +183,7 @@ impl Ledger {
         if lacks_line_end {
             self.append("\n")?;
         }
-        Ok(ids)
+        Ok(earlier)
     }
 
     fn append(&self, text: &str) -> Result<(), Error> {
@@ -181,21 +230,28 @@ fn is_unfinished_line(bytes: &[u8]) -> bool {
 fn mismatch(
     line: &LedgerLine,
     model: &Model,
-    settings_by_prompt: &HashMap<String, ModelSettings>,
+    hash_by_prompt: &HashMap<String, Json>,
 ) -> Option<String> {
     if line.model != model.name {
         return Some(format!("the model `{}`, not `{}`", line.model, model.name));
     }
-    let mut saved_settings = line.settings.clone();
-    let saved_hash = saved_settings.remove(PROMPT_HASH);
-    if saved_settings != model.settings {
-        let saved = Json::from(saved_settings);
+    match (&line.system, &model.system) {
+        (None, Some(_)) => return Some("no --system".to_owned()),
+        (Some(saved), given) if given.as_ref() != Some(saved) => {
+            return Some(format!("--system {:?}", text::shorten(saved, SYSTEM_SHOWN)));
+        }
+        _ => {}
+    }
+    let sent = line.sent_settings();
+    let asked = line.asked_settings.as_ref().unwrap_or(&sent);
+    if *asked != model.settings && sent != model.settings {
+        let saved = Json::from(asked.clone());
         return Some(format!("the settings {saved}, not {}", Json::from(model.settings.clone())));
     }
     // A sample of a prompt that this run does not send has nothing more to be compared with.
     if let Some((prompt_name, _)) = line.id.rsplit_once('/')
-        && let Some(settings) = settings_by_prompt.get(prompt_name)
-        && settings.get(PROMPT_HASH) != saved_hash.as_ref()
+        && let Some(hash) = hash_by_prompt.get(prompt_name)
+        && line.settings.get(PROMPT_HASH) != Some(hash)
     {
         return Some(format!("another prompt for {prompt_name}"));
     }

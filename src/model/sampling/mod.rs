@@ -2,10 +2,14 @@
 //!
 //! A request that fails leaves no sample, so it never lowers a score.
 
+mod adapt;
 mod endpoint;
+mod error_body;
 mod key;
 mod ledger;
 mod model;
+mod proxy;
+mod refusals;
 mod response;
 mod retry;
 mod sampler;

@@ -38,23 +38,35 @@ impl<'a> SampleRequest<'a> {
     }
 }
 
-/// A model, as the server names it, and the settings that it is sampled with.
+/// A model, as the server names it, and how the user asks for it to be sampled.
 pub struct Model {
     pub name: String,
+    /// The system message that comes before each prompt.
+    pub system: Option<String>,
     pub settings: ModelSettings,
 }
 
 impl Model {
-    /// The body of a request to a chat endpoint.
-    pub fn request_body(&self, request: SampleRequest) -> Json {
-        let mut body = Json::Object(self.settings.clone());
+    /// The body of a request to a chat endpoint. `settings` are the model's own, or adapted ones.
+    pub fn request_body(&self, request: SampleRequest, settings: &ModelSettings) -> Json {
+        let mut body = Json::Object(settings.clone());
         body["model"] = json!(self.name);
-        body["messages"] = json!([{"role": "user", "content": request.prompt.prompt}]);
+        body["messages"] = json!(self.messages(request));
         // With one seed, all the samples of a prompt would be the same.
-        if let Some(seed) = self.settings.get("seed").and_then(Json::as_u64) {
+        if let Some(seed) = settings.get("seed").and_then(Json::as_u64) {
             body["seed"] = json!(seed.wrapping_add(request.index.into()));
         }
         body
+    }
+
+    /// The conversation that the model is to continue.
+    fn messages(&self, request: SampleRequest) -> Vec<Json> {
+        let mut messages = Vec::new();
+        if let Some(system) = &self.system {
+            messages.push(json!({"role": "system", "content": system}));
+        }
+        messages.push(json!({"role": "user", "content": request.prompt.prompt}));
+        messages
     }
 
     /// The same request as a line of an OpenAI-style batch file.
@@ -63,16 +75,14 @@ impl Model {
             "custom_id": request.id(),
             "method": "POST",
             "url": "/v1/chat/completions",
-            "body": self.request_body(request),
+            "body": self.request_body(request, &self.settings),
         })
     }
+}
 
-    /// What a sample records of how it was made: the settings, and the hash of its prompt.
-    pub fn settings_for(&self, prompt: &Prompt) -> ModelSettings {
-        let mut settings = self.settings.clone();
-        settings.insert(PROMPT_HASH.into(), json!(digest::sha256(prompt.prompt.as_bytes())));
-        settings
-    }
+/// The hash by which a sample records its prompt.
+pub fn prompt_hash(prompt: &Prompt) -> Json {
+    json!(digest::sha256(prompt.prompt.as_bytes()))
 }
 
 #[cfg(test)]
@@ -94,9 +104,9 @@ mod tests {
     #[test]
     fn each_sample_of_a_prompt_has_its_own_seed() {
         let settings = ModelSettings::from_iter([("seed".to_owned(), json!(10))]);
-        let model = Model { name: "m".to_owned(), settings };
+        let model = Model { name: "m".to_owned(), system: None, settings };
         assert_eq!(
-            model.request_body(SampleRequest { prompt: &prompt("a"), index: 2 }),
+            model.request_body(SampleRequest { prompt: &prompt("a"), index: 2 }, &model.settings),
             json!({"model": "m", "seed": 12, "messages": [{"role": "user", "content": "Repair."}]})
         );
     }

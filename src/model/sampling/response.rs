@@ -5,7 +5,20 @@ use std::time::{Duration, SystemTime};
 use serde_json::Value as Json;
 use ureq::http::{self, HeaderMap};
 
+use super::error_body::ErrorBody;
 use crate::model::samples::completion::{self, Completion, ServerFailure};
+
+const NO_CREDIT: &str = " (the quota is used up; add credit, raise its limit, or use another key)";
+
+/// A model's reply, and what the server says of how it was made.
+#[derive(Debug)]
+pub struct ServedReply {
+    pub completion: Completion,
+    /// The model that answered. An alias or a router may stand for several.
+    pub model: Option<String>,
+    /// The counts of tokens, in the server's own form.
+    pub usage: Option<Json>,
+}
 
 /// Why one try at a request gave no reply.
 #[derive(Debug)]
@@ -14,6 +27,8 @@ pub struct RequestFailure {
     pub why: String,
     /// How long the server asks to be left alone.
     pub retry_after: Option<Duration>,
+    /// The field of the request that the server says it does not take.
+    pub unsupported_field: Option<String>,
 }
 
 /// What a failure says about later requests.
@@ -31,7 +46,7 @@ pub enum RequestFailureKind {
 
 impl RequestFailure {
     pub fn new(kind: RequestFailureKind, why: impl Into<String>) -> RequestFailure {
-        RequestFailure { kind, why: why.into(), retry_after: None }
+        RequestFailure { kind, why: why.into(), retry_after: None, unsupported_field: None }
     }
 
     pub fn is_worth_a_retry(&self) -> bool {
@@ -39,66 +54,92 @@ impl RequestFailure {
     }
 }
 
-/// The first reply in a response, or why there is none. A failure's message may echo a secret.
-pub fn interpret(response: &http::Response<String>) -> Result<Completion, RequestFailure> {
-    let status = response.status().as_u16();
+/// The first reply in the response to `request`, or why there is none. Either may echo a secret.
+pub fn interpret(
+    request: &Json,
+    response: &http::Response<String>,
+) -> Result<ServedReply, RequestFailure> {
     let body = response.body();
     let json: Json = serde_json::from_str(body).unwrap_or_default();
-    let failure = if response.status().is_success() {
-        match first_completion(&json) {
+    let error = ErrorBody::new(&json, body);
+    let retry_after = retry_after(response.headers());
+    let mut status = response.status().as_u16();
+    let mut why = format!("HTTP {status}");
+    if response.status().is_success() {
+        let cause = match first_reply(&json) {
             Ok(reply) => return Ok(reply),
-            Err(cause) => failure_in_body(status, cause, &json, body),
+            Err(cause) => cause,
+        };
+        if let Some(code) = error.status() {
+            status = code;
+            why += &format!(", but the error {code}");
+        } else if !error.is_out_of_quota() {
+            why += &format!(", but {}", cause.0);
+            // The body may say what went wrong, unless it is only half of a reply.
+            if json["choices"][0].is_null() && json["error"].is_null() {
+                why = with_explanation(why, &error);
+            }
+            let failure = RequestFailure::new(RequestFailureKind::Transient, why);
+            return Err(RequestFailure { retry_after, ..failure });
         }
-    } else {
-        failure_of_status(status, explanation(&json, body))
-    };
-    Err(RequestFailure { retry_after: retry_after(response.headers()), ..failure })
-}
-
-fn first_completion(json: &Json) -> Result<Completion, ServerFailure> {
-    Completion::of_choice(&completion::choices(json)?[0])
-}
-
-/// The failure of a response whose status says that all is well, but which holds no reply.
-fn failure_in_body(status: u16, cause: ServerFailure, json: &Json, body: &str) -> RequestFailure {
-    let mut why = format!("HTTP {status}, but {}", cause.0);
-    // The body may say what went wrong, unless it is only half of a reply.
-    if json["choices"][0].is_null() && json["error"].is_null() && !body.trim().is_empty() {
-        why += &format!(": {}", explanation(json, body));
     }
-    RequestFailure::new(RequestFailureKind::Transient, why)
+    let (kind, advice) = classify(status, &error, retry_after);
+    let mut unsupported_field = None;
+    // Mistral, and other servers that validate with Pydantic, refuse a field with 422.
+    if kind == RequestFailureKind::Refused && matches!(status, 400 | 422) {
+        unsupported_field = error.unsupported_field(request);
+    }
+    let why = with_explanation(why + advice, &error);
+    Err(RequestFailure { kind, why, retry_after, unsupported_field })
 }
 
-/// The failure that an HTTP status stands for, with any advice and the server's own `explanation`.
-fn failure_of_status(status: u16, explanation: &str) -> RequestFailure {
+fn first_reply(json: &Json) -> Result<ServedReply, ServerFailure> {
+    Ok(ServedReply {
+        completion: Completion::of_choice(&completion::choices(json)?[0])?,
+        model: json["model"].as_str().map(str::to_owned),
+        usage: json.get("usage").filter(|usage| usage.is_object()).cloned(),
+    })
+}
+
+/// The kind of failure that a status stands for, and any advice.
+fn classify(
+    status: u16,
+    error: &ErrorBody,
+    retry_after: Option<Duration>,
+) -> (RequestFailureKind, &'static str) {
     use RequestFailureKind::{Fatal, Outage, Refused, Transient};
-    let (kind, advice) = match status {
+    match status {
+        // OpenRouter holds back credit for the open requests, and frees it as they end.
+        402 if retry_after.is_some() => (Outage, ""),
+        402 => (Fatal, NO_CREDIT),
+        _ if error.is_out_of_quota() => (Fatal, NO_CREDIT),
         300..=399 => (Fatal, " (redirects are not followed; give --url the final address)"),
+        403 if error.is_flagged_input() => (Refused, ""),
         401 | 403 => (Fatal, " (check the key, and --key-env)"),
         404 | 405 | 501 => (Fatal, " (check --url and --model)"),
-        402 | 407 => (Fatal, ""),
+        407 => (Fatal, ""),
         429 | 502 | 503 | 529 => (Outage, ""),
         408 | 409 | 425 | 500.. => (Transient, ""),
         _ => (Refused, ""),
-    };
-    let mut why = format!("HTTP {status}{advice}");
-    if !explanation.is_empty() {
-        why += &format!(": {explanation}");
     }
-    RequestFailure::new(kind, why)
 }
 
-/// What the server says of a failure: its message, or else the whole body.
-fn explanation<'a>(json: &'a Json, body: &'a str) -> &'a str {
-    let places = [&json["error"]["message"], &json["error"], &json["message"], &json["detail"]];
-    places.into_iter().find_map(Json::as_str).unwrap_or(body).trim()
+fn with_explanation(why: String, error: &ErrorBody) -> String {
+    let explanation = error.explanation();
+    if explanation.is_empty() { why } else { format!("{why}: {explanation}") }
 }
 
-/// The wait that `Retry-After` asks for, which it gives in seconds or as a date.
+/// The wait that the server asks for: in milliseconds, in seconds or as a date.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let value = headers.get("retry-after")?.to_str().ok()?;
+    if let Some(value) = header(headers, "retry-after-ms")
+        && let Ok(milliseconds) = value.parse::<f64>()
+        && let Some(wait) = wait_of(milliseconds / 1000.0)
+    {
+        return Some(wait);
+    }
+    let value = header(headers, "retry-after")?;
     if let Ok(seconds) = value.parse::<f64>() {
-        return Duration::try_from_secs_f64(seconds.min(u32::MAX.into())).ok();
+        return wait_of(seconds);
     }
     // The date is by the server's clock, which may not agree with ours.
     let now = server_time(headers).unwrap_or_else(SystemTime::now);
@@ -106,7 +147,16 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
 }
 
 fn server_time(headers: &HeaderMap) -> Option<SystemTime> {
-    httpdate::parse_http_date(headers.get("date")?.to_str().ok()?).ok()
+    httpdate::parse_http_date(header(headers, "date")?).ok()
+}
+
+/// So many seconds as a wait. A negative number, or NaN, is none.
+fn wait_of(seconds: f64) -> Option<Duration> {
+    Duration::try_from_secs_f64(seconds.clamp(f64::MIN, u32::MAX.into())).ok()
+}
+
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
 }
 
 #[cfg(test)]
@@ -123,13 +173,13 @@ mod tests {
         for (name, value) in headers {
             response.headers_mut().insert(*name, value.parse().unwrap());
         }
-        Some(interpret(&response).unwrap_err().retry_after?.as_secs())
+        Some(interpret(&Json::Null, &response).unwrap_err().retry_after?.as_secs())
     }
 
     #[test]
     fn the_first_choice_is_the_reply() {
         let body = r#"{"choices": [{"message": {"content": "a"}}, {"message": {"content": "b"}}]}"#;
-        assert_eq!(interpret(&response(200, body)).unwrap().text, "a");
+        assert_eq!(interpret(&Json::Null, &response(200, body)).unwrap().completion.text, "a");
     }
 
     #[test]
@@ -141,8 +191,51 @@ mod tests {
             (Refused, [400, 413, 422, 499]),
         ] {
             for status in statuses {
-                assert_eq!(interpret(&response(status, "")).unwrap_err().kind, kind, "{status}");
+                assert_eq!(
+                    interpret(&Json::Null, &response(status, "")).unwrap_err().kind,
+                    kind,
+                    "{status}"
+                );
             }
+        }
+    }
+
+    #[test]
+    fn the_body_may_say_otherwise_than_the_status() {
+        for (status, body, kind) in [
+            (429, r#"{"error": {"code": "insufficient_quota"}}"#, Fatal),
+            (200, r#"{"error": {"type": "insufficient_quota"}}"#, Fatal),
+            (429, r#"[{"error": {"message": "You exceeded your current quota"}}]"#, Outage),
+            (403, r#"{"error": {"message": "No", "metadata": {"reasons": ["a"]}}}"#, Refused),
+            (403, r#"{"error": {"message": "Your input was flagged"}}"#, Refused),
+            (403, r#"{"error": {"message": "Key limit exceeded", "metadata": {}}}"#, Fatal),
+            (200, r#"{"error": {"code": 401}}"#, Fatal),
+            (200, r#"{"error": {"code": "429"}}"#, Outage),
+            (200, r#"{"error": {"code": 1301}}"#, Transient),
+            (200, r#"{"choices": [{"error": {"code": 403, "message": "flagged"}}]}"#, Refused),
+            (200, r#"{"error": null, "choices": [{"error": {"code": 400}}]}"#, Refused),
+            (500, r#"{"error": {"code": 400}}"#, Transient),
+        ] {
+            let failure = interpret(&Json::Null, &response(status, body)).unwrap_err();
+            assert_eq!(failure.kind, kind, "{body}");
+        }
+    }
+
+    #[test]
+    fn a_402_passes_only_if_the_server_says_when() {
+        for mut response in [response(402, ""), response(200, r#"{"error": {"code": 402}}"#)] {
+            assert_eq!(interpret(&Json::Null, &response).unwrap_err().kind, Fatal);
+            response.headers_mut().insert("retry-after", 1.into());
+            assert_eq!(interpret(&Json::Null, &response).unwrap_err().kind, Outage);
+        }
+    }
+
+    #[test]
+    fn retry_after_ms_comes_first_if_it_is_a_wait() {
+        assert_eq!(wait_asked_by(&[("retry-after-ms", "2500.5")]), Some(2));
+        for (milliseconds, seconds) in [("3000", 3), ("soon", 7), ("-1", 7), ("NaN", 7)] {
+            let headers = [("retry-after", "7"), ("retry-after-ms", milliseconds)];
+            assert_eq!(wait_asked_by(&headers), Some(seconds));
         }
     }
 
@@ -153,11 +246,12 @@ mod tests {
             (422, r#"{"detail": "no such field"}"#, "HTTP 422: no such field"),
             (502, " Bad Gateway\n", "HTTP 502: Bad Gateway"),
             (401, "", "HTTP 401 (check the key, and --key-env)"),
+            (200, r#"{"error": {"code": 502, "message": "a"}}"#, "HTTP 200, but the error 502: a"),
             (200, "<html>", "HTTP 200, but no chat completion: <html>"),
             (200, r#"{"error": "busy"}"#, "HTTP 200, but an error: busy"),
             (200, r#"{"choices": [{}]}"#, "HTTP 200, but no chat completion"),
         ] {
-            assert_eq!(interpret(&response(status, body)).unwrap_err().why, why);
+            assert_eq!(interpret(&Json::Null, &response(status, body)).unwrap_err().why, why);
         }
     }
 

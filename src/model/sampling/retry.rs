@@ -5,7 +5,6 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::response::{RequestFailure, RequestFailureKind};
-use crate::model::samples::completion::Completion;
 
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 /// A server that asks for a longer wait than this ends the run.
@@ -31,8 +30,8 @@ struct RetryState {
 }
 
 /// How a request ended, after any retries.
-pub enum RequestOutcome {
-    Replied(Completion),
+pub enum RequestOutcome<T> {
+    Replied(T),
     Failed(RequestFailure),
     /// The run stopped while the request was waiting to be sent.
     Abandoned,
@@ -47,11 +46,11 @@ impl Retrier {
     /// Calls `send` until there is a reply or no hope of one.
     ///
     /// `on_retry` is told of each failure after which the request will be sent again.
-    pub fn send_with_retries(
+    pub fn send_with_retries<T>(
         &self,
-        send: impl Fn() -> Result<Completion, RequestFailure>,
+        send: impl Fn() -> Result<T, RequestFailure>,
         on_retry: impl Fn(&RequestFailure),
-    ) -> RequestOutcome {
+    ) -> RequestOutcome<T> {
         let mut due = Instant::now();
         let mut retries = 0;
         loop {
@@ -153,7 +152,7 @@ mod tests {
     use super::RequestFailureKind::{Fatal, Outage, Refused, Transient};
     use super::*;
 
-    fn fail(retrier: &Retrier, kind: RequestFailureKind) -> RequestOutcome {
+    fn fail(retrier: &Retrier, kind: RequestFailureKind) -> RequestOutcome<()> {
         retrier.send_with_retries(|| Err(RequestFailure::new(kind, "no")), |_| panic!("retried"))
     }
 
@@ -176,8 +175,7 @@ mod tests {
     fn four_outages_with_no_reply_between_them_stop_the_run() {
         let retrier = Retrier::new(0);
         fail(&retrier, Outage);
-        retrier
-            .send_with_retries(|| Ok(Completion { text: "a".into(), finish_reason: None }), |_| {});
+        retrier.send_with_retries(|| Ok(()), |_| {});
         for kind in [Outage, Outage, Transient, Outage] {
             fail(&retrier, kind);
         }
@@ -189,7 +187,7 @@ mod tests {
     #[test]
     fn a_retry_after_that_is_too_long_is_fatal() {
         let retry_after = Some(Duration::from_secs(901));
-        let busy = RequestFailure { kind: Outage, why: "busy".to_owned(), retry_after };
+        let busy = RequestFailure { retry_after, ..RequestFailure::new(Outage, "busy") };
         let failure = Retrier::new(5).apply_retry_after(busy);
         assert_eq!(failure.kind, Fatal);
         assert_eq!(failure.why, "busy (come back in 16 minutes)");

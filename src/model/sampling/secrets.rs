@@ -4,7 +4,9 @@
 //! may write the same words by chance, so a stand-in is left as it is in a reply.
 
 use percent_encoding::percent_decode_str;
+use serde_json::Value as Json;
 
+use super::response::ServedReply;
 use crate::model::extract::code_blocks;
 use crate::model::samples::completion::Completion;
 
@@ -50,13 +52,31 @@ impl Secrets {
 
     /// Masks whole secrets in a reply's prose. `None` if that would change its code, since the
     /// reply can then be neither saved as it is nor graded as it would be saved.
-    pub fn hide_in_reply(&self, reply: Completion) -> Option<Completion> {
-        let text = self.mask_whole(&reply.text);
-        if text != reply.text && code_blocks(&text) != code_blocks(&reply.text) {
+    pub fn hide_in_reply(&self, reply: ServedReply) -> Option<ServedReply> {
+        let Completion { text: original, finish_reason } = reply.completion;
+        let text = self.mask_whole(&original);
+        if text != original && code_blocks(&text) != code_blocks(&original) {
             return None;
         }
-        let finish_reason = reply.finish_reason.map(|reason| self.mask_whole(&reason));
-        Some(Completion { text, finish_reason })
+        let finish_reason = finish_reason.map(|reason| self.mask_whole(&reason));
+        Some(ServedReply {
+            completion: Completion { text, finish_reason },
+            model: reply.model.map(|model| self.mask_whole(&model)),
+            usage: reply.usage.map(|usage| self.mask_json(usage)),
+        })
+    }
+
+    /// Masks whole secrets in every string and key.
+    fn mask_json(&self, json: Json) -> Json {
+        match json {
+            Json::String(text) => Json::String(self.mask_whole(&text)),
+            Json::Array(items) => items.into_iter().map(|item| self.mask_json(item)).collect(),
+            Json::Object(fields) => fields
+                .into_iter()
+                .map(|(key, value)| (self.mask_whole(&key), self.mask_json(value)))
+                .collect(),
+            other => other,
+        }
     }
 
     /// Whether a reply holds a stand-in that is long enough to have been meant as a secret.
@@ -136,8 +156,9 @@ mod tests {
     const KEY: &str = "mk-4fQz81/LpW07xYb";
 
     fn saved(secrets: &Secrets, text: &str) -> Option<String> {
-        let reply = Completion { text: text.to_owned(), finish_reason: None };
-        secrets.hide_in_reply(reply).map(|reply| reply.text)
+        let completion = Completion { text: text.to_owned(), finish_reason: None };
+        let reply = ServedReply { completion, model: None, usage: None };
+        secrets.hide_in_reply(reply).map(|reply| reply.completion.text)
     }
 
     #[test]

@@ -38,8 +38,20 @@ pub fn chat_url(given: &str) -> Result<Uri, Error> {
 
 /// Whether the address is this machine's own, so that a request crosses no network.
 pub fn is_loopback(url: &Uri) -> bool {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    let host = bare_host(url);
     host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+/// The host, without the brackets of an IPv6 address.
+pub fn bare_host(url: &Uri) -> &str {
+    url.host().unwrap_or_default().trim_matches(['[', ']'])
+}
+
+/// Whether the address has the form of Azure OpenAI's older ones, at Azure or at a gateway to it.
+pub fn is_azure_style(url: &Uri) -> bool {
+    let mut query = url.query().unwrap_or_default().split('&');
+    url.path().contains("/openai/deployments/")
+        || query.any(|pair| pair.starts_with("api-version="))
 }
 
 fn not_an_address() -> Error {
