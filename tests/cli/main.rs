@@ -22,6 +22,7 @@ mod handout;
 mod harden;
 mod html;
 mod import;
+mod import_native;
 mod intake_limits;
 mod links_and_modes;
 mod logging;
