@@ -1,12 +1,12 @@
 //! What the targets in `fuzz/` call: each parser of ours, with what must hold of its result.
 
-use crate::code::Language;
+use crate::code::{Code, GivenFile, Language};
 use crate::course::gradescope::binary;
 use crate::import::python::literal;
 use crate::language::why_unloadable;
-use crate::model::extract;
+use crate::model::extract::{self, Question};
 use crate::protocol::{self, Response};
-use crate::value::{self, Type};
+use crate::value::{self, Field, Returns, Signature, Type};
 
 /// A worker's bytes: a response that can be decoded can also be encoded, and decoded again.
 pub fn worker_response(bytes: &[u8]) {
@@ -31,10 +31,27 @@ pub fn type_spelling(text: &str) {
 /// A model's reply: any code that is found is in the language that was asked for.
 pub fn reply(text: &str) {
     extract::code_blocks(text);
+    let signature = Signature::new(
+        vec![Field { name: "x".to_owned(), ty: Type::I64 }],
+        Returns::Single(Type::I64),
+    );
+    let starters = [
+        Code::new(
+            Language::Python,
+            b"import math\ndef f(x):\n    return 1\n\ndef solve(x):\n    return x\n",
+        ),
+        Code::new(Language::Rust, b"fn f() {}\nfn solve(x: i64) -> i64 {\n    x\n}\n"),
+    ];
+    let prompt = GivenFile { path: "prompt.py".to_owned(), text: "def solve(x):\n".to_owned() };
     for asked in [None, Some(Language::Python), Some(Language::Rust), Some(Language::Cpp)] {
-        if let Ok(found) =
-            extract::find_code(text, "solve", asked, &["def solve(x):\n    return x\n"])
-        {
+        let question = Question {
+            signature: &signature,
+            asked,
+            prompt: asked.and(Some(&prompt)),
+            starters: starters.iter().collect(),
+            preludes: &[],
+        };
+        if let Ok(found) = extract::find_code(text, &question, text.len() % 2 == 1) {
             assert!(asked.is_none_or(|asked| asked == found.code.language));
         }
     }
@@ -58,6 +75,24 @@ pub fn elf(bytes: &[u8]) {
 
 #[cfg(test)]
 mod tests {
+    use crate::random::Random;
+
+    #[test]
+    fn no_jumble_of_a_replys_parts_makes_the_extractor_panic() {
+        let parts: Vec<&str> = "\n|\n|\n|\n    | |\t|\u{a0}|\u{2028}|\r|é|```|```python\n|```diff\n|```rust\n|\
+            def solve(x):|def f(x):|fn solve(x: i64) -> i64 {|int solve(int x) {|fn f() {|return x|return 1|x|\
+            import math|use a::{b};|#include <math.h>|#|# |//|/*|*/|{|}|(|)|[|]|;|:|=|,|.|@|\\|'|\"|'''|\
+            +|-|\n+|\n-|\n |\n@@ -1 @@\n|\n<<<<<<< SEARCH\n|\n=======\n|\n>>>>>>> REPLACE\n|</s>|</think>|\
+            Fixed:|Optional:|else|try|impl|typedef|class|A"
+            .split('|')
+            .collect();
+        let mut random = Random::new(0, "replies");
+        for _ in 0..3000 {
+            let reply: String = (0..random.below(30)).map(|_| *random.pick(&parts)).collect();
+            assert!(std::panic::catch_unwind(|| super::reply(&reply)).is_ok(), "{reply:?}");
+        }
+    }
+
     #[test]
     fn each_target_holds_on_a_valid_input() {
         super::worker_response(b"Vt");

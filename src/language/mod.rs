@@ -9,6 +9,7 @@ mod c;
 pub mod dialect;
 mod lexer;
 mod lookalikes;
+mod pieces;
 mod prebuilt;
 mod python;
 mod rust;
@@ -16,12 +17,14 @@ mod support;
 mod table;
 mod toolchains;
 
-pub use lexer::words;
+pub use lexer::{has_an_ellipsis_line, words};
 pub use lookalikes::point_out_lookalike;
+pub use pieces::{Piece, PieceKind};
 #[cfg(any(fuzzing, test))]
 pub use prebuilt::why_unloadable;
+pub use python::string_open_after;
 pub use support::{
     BuildTools, Diagnostics, HelperSearch, LanguageSupport, SolverSource, SourceFile, Symbols,
 };
-pub use table::{functions, is_import_line, likeliest, of};
+pub use table::{functions, likeliest, likeliest_for_a_body, of};
 pub use toolchains::Toolchains;

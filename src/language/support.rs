@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::dialect::Dialect;
+use super::pieces::{Piece, braces};
 use crate::build::{Built, Precompiled, Route, Toolchain, Workspace};
 use crate::code::{Code, GivenFile, Language};
 use crate::error::MachineError;
@@ -144,9 +145,36 @@ pub trait LanguageSupport: Sync {
             || super::lexer::open_braces(&self.tokens(text)) != 0
     }
 
-    /// How a line starts that does nothing but bring in a library.
-    fn import_keywords(&self) -> &'static [&'static str] {
-        &[]
+    /// The imports, definitions and statements at the text's top level.
+    fn pieces<'a>(&self, text: &'a str) -> Vec<Piece<'a>> {
+        braces::pieces(text, &self.tokens(text))
+    }
+
+    // A bare body: the inside of a function, as a model gives it when it continues a prompt.
+
+    /// Whether the text gives a result outside any function of its own.
+    fn is_body(&self, text: &str) -> bool {
+        braces::is_body(&self.pieces(text))
+    }
+
+    /// Whether a function's last expression is its result, so that a body needs no `return`.
+    fn ends_in_its_result(&self) -> bool {
+        false
+    }
+
+    /// A source file, up to where the body of the function with this signature begins.
+    fn opening(&self, signature: &Signature) -> String {
+        format!("{} {{\n", self.declaration(signature))
+    }
+
+    /// The source in which `body` follows `opening`.
+    fn with_body(&self, opening: &str, body: &str) -> String {
+        format!("{}\n{body}", opening.trim_end())
+    }
+
+    /// Whether a `}` is all that the text lacks. Harnesses stop a model at that brace.
+    fn lacks_its_last_brace(&self, text: &str) -> bool {
+        braces::lacks_its_last_brace(&self.tokens(text))
     }
 
     // A solver's helper files.

@@ -57,10 +57,28 @@ pub fn functions(language: Language, text: &str) -> Vec<&str> {
     names
 }
 
-/// Whether a line does nothing but bring in a library, in any language.
-pub fn is_import_line(line: &str) -> bool {
-    let mut keywords = Language::all().flat_map(|language| of(language).import_keywords());
-    keywords.any(|keyword| line.starts_with(keyword))
+/// The language of a function's body, where nothing else tells it. `usual` are those that the case
+/// has code in, which settle what the text leaves open.
+pub fn likeliest_for_a_body(text: &str, usual: &[Language]) -> Language {
+    const SIGNS_OF_RUST: [&str; 7] =
+        ["let ", " as f64", " as i64", " as usize", ".iter()", ".len()", "vec!["];
+    let tokens = of(Language::Cpp).tokens(text);
+    let has_semicolons = text.lines().any(|line| {
+        !line.contains('#')
+            && line.split("//").next().is_some_and(|it| it.trim_end().ends_with(';'))
+    });
+    let likely: &[Language] = if !has_semicolons && Python.is_body(text) {
+        return Language::Python;
+    } else if SIGNS_OF_RUST.iter().any(|sign| text.contains(sign)) {
+        &[Language::Rust]
+    } else if c::looks_like_cpp(text) || text.contains(".size()") {
+        &[Language::Cpp]
+    } else if tokens.contains(&"return") {
+        &[Language::C, Language::Cpp, Language::Rust]
+    } else {
+        &[Language::Python, Language::Rust]
+    };
+    *likely.iter().find(|language| usual.contains(language)).unwrap_or(&likely[0])
 }
 
 #[cfg(test)]

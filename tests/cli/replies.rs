@@ -33,7 +33,7 @@ fn the_code_is_found_in_a_chatty_reply() {
         (format!("```\n{cpp}```\n```cpp\nint main() {{ if (solve(0, 0)) {{ return 1; }} }}\n```"), "pass cpp fence"),
         ("I would multiply the two.".to_owned(), "invalid null null"),
         (format!("<think>{right}"), "invalid null null"),
-        ("    return x * n\n".to_owned(), "invalid null null"),
+        ("    return x * n\n".to_owned(), "pass python body"),
     ];
     home.write(
         "chatty.jsonl",
@@ -46,7 +46,7 @@ fn the_code_is_found_in_a_chatty_reply() {
             .replace('"', "");
         assert_eq!(got, *wanted, "{reply}\n{record}");
     }
-    assert!(text(&records[18]["message"]).contains("bare body") && records[17]["cut_off"] == true);
+    assert!(text(&records[18]["notes"][0]).contains("bare body") && records[17]["cut_off"] == true);
 }
 
 #[test]

@@ -140,8 +140,8 @@ impl LanguageSupport for CFamily {
         outline::functions(text).contains(entry) || form::has_a_stand_in(text, entry)
     }
 
-    fn import_keywords(&self) -> &'static [&'static str] {
-        &["#include"]
+    fn opening(&self, signature: &Signature) -> String {
+        natural::opening(signature, self.0)
     }
 
     fn helper_rules(&self) -> HelperRules {

@@ -52,6 +52,26 @@ pub fn declaration(signature: &Signature, variant: Variant) -> String {
     }
 }
 
+/// A file up to where the function's body begins. A body has no place for includes, so the usual
+/// ones are here.
+pub fn opening(signature: &Signature, variant: Variant) -> String {
+    let usual = match variant {
+        Variant::C => "ctype.h limits.h math.h stdlib.h string.h",
+        Variant::Cpp => "algorithm climits cmath map numeric set stdexcept string vector",
+    };
+    let mut text: String = usual.split(' ').map(|name| format!("#include <{name}>\n")).collect();
+    if variant == Variant::Cpp {
+        text += "using namespace std;\n";
+    }
+    match Declaration::of(signature, variant) {
+        Some(natural) => text + &natural.text(" {\n"),
+        None => format!(
+            "{text}#include \"{}\"\n\nint32_t solve(const solve_args *args, solve_result *out) {{\n",
+            abi::HEADER
+        ),
+    }
+}
+
 fn in_c(signature: &Signature) -> Option<Declaration> {
     let mut parameters = Vec::new();
     for Field { name, ty } in &signature.args {

@@ -2,8 +2,11 @@
 //!
 //! `templates/worker/` is that worker, and its fork server.
 
+mod body;
 mod declaration;
+mod lexer;
 mod outline;
+mod pieces;
 mod search_path;
 mod toolchain;
 
@@ -11,11 +14,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::dialect::{self, Dialect};
+use super::pieces::Piece;
 use super::support::{BuildTools, FoundProgram, LanguageSupport, SolverSource, ToolchainSettings};
 use crate::build::{Artifact, Built, Route, Toolchain};
 use crate::code::Language;
 use crate::value::{Signature, ValueSource};
 use crate::verdict::SolverError;
+
+pub use lexer::string_open_after;
 
 pub struct Python;
 
@@ -102,8 +108,20 @@ impl LanguageSupport for Python {
         outline::never_returns(text, entry)
     }
 
-    fn import_keywords(&self) -> &'static [&'static str] {
-        &outline::IMPORT_KEYWORDS
+    fn pieces<'a>(&self, text: &'a str) -> Vec<Piece<'a>> {
+        pieces::pieces(text)
+    }
+
+    fn is_body(&self, text: &str) -> bool {
+        body::is_body(text)
+    }
+
+    fn opening(&self, signature: &Signature) -> String {
+        self.header(signature)
+    }
+
+    fn with_body(&self, opening: &str, body: &str) -> String {
+        body::join(opening, body)
     }
 
     fn imports<'a>(&self, text: &'a str) -> BTreeSet<&'a str> {

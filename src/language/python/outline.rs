@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::lexer;
 use crate::language::lexer::words;
 
-pub const IMPORT_KEYWORDS: [&str; 2] = ["import ", "from "];
+const IMPORT_KEYWORDS: [&str; 2] = ["import ", "from "];
 
 /// The name that a line gives to a function, a class or a variable at the top level, if it does.
 pub fn name_defined_by(line: &str) -> Option<&str> {
@@ -144,7 +145,7 @@ pub fn never_returns(text: &str, entry: &str) -> bool {
         return false;
     }
     let from_entry = text.rsplit(&format!("def {entry}(")).next().unwrap_or_default();
-    !words(from_entry).any(|word| matches!(word, "return" | "yield" | "lambda"))
+    !lexer::tokens(from_entry).iter().any(|&token| matches!(token, "return" | "yield" | "lambda"))
 }
 
 /// Every word of every import statement. Those include the name of each module that is imported.

@@ -119,6 +119,10 @@ impl LanguageSupport for Rust {
         outline::defines(text, entry)
     }
 
+    fn ends_in_its_result(&self) -> bool {
+        true
+    }
+
     fn helper_rules(&self) -> HelperRules {
         HelperRules { search: HelperSearch::ByModuleName, knows_its_folder: false }
     }

@@ -1,22 +1,41 @@
 //! Cutting a reply into the blocks that might be code.
 
 use super::fence::Fence;
-use super::prose::{TRIPLE_QUOTES, runs_of_code};
+use super::patch;
+use super::prose::{is_prose, runs_of_code};
+use super::stance::Stance;
 use crate::code::Language;
+use crate::language::string_open_after;
 
 /// The opening and closing markers that some prompts ask a model to put round its answer.
-const WRAPPERS: [(&str, &str); 3] =
-    [("<answer>", "</answer>"), ("<code>", "</code>"), ("[PYTHON]", "[/PYTHON]")];
+const WRAPPERS: [(&str, &str); 5] = [
+    ("<answer>", "</answer>"),
+    ("<code>", "</code>"),
+    ("<solution>", "</solution>"),
+    ("[PYTHON]", "[/PYTHON]"),
+    ("[BEGIN]", "[DONE]"),
+];
 
 /// Lines of a reply that might be code.
 pub struct ReplyBlock {
     /// The lines, each with its line end, and without the indentation that all of them share.
     pub text: String,
+    /// The lines with all their indentation.
+    pub as_written: String,
+    pub kind: BlockKind,
     pub fencing: Fencing,
     /// The language that the block's fence names.
     pub tag: Option<Language>,
-    /// The block's fence says that it is a diff.
-    pub is_diff: bool,
+    pub stance: Stance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BlockKind {
+    Code,
+    /// A diff, or one search-and-replace block.
+    Patch,
+    /// Its fence names something else, such as `text` or `bash`.
+    Other,
 }
 
 /// How a block is marked off from the rest of the reply.
@@ -30,22 +49,32 @@ pub enum Fencing {
     LeftOpen,
 }
 
-/// Every fenced block, and between those every run of lines that are not prose, in order.
+/// Every fenced block and every patch, and between those every run of lines that are not prose.
+/// They are in order, and none is blank.
 pub fn split_into_blocks(reply: &str) -> Vec<ReplyBlock> {
     let is_blockquote = reply.lines().any(|line| line.starts_with("> ```"));
-    let mut splitter = BlockSplitter::default();
-    for mut line in reply.lines() {
-        if is_blockquote {
-            line = without_quote_mark(line);
-        }
-        splitter.add_line(without_wrappers(line));
+    let mut lines = Vec::new();
+    for line in reply.lines() {
+        lines.push(without_wrappers(if is_blockquote { without_quote_mark(line) } else { line }));
+    }
+    let mut splitter = BlockSplitter {
+        blocks: Vec::new(),
+        lines: Vec::new(),
+        opening: None,
+        stance: Stance::Plain,
+        open_string: None,
+        last_closers: ["\"\"\"", "'''"]
+            .map(|it| (it, lines.iter().rposition(|line| line.contains(it)))),
+    };
+    let mut at = 0;
+    while at < lines.len() {
+        at += splitter.add_lines(&lines, at);
     }
     splitter.end_block(Fencing::LeftOpen);
     splitter.blocks
 }
 
 /// Gathers a reply's lines into blocks.
-#[derive(Default)]
 struct BlockSplitter<'a> {
     /// The blocks that have ended.
     blocks: Vec<ReplyBlock>,
@@ -53,31 +82,77 @@ struct BlockSplitter<'a> {
     lines: Vec<&'a str>,
     /// The fence that opened those lines, if they are in a fenced block.
     opening: Option<Fence<'a>>,
-    /// The lines end inside a string in triple quotes.
-    in_docstring: bool,
+    /// The stance that the last lines outside a fence give to the next block.
+    stance: Stance,
+    /// The triple quotes of the string that the lines end in.
+    open_string: Option<&'static str>,
+    /// Each kind of triple quotes, and the last line of the reply that has them.
+    last_closers: [(&'static str, Option<usize>); 2],
 }
 
 impl<'a> BlockSplitter<'a> {
-    fn add_line(&mut self, line: &'a str) {
-        match (self.fence_on(line), self.opening) {
+    /// Adds the reply's line `at`, or the patch that starts there, and gives how many lines that is.
+    fn add_lines(&mut self, all: &[&'a str], at: usize) -> usize {
+        let line = all[at];
+        if let Some(length) = self.patch_length(&all[at..]) {
+            if self.opening.is_none() {
+                self.end_block(Fencing::Unfenced);
+            }
+            self.push(&all[at..at + length], BlockKind::Patch, Fencing::Unfenced, None);
+            return length;
+        }
+        match (self.fence_on(line, at), self.opening) {
             (Some(fence), None) => self.open(fence),
             (Some(fence), Some(opening)) if fence.closes(&opening) => self.close(fence),
             (Some(fence), Some(opening)) if fence.interrupts(&opening) => self.open(fence),
             _ => self.add_text(line),
         }
+        1
     }
 
-    /// The fence on a line, unless it is indented inside a docstring, where it marks an example.
-    fn fence_on(&self, line: &'a str) -> Option<Fence<'a>> {
+    /// How many of these lines are a search-and-replace block, or a diff that has no fence.
+    fn patch_length(&self, lines: &[&str]) -> Option<usize> {
+        if self.open_string.is_some() {
+            return None;
+        }
+        if patch::is_search_mark(lines[0]) {
+            let end = lines.iter().position(|line| patch::is_replace_mark(line));
+            return Some(end.map_or(lines.len(), |end| end + 1));
+        }
+        let names_files =
+            matches!(lines, [old, new, ..] if old.starts_with("--- ") && new.starts_with("+++ "));
+        if self.opening.is_none() && (names_files || lines[0].starts_with("@@")) {
+            // After a blank line, `- ` starts a list that explains the diff.
+            let rest = lines.windows(2).take_while(|pair| {
+                let starts_a_list =
+                    pair[0].is_empty() && pair[1].strip_prefix("- ").is_some_and(is_prose);
+                patch::goes_on_with_a_diff(pair[1]) && !starts_a_list
+            });
+            return Some(1 + rest.count());
+        }
+        None
+    }
+
+    /// The fence on the line `at`, unless it is inside a string, where it marks an example.
+    fn fence_on(&self, line: &'a str, at: usize) -> Option<Fence<'a>> {
         let fence = Fence::on(line)?;
-        let margin = self.opening.map_or(0, |opening| opening.indent);
-        if self.in_docstring && fence.indent > margin { None } else { Some(fence) }
+        let is_in_a_string = self
+            .last_closers
+            .iter()
+            .any(|&(quotes, last)| self.open_string == Some(quotes) && last >= Some(at));
+        // In a fenced block, the string is more likely to have been left open than to hold a fence
+        // that is not indented.
+        let ends_the_block = self.opening.is_some_and(|opening| {
+            fence.indent <= opening.indent
+                && fence.before.trim().is_empty()
+                && fence.closes(&opening)
+        });
+        if is_in_a_string && !ends_the_block { None } else { Some(fence) }
     }
 
     fn add_text(&mut self, line: &'a str) {
-        let quotes: usize = TRIPLE_QUOTES.iter().map(|quotes| line.matches(quotes).count()).sum();
-        if quotes % 2 == 1 {
-            self.in_docstring = !self.in_docstring;
+        if self.opening.is_some() || self.open_string.is_some() || !is_prose(line) {
+            self.open_string = string_open_after(line, self.open_string);
         }
         self.lines.push(line);
     }
@@ -103,25 +178,49 @@ impl<'a> BlockSplitter<'a> {
     /// Otherwise makes an unfenced block of each run of code among them.
     fn end_block(&mut self, fencing: Fencing) {
         let lines = std::mem::take(&mut self.lines);
-        self.in_docstring = false;
+        self.open_string = None;
         if let Some(opening) = self.opening.take() {
-            self.blocks.push(ReplyBlock {
-                text: dedent(&lines),
-                fencing,
-                tag: opening.tag(),
-                is_diff: opening.opens_a_diff(),
-            });
+            let kind = if opening.opens_a_diff() || patch::is_a_diff(&dedent(&lines)) {
+                BlockKind::Patch
+            } else if opening.names_something_else() {
+                BlockKind::Other
+            } else {
+                BlockKind::Code
+            };
+            self.push(&lines, kind, fencing, opening.tag());
+            self.stance = Stance::Plain;
             return;
         }
+        let mut prose_start = 0;
         for run in runs_of_code(&lines) {
+            if !is_blank(&lines[run.clone()]) {
+                self.stance = Stance::after(&lines[prose_start..run.start]);
+                prose_start = run.end;
+                self.push(&lines[run], BlockKind::Code, Fencing::Unfenced, None);
+            }
+        }
+        // What looks like code may be the heading or the start of the sentence before a fence.
+        self.stance = Stance::after(&lines);
+    }
+
+    fn push(&mut self, lines: &[&str], kind: BlockKind, fencing: Fencing, tag: Option<Language>) {
+        if !is_blank(lines) {
+            let as_written = lines.join("\n") + "\n";
+            let stance = self.stance;
             self.blocks.push(ReplyBlock {
-                text: dedent(&run),
-                fencing: Fencing::Unfenced,
-                tag: None,
-                is_diff: false,
+                text: dedent(lines),
+                as_written,
+                kind,
+                fencing,
+                tag,
+                stance,
             });
         }
     }
+}
+
+fn is_blank(lines: &[&str]) -> bool {
+    lines.iter().all(|line| line.trim().is_empty())
 }
 
 /// A line without the `>` that makes it part of a Markdown quotation.
@@ -157,12 +256,10 @@ mod tests {
     use super::Fencing::{Closed, LeftOpen, Unfenced};
     use super::*;
 
-    /// Checks the blocks that are not blank.
     #[track_caller]
     fn assert_blocks(reply: &str, wanted: &[(Fencing, &str)]) {
         let blocks = split_into_blocks(reply);
-        let mut found: Vec<_> = blocks.iter().map(|block| (block.fencing, &*block.text)).collect();
-        found.retain(|(_, text)| !text.trim().is_empty());
+        let found: Vec<_> = blocks.iter().map(|block| (block.fencing, &*block.text)).collect();
         assert_eq!(found, wanted);
     }
 

@@ -34,7 +34,7 @@ impl<'a> Fence<'a> {
         let (before, rest) = line.split_at(start);
         let after = rest.trim_start_matches(mark);
         let is_inline_code = after.contains(mark);
-        let is_in_a_string = after.contains('"') && !before.trim().is_empty();
+        let is_in_a_string = after.contains(['"', '\'']) && !before.trim().is_empty();
         if starts_a_comment(before) || is_inline_code || is_in_a_string {
             return None;
         }
@@ -59,7 +59,13 @@ impl<'a> Fence<'a> {
     }
 
     pub fn opens_a_diff(&self) -> bool {
-        matches!(self.info, "diff" | "patch")
+        let name = self.info.split([' ', ':', '-']).next().unwrap_or_default();
+        ["diff", "patch", "udiff"].iter().any(|known| name.eq_ignore_ascii_case(known))
+    }
+
+    /// Whether the fence names something other than a source language, such as `text` or `bash`.
+    pub fn names_something_else(&self) -> bool {
+        !self.info.is_empty() && self.tag().is_none()
     }
 
     /// The block's first line of code, if the model wrote it on the fence's own line, after the tag.
@@ -74,7 +80,12 @@ impl<'a> Fence<'a> {
 /// Whether a line that starts with this text is a comment, or the middle of one.
 fn starts_a_comment(text: &str) -> bool {
     let trimmed = text.trim_start();
-    text.starts_with(" * ") || trimmed.starts_with("//") || trimmed.starts_with("# ")
+    let follows_code = text.contains("  # ") || text.contains(" // ");
+    text.starts_with(" * ")
+        || trimmed.starts_with("//")
+        || trimmed.starts_with("# ")
+        || trimmed == "#"
+        || follows_code
 }
 
 #[cfg(test)]
@@ -87,9 +98,16 @@ mod tests {
 
     #[test]
     fn marks_in_a_comment_a_string_or_inline_code_are_no_fence() {
-        for line in
-            ["/// ```", "  # ```python", " * ```", "s = \"```\"", "Use ```x``` here", "a ~~~"]
-        {
+        for line in [
+            "/// ```",
+            "  # ```python",
+            " * ```",
+            "s = \"```\"",
+            "s = '```'",
+            "a  # ```",
+            "Use ```x``` here",
+            "a ~~~",
+        ] {
             assert!(Fence::on(line).is_none(), "{line}");
         }
     }

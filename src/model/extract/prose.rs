@@ -1,5 +1,9 @@
 //! Telling prose from code where no fence marks the code.
 
+use std::ops::Range;
+
+use crate::language::string_open_after;
+
 /// Words that start a line of code in some language, and would otherwise pass for English.
 const KEYWORDS: &str = "as assert async auto bool char class const constexpr def del double elif \
     else enum except extern finally float fn for from global if impl import inline int let long mod \
@@ -9,53 +13,63 @@ const KEYWORDS: &str = "as assert async auto bool char class const constexpr def
 /// How a line of Markdown starts: bold text, a list item, a quotation, inline code, a rule or a heading.
 const MARKDOWN_STARTS: [&str; 7] = ["**", "- ", "> ", "`", "---", "## ", "### "];
 
-/// The quotes round a string that may span lines.
-pub const TRIPLE_QUOTES: [&str; 2] = ["\"\"\"", "'''"];
-
 pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.split_whitespace().any(|keyword| keyword == word)
 }
 
 /// The runs of lines that lie before, between and after the lines of prose. A run may be empty.
-pub fn runs_of_code<'a>(lines: &[&'a str]) -> Vec<Vec<&'a str>> {
+pub fn runs_of_code(lines: &[&str]) -> Vec<Range<usize>> {
     // In Python, a line that looks like a Markdown heading is a comment.
-    let hash_starts_a_comment = lines.iter().any(|line| line.contains("def solve"));
+    let hash_starts_a_comment = lines.iter().any(|line| {
+        line.trim_start().starts_with("def ")
+            || (line.starts_with([' ', '\t']) && line.contains("return "))
+    }) && !lines.iter().any(|line| line.trim() == "}");
     let mut runs = Vec::new();
-    let mut run = Vec::new();
+    let mut start = 0;
     // The mark that will end the comment or string that the lines are in. Those may hold any prose.
     let mut awaited_end = None;
-    for &line in lines {
+    for (at, &line) in lines.iter().enumerate() {
         let is_comment = hash_starts_a_comment && line.starts_with('#');
         if awaited_end.is_some() || is_comment || !is_prose(line) {
-            run.push(line);
             awaited_end = awaited_end_after(line, awaited_end);
         } else {
-            runs.push(std::mem::take(&mut run));
+            runs.push(start..at);
+            start = at + 1;
         }
     }
-    runs.push(run);
+    runs.push(start..lines.len());
     runs
+}
+
+/// Whether the first line that is not blank is a sentence.
+pub fn starts_with_prose(text: &str) -> bool {
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    first.starts_with(char::is_uppercase) && is_prose(first)
+}
+
+/// A reply without the white space that some tokenizers put before its first word.
+pub fn without_stray_indent(reply: &str) -> &str {
+    let indent = reply.len() - reply.trim_start_matches(' ').len();
+    if indent == 1 || starts_with_prose(reply) { &reply[indent..] } else { reply }
 }
 
 /// The mark that will end the comment or string that is open after a line, given the one before it.
 fn awaited_end_after(line: &str, awaited: Option<&'static str>) -> Option<&'static str> {
-    if let Some(end) = awaited {
-        return if occurs_odd_times(end, line) { None } else { Some(end) };
+    if awaited == Some("*/") {
+        return if line.contains("*/") { None } else { awaited };
     }
-    if let Some(start) = line.rfind("/*")
+    if awaited.is_none()
+        && let Some(start) = line.rfind("/*")
         && line.rfind("*/").is_none_or(|end| end < start)
+        && !line[..start].contains(['"', '\'', '#'])
     {
         return Some("*/");
     }
-    TRIPLE_QUOTES.into_iter().find(|quotes| occurs_odd_times(quotes, line))
-}
-
-fn occurs_odd_times(mark: &str, line: &str) -> bool {
-    line.matches(mark).count() % 2 == 1
+    string_open_after(line, awaited)
 }
 
 /// Whether a line is English or Markdown. A blank or an indented line never is.
-fn is_prose(line: &str) -> bool {
+pub fn is_prose(line: &str) -> bool {
     if line.is_empty() || line.starts_with(char::is_whitespace) {
         return false;
     }
@@ -87,11 +101,13 @@ fn starts_like_a_sentence(text: &str, words: &[&str]) -> bool {
     }
 }
 
-/// Whether a line starts with a keyword, ends as code does, or is an assignment like `x: int = 1`.
+/// Whether a line starts with a keyword, ends as code does, or is an assignment such as
+/// `x: int = 1` or `a, b = 1, 2`.
 fn has_the_shape_of_code(text: &str, words: &[&str]) -> bool {
     is_keyword(words[0].trim_end_matches(':'))
         || text.ends_with([';', '{', '(', '\\'])
         || (words[0].ends_with(':') && words.get(2) == Some(&"="))
+        || words.iter().skip_while(|word| word.ends_with(',')).nth(1) == Some(&"=")
 }
 
 /// Whether a line has a capital, several words and a full stop or a colon, whatever its middle holds.
@@ -145,6 +161,7 @@ mod tests {
             "else:",
             "Point origin;",
             "limit: int = 3",
+            "low, high = 0, 9",
             "Limit: List[int] = []",
             "π = 3.14",
             "}",
@@ -156,8 +173,8 @@ mod tests {
     #[test]
     fn prose_divides_the_runs_unless_it_is_in_a_comment_or_a_string() {
         let lines = ["a = 1", "Then add this:", "/* It is", "all one.", "*/", "Done."];
-        assert_eq!(runs_of_code(&lines), [&lines[..1], &lines[2..5], &[]]);
+        assert_eq!(runs_of_code(&lines), [0..1, 2..5, 6..6]);
         let lines = ["## The solver", "def solve():", "    '''", "Gives one.", "'''"];
-        assert_eq!(runs_of_code(&lines), [lines]);
+        assert_eq!(runs_of_code(&lines).pop(), Some(0..5));
     }
 }

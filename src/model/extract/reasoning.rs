@@ -2,6 +2,9 @@
 
 /// The names of the tags that models put round their reasoning.
 const TAG_NAMES: [&str; 3] = ["think", "thinking", "reasoning"];
+/// What starts each part of a reply in OpenAI's harmony format.
+const ANALYSIS_CHANNEL: &str = "<|channel|>analysis<|message|>";
+const FINAL_CHANNEL: &str = "<|channel|>final<|message|>";
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// The part of a reply that is meant for the reader.
@@ -16,7 +19,11 @@ pub struct SpokenPart<'a> {
 ///
 /// The closing tag counts even if nothing opened it, since a prompt may have done that.
 pub fn spoken_part(reply: &str) -> SpokenPart<'_> {
-    let mut start = 0;
+    let mut start =
+        positions_of_tag(reply, FINAL_CHANNEL).next().map_or(0, |at| at + FINAL_CHANNEL.len());
+    if start == 0 && reply.trim_start().starts_with(ANALYSIS_CHANNEL) {
+        return SpokenPart { text: "", ends_in_reasoning: true };
+    }
     for name in TAG_NAMES {
         let tag = format!("</{name}>");
         if let Some(last) = positions_of_tag(reply, &tag).last() {
@@ -57,6 +64,7 @@ mod tests {
             ("  answer", "  answer"),
             ("<think>draft</think>  answer", "answer"),
             ("draft</reasoning>answer", "answer"),
+            ("<|channel|>analysis<|message|>a<|end|><|channel|>final<|message|>b", "b"),
             ("<thinking>a</thinking>b<think>c</think>\n answer", "\n answer"),
             ("s = '<think>' + \"</think>\"", "s = '<think>' + \"</think>\""),
         ] {

@@ -1,7 +1,6 @@
 //! One reply from a sample file, and how it becomes a submission.
 
-use crate::code::Code;
-use crate::model::extract;
+use crate::model::extract::{self, Question};
 use crate::submission::{Answer, ReplyInfo, Submission};
 use crate::suite::Case;
 
@@ -26,21 +25,30 @@ impl Sample<'_> {
         let Sample { case, model, text, mut reply } = self;
         let _span =
             tracing::debug_span!("reply", model, case = case.id, line = reply.line).entered();
+        let mut notes = Vec::new();
         let answer = match text {
-            Ok(text) => answer_in(&text, case, &mut reply),
+            Ok(text) => {
+                let question = Question::of(case, reply.asked_language);
+                answer_in(&text, &question, &mut reply, &mut notes)
+            }
             Err(why) => Answer::Unreadable(why),
         };
-        Submission { reply: Some(reply), ..Submission::new(&model, &case.id, answer) }
+        Submission { reply: Some(reply), notes, ..Submission::new(&model, &case.id, answer) }
     }
 }
 
 /// The answer in a reply's text. `reply` is told how the code was found, or that it was cut off.
-fn answer_in(text: &str, case: &Case, reply: &mut ReplyInfo) -> Answer {
-    let starters: Vec<&str> = case.starters().map(Code::source).collect();
-    let entry = &case.contract.signature.entry;
-    match extract::find_code(text, entry, reply.asked_language, &starters) {
+fn answer_in(
+    text: &str,
+    question: &Question,
+    reply: &mut ReplyInfo,
+    notes: &mut Vec<String>,
+) -> Answer {
+    let entry = question.entry();
+    match extract::find_code(text, question, reply.cut_off) {
         Ok(found) => {
             reply.extraction = Some(found.extraction.name().to_owned());
+            *notes = found.notes;
             Answer::Code(found.code)
         }
         Err(no_code) if no_code.cut_off || reply.cut_off => {
