@@ -11,7 +11,7 @@ use crate::intake::{self, SelectedCases};
 use crate::judge::Selection;
 use crate::report::check;
 use crate::results::Grader;
-use crate::suite::{Case, FixturePolicy};
+use crate::suite::Case;
 use crate::verdict::Verdict;
 use crate::{engine, text};
 
@@ -31,11 +31,13 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(FixturePolicy::Required)?;
+    let mut suite = global.suite_without_fixtures()?;
     let path = locate_file(&args.file)?;
     let cases = suite.select(&args.grading.case)?;
     let selected = SelectedCases { suite: &suite, cases: &cases };
-    let case = choose_case(&selected, &args, &path)?;
+    let id = choose_case(&selected, &args, &path)?.id.clone();
+    suite.read_fixtures(&id)?;
+    let case = suite.case(&id)?;
     let selection = choose_fixtures(case, &args)?;
 
     let options = engine::Options {
@@ -50,7 +52,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         terminal::warn(&format!("the case is unsound, and grade would refuse it: {fault}"));
     }
 
-    let grader = Grader { engine: &engine, cases: &verified, selection };
+    let grader =
+        Grader { engine: &engine, cases: &verified, selection, stop: engine::Stop::AtTheEnd };
     let submissions = [intake::single(&path, case)].into_iter();
     let mut result = None;
     grader.grade(submissions, |graded| graded, |graded| result = Some(graded));

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::options::{Global, Grading};
+use super::options::{Bulk, Global, Grading};
 use super::{gradebook, publish, setup, terminal};
 use crate::course::gradebook::Gradebook;
 use crate::course::platforms;
@@ -29,9 +29,8 @@ pub struct Args {
     /// Where to write the results [default: results/ in the suite]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// How many submissions to grade at once [default: one for each core]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    bulk: Bulk,
     /// The values of k for pass@k
     #[arg(long, value_delimiter = ',', default_value = "1,10")]
     k: Vec<NonZeroUsize>,
@@ -47,9 +46,10 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(FixturePolicy::Required)?;
+    let suite = global.suite_for(FixturePolicy::Required, &args.grading.case)?;
     let cases = suite.select(&args.grading.case)?;
     let wanted = SelectedCases { suite: &suite, cases: &cases };
+    let stop = args.bulk.stop(&suite)?;
     // A gradebook that cannot be filled in is refused before any time is spent on grading.
     let book = match &args.gradebook {
         Some(path) => Some(Gradebook::read(path, args.assignment.as_deref())?),
@@ -71,7 +71,8 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     let engine = start_engine(global, &args, &suite, &out)?;
     let answered = inputs.answered_cases();
     let verified = setup::verify_first(&engine, &cases, |case| answered.contains(&*case.id))?;
-    let grader = Grader { engine: &engine, cases: &verified, selection: args.grading.selection() };
+    let grader =
+        Grader { engine: &engine, cases: &verified, selection: args.grading.selection(), stop };
     let mut folder = publish::claim(&out)?;
     let collector = start_run(&args, wanted, &inputs, &folder)?;
     let run = grade(&grader, &inputs, args.shard.unwrap_or(Shard::WHOLE), collector)?;
@@ -84,7 +85,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
 /// Starts an engine whose sandbox hides the submissions and the results from the code that it runs.
 fn start_engine(global: &Global, args: &Args, suite: &Suite, out: &Path) -> Result<Engine, Error> {
     let mut options = global.options();
-    if let Some(jobs) = args.jobs {
+    if let Some(jobs) = args.bulk.jobs {
         options.jobs = jobs.get();
     }
     options.use_cache = !args.grading.no_cache;

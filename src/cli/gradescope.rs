@@ -35,7 +35,7 @@ pub struct ResultsArgs {
 
 /// Writes the autograder's zip, once every case is known to be sound.
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(FixturePolicy::Required)?;
+    let suite = global.suite_for(FixturePolicy::Required, &args.case)?;
     let cases = suite.select(&args.case)?;
     autograder::check_path(&args.zip)?;
     let grader = autograder::read_grader(args.binary.as_deref())?;

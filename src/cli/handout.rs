@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(FixturePolicy::Required)?;
+    let suite = global.suite_for(FixturePolicy::Required, &args.case)?;
     let cases = suite.select(&args.case)?;
     kit::check_folder(&args.folder, &suite)?;
     let mut languages = Language::SOURCE.to_vec();

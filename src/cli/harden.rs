@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(FixturePolicy::Redrawn)?;
+    let suite = global.suite_for(FixturePolicy::Redrawn, &args.cases)?;
     let cases = suite.select(&args.cases)?;
     let submissions =
         read_submissions(&args.against, SelectedCases { suite: &suite, cases: &cases })?;

@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(FixturePolicy::Optional)?;
+    let suite = global.suite_for(FixturePolicy::Optional, std::slice::from_ref(&args.case))?;
     let signature = &suite.case(&args.case)?.contract.signature;
     if !language::of(args.language).supports(signature) {
         return Err(Error::Input(format!(

@@ -8,7 +8,6 @@ use super::options::Global;
 use super::{setup, terminal};
 use crate::error::{Error, Exit};
 use crate::import::{self, CaseDraft, Imported, Importer, Placement, SourceRecord};
-use crate::suite::FixturePolicy;
 use crate::{engine, text};
 
 /// Add a public benchmark's tasks, or Failure Map records, to the suite as cases
@@ -21,7 +20,7 @@ pub struct Args {
 
 /// Imports every record that can be imported, and then reports those that cannot.
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(FixturePolicy::Optional)?;
+    let suite = global.suite_without_fixtures()?;
     let mut drafts = Vec::new();
     let mut tasks = Vec::new();
     let mut refusals = Vec::new();

@@ -4,10 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::code::Language;
-use crate::engine;
+use crate::engine::{self, Stop};
 use crate::error::Error;
 use crate::judge::Selection;
-use crate::suite::{FixturePolicy, Suite};
+use crate::suite::{FixturePolicy, Suite, layout};
 
 /// The options that every command takes.
 #[derive(clap::Args)]
@@ -27,7 +27,17 @@ pub struct Global {
 impl Global {
     /// Loads the suite of `--suite`, or else the nearest one.
     pub fn suite(&self, fixtures: FixturePolicy) -> Result<Suite, Error> {
-        Suite::load(&Suite::locate(self.suite.as_deref())?, fixtures)
+        self.suite_for(fixtures, &[])
+    }
+
+    /// As [`Global::suite`]. If `cases` names any, only their fixtures are read.
+    pub fn suite_for(&self, fixtures: FixturePolicy, cases: &[String]) -> Result<Suite, Error> {
+        Suite::load_for(&Suite::locate(self.suite.as_deref())?, fixtures, cases)
+    }
+
+    /// As [`Global::suite`], but reads no fixtures.
+    pub fn suite_without_fixtures(&self) -> Result<Suite, Error> {
+        Suite::load_without_fixtures(&Suite::locate(self.suite.as_deref())?)
     }
 
     /// Options for an engine that uses every core and the cache.
@@ -60,6 +70,34 @@ impl Grading {
     /// The fixtures to run.
     pub fn selection(&self) -> Selection {
         if self.visible_only { Selection::Visible } else { Selection::All }
+    }
+}
+
+/// The options that `grade` and `stream` share, for work on many submissions.
+#[derive(clap::Args)]
+pub struct Bulk {
+    /// How many submissions to grade at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Stop each submission at its first failed fixture. Verdicts and pass@k are unchanged
+    #[arg(long)]
+    first_failure: bool,
+}
+
+impl Bulk {
+    /// Where each submission is to stop.
+    pub fn stop(&self, suite: &Suite) -> Result<Stop, Error> {
+        if !self.first_failure {
+            return Ok(Stop::AtTheEnd);
+        }
+        if suite.config.partial_credit {
+            return Err(Error::Input(format!(
+                "{}: partial credit counts every fixture, so --first-failure cannot be used. Drop \
+                 the option, or set `partial_credit = false`",
+                suite.root.join(layout::CONFIG).display()
+            )));
+        }
+        Ok(Stop::AtFirstFailure)
     }
 }
 

@@ -4,7 +4,6 @@ mod feed;
 mod pipes;
 
 use std::io::BufReader;
-use std::num::NonZeroUsize;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
@@ -12,7 +11,7 @@ use feed::StreamFeed;
 use pipes::{START_A_THREAD, StreamInput, StreamOutput};
 use serde_json::json;
 
-use super::options::{Global, Grading};
+use super::options::{Bulk, Global, Grading};
 use super::{setup, terminal};
 use crate::error::{Doing, Error, Exit};
 use crate::intake::SelectedCases;
@@ -32,17 +31,17 @@ const QUEUE_LENGTH: usize = 512;
 pub struct Args {
     #[command(flatten)]
     grading: Grading,
-    /// How many samples to grade at once [default: one for each core]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    bulk: Bulk,
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(FixturePolicy::Required)?;
+    let suite = global.suite_for(FixturePolicy::Required, &args.grading.case)?;
     let cases = suite.select(&args.grading.case)?;
+    let stop = args.bulk.stop(&suite)?;
     let mut options = global.options();
     options.use_cache = !args.grading.no_cache;
-    if let Some(jobs) = args.jobs {
+    if let Some(jobs) = args.bulk.jobs {
         options.jobs = jobs.get();
     }
     let engine = setup::engine(&suite, options)?;
@@ -54,7 +53,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         terminal::warn(&format!("{case} is unsound, so its samples are rejected"));
     }
     let samples = SampleStream::new(SelectedCases { suite: &suite, cases: &cases }, &unsound);
-    let grader = Grader { engine: &engine, cases: &verified, selection: args.grading.selection() };
+    let grader =
+        Grader { engine: &engine, cases: &verified, selection: args.grading.selection(), stop };
 
     let (queue, arrivals) = mpsc::sync_channel(QUEUE_LENGTH);
     thread::scope(|scope| {

@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite(FixturePolicy::Required)?;
+    let suite = global.suite_for(FixturePolicy::Required, &args.cases)?;
     let cases = suite.select(&args.cases)?;
     let engine = setup::engine(&suite, global.options())?;
     let verified = setup::verify(&engine, &cases);

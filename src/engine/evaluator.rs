@@ -188,9 +188,10 @@ impl Engine {
         let grader = concat!(env!("CARGO_PKG_VERSION"), env!("MUTAGRADE_BUILD"));
         let toolchain = &self.toolchains.get(code.language)?.identity;
         let conditions = format!(
-            "{:?} {:?} {:?} {} {:?}",
+            "{:?} {:?} {:?} {:?} {} {:?}",
             code.language,
             fixtures.selection,
+            fixtures.stop,
             fixtures.case.contract.limits,
             sandbox::worker_stack(),
             self.protections

@@ -1,5 +1,7 @@
 //! The fixtures that a solver is to be run on.
 
+use std::ops::ControlFlow;
+
 use super::checker::Checker;
 use crate::error::MachineError;
 use crate::judge::{Evaluation, JudgedCall, Observation, Rule, Selection, Visibility};
@@ -7,19 +9,33 @@ use crate::run::{Calls, RunSettings, Solver};
 use crate::suite::{Case, Fixture};
 use crate::value::MAX_BYTES;
 
+/// How far a solver is run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    AtTheEnd,
+    /// The first fixture that fails gives the verdict, so those after it need not be run.
+    AtFirstFailure,
+}
+
 /// A selection of one case's fixtures, with their arguments encoded for any number of solvers.
 pub struct FixtureSet<'a> {
     pub(super) case: &'a Case,
     pub(super) selection: Selection,
+    pub(super) stop: Stop,
     pub(super) visible: Calls,
     hidden: Calls,
 }
 
 impl<'a> FixtureSet<'a> {
     pub fn new(case: &'a Case, selection: Selection) -> FixtureSet<'a> {
+        assert!(case.is_read(), "any solver would pass {}, whose fixtures are unread", case.id);
         let visible = calls_for(case, selection.visible(case).collect());
         let hidden = calls_for(case, selection.hidden(case).iter().collect());
-        FixtureSet { case, selection, visible, hidden }
+        FixtureSet { case, selection, stop: Stop::AtTheEnd, visible, hidden }
+    }
+
+    pub(super) fn stopping(self, stop: Stop) -> FixtureSet<'a> {
+        FixtureSet { stop, ..self }
     }
 
     /// The settings for grading a solver that is to be run on these fixtures.
@@ -39,7 +55,9 @@ impl<'a> FixtureSet<'a> {
         let mut evaluation = Evaluation::default();
         self.run_part(Visibility::Visible, solver, checker, &mut evaluation)?;
         evaluation.printed = solver.printed();
-        self.run_part(Visibility::Hidden, solver, checker, &mut evaluation)?;
+        if !evaluation.stopped_early {
+            self.run_part(Visibility::Hidden, solver, checker, &mut evaluation)?;
+        }
         Ok(evaluation)
     }
 
@@ -61,8 +79,9 @@ impl<'a> FixtureSet<'a> {
         let mut unjudged = &fixtures[..];
         let mut waiting = Vec::new();
         let mut waiting_bytes = 0;
-        solver.call(calls, |seen| {
+        solver.call_until(calls, |seen| {
             let Fixture { args, expected, .. } = unjudged[waiting.len()];
+            let has_failed = matches!(seen, Observation::Failed(_));
             let call = JudgedCall::new(args, expected, seen);
             if let Observation::Returned(result) = &call.seen
                 && Rule::of(self.case).has_checker()
@@ -70,16 +89,24 @@ impl<'a> FixtureSet<'a> {
                 waiting_bytes += result.measure().in_memory();
             }
             waiting.push(call);
-            if (1..MAX_BYTES).contains(&waiting_bytes) && waiting.len() < unjudged.len() {
-                return Ok(());
+            let may_stop = has_failed && self.stop == Stop::AtFirstFailure;
+            if (1..MAX_BYTES).contains(&waiting_bytes)
+                && waiting.len() < unjudged.len()
+                && !may_stop
+            {
+                return Ok(ControlFlow::Continue(()));
             }
             checker.rule_on(&mut waiting)?;
             for call in waiting.drain(..) {
                 evaluation.add(self.case, language, visibility, unjudged[0], call);
                 unjudged = &unjudged[1..];
+                if self.stop == Stop::AtFirstFailure && evaluation.has_just_failed() {
+                    evaluation.stopped_early = true;
+                    return Ok(ControlFlow::Break(()));
+                }
             }
             waiting_bytes = 0;
-            Ok(())
+            Ok(ControlFlow::Continue(()))
         })
     }
 }

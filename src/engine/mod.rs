@@ -6,10 +6,12 @@ mod fixture_set;
 mod health;
 mod ladder;
 mod probing;
+mod python_function;
 mod scheduler;
 mod submissions;
 mod verification;
 
 pub use evaluator::{Engine, Options};
-pub use fixture_set::FixtureSet;
+pub use fixture_set::{FixtureSet, Stop};
+pub use python_function::{PythonFile, PythonFunction};
 pub use submissions::Evaluated;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::evaluator::{Candidate, Engine};
-use super::fixture_set::FixtureSet;
+use super::fixture_set::{FixtureSet, Stop};
 use super::scheduler::{Arrival, BatchKey, Scheduler};
 use crate::error::MachineError;
 use crate::judge::{Evaluation, Selection, Verification};
@@ -34,13 +34,17 @@ impl Engine {
         &self,
         cases: &[Verification],
         selection: Selection,
+        stop: Stop,
         submissions: impl Iterator<Item = Option<Submission>> + Send,
         expected: usize,
         mut done: impl FnMut(usize, Evaluated),
     ) {
         let mut fixtures = FixturesByCase::new();
         for verification in cases.iter().filter(|verification| verification.error().is_none()) {
-            fixtures.insert(&verification.case.id, FixtureSet::new(verification.case, selection));
+            fixtures.insert(
+                &verification.case.id,
+                FixtureSet::new(verification.case, selection).stopping(stop),
+            );
         }
         let mut count = 0;
         let feed = submissions.map(move |next| {

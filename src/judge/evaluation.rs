@@ -29,6 +29,9 @@ pub struct Evaluation {
     pub printed: String,
     #[serde(default)]
     pub remarks: Remarks,
+    /// Whether the outcomes end at the first failure, so that nothing is known of later fixtures.
+    #[serde(default)]
+    pub stopped_early: bool,
     /// The size of the wrong results so far.
     #[serde(skip)]
     shown_bytes: usize,
@@ -128,6 +131,11 @@ impl Evaluation {
         self.visible.iter().chain(&self.hidden)
     }
 
+    /// Whether the last outcome so far is a failure.
+    pub fn has_just_failed(&self) -> bool {
+        self.hidden.last().or(self.visible.last()).is_some_and(|outcome| !outcome.passed())
+    }
+
     /// The verdict of the rejection, or else of the first fixture that did not pass.
     pub fn verdict(&self) -> Verdict {
         if let Some(rejection) = &self.rejection {
@@ -142,6 +150,7 @@ impl Evaluation {
     /// Whether the code fails, and only ever by a near miss.
     pub fn near_miss(&self) -> bool {
         self.verdict() == Verdict::Wrong
+            && !self.stopped_early
             && self.outcomes().all(|outcome| {
                 outcome.passed() || matches!(outcome, Outcome::Wrong { near_miss: true, .. })
             })

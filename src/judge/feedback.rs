@@ -102,6 +102,10 @@ impl<'a> Feedback<'a> {
         }
         let message = match FixtureFeedback::failed(case, selection, evaluation).next() {
             Some(first) => first.summary(),
+            None if evaluation.stopped_early => {
+                "passes every visible fixture, and was stopped at a hidden one that it fails"
+                    .to_owned()
+            }
             None if evaluation.fails_only_hidden() => {
                 let total = evaluation.hidden.len();
                 let failed = total - Count::of(&evaluation.hidden, total).passed;

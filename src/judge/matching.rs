@@ -23,6 +23,11 @@ impl<'a> Verification<'a> {
         if own.rejection.is_some() || own.verdict() == Verdict::Pass {
             return None;
         }
+        if own.stopped_early {
+            // One failure is no evidence of one mistake.
+            let mut known_bad = self.known_bad().map(|(reference, _)| reference);
+            return known_bad.find(|reference| reference.code.sha256 == code.sha256);
+        }
         let has_outputs = own.outcomes().any(Outcome::returned);
         let mut first_visible_match = None;
         for (reference, theirs) in self.known_bad() {

@@ -1,9 +1,8 @@
 //! Running what a contract says of its inputs: `requires`, and the `valid` and `draw` of its `inputs`.
 
 use super::input::{Input, can_be_written};
-use super::python_function::PythonFunction;
 use crate::code::Language;
-use crate::engine::Engine;
+use crate::engine::{Engine, PythonFile, PythonFunction};
 use crate::error::{Error, MachineError};
 use crate::judge::Observation;
 use crate::random::Random;
@@ -65,7 +64,8 @@ impl<'a> Conditions<'a> {
     ) -> Result<PythonFunction<'a>, Error> {
         let own = self.case.contract.preconditions.inputs.as_ref().map_or("", |file| &file.text);
         let source = format!("{own}\n{}", include_str!("templates/preconditions.py"));
-        match PythonFunction::new(engine, self.case, &source, entry, args, result) {
+        let file = PythonFile::new(&source, &self.case.contract.preludes);
+        match PythonFunction::new(engine, file, entry, args, result) {
             Ok(function) => Ok(function),
             Err(error) => {
                 Err(self.fault(&format!("it does not load: {}", error.into_failure()?.message)))

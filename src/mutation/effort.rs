@@ -1,9 +1,8 @@
 //! How much work is spent on a case. It goes by counts, so that a seed always gives the same fixtures.
 
 use super::input::Input;
-use super::python_function::PythonFunction;
 use crate::code::Language;
-use crate::engine::Engine;
+use crate::engine::{Engine, PythonFile, PythonFunction};
 use crate::error::MachineError;
 use crate::judge::Observation;
 use crate::suite::{Case, Reference};
@@ -61,12 +60,12 @@ impl<'a> Effort<'a> {
         let signature = &case.contract.signature;
         let source = format!("{}\n{}", reference.code.source(), include_str!("templates/steps.py"));
         let args = vec![Type::String, Type::I64, signature.args_type()];
-        let counter =
-            match PythonFunction::new(engine, case, &source, "mutagrade_steps", args, Type::I64) {
-                Ok(counter) => counter,
-                Err(SolverError::Code(_)) => return Ok(effort),
-                Err(SolverError::Machine(cause)) => return Err(cause),
-            };
+        let file = PythonFile::new(&source, &case.contract.preludes);
+        let counter = match PythonFunction::new(engine, file, "mutagrade_steps", args, Type::I64) {
+            Ok(counter) => counter,
+            Err(SolverError::Code(_)) => return Ok(effort),
+            Err(SolverError::Machine(cause)) => return Err(cause),
+        };
         let mut limit = StepLimit { counter, entry: &signature.entry, most: MOST_STEPS };
         let mut steps = limit.count(inputs)?;
         steps.sort_unstable();

@@ -22,7 +22,6 @@ mod measure;
 mod mutants;
 mod nudge;
 mod oracle;
-mod python_function;
 mod rare_results;
 mod sampler;
 mod search;

@@ -7,7 +7,7 @@ use super::detail::Detail;
 use super::graded::Graded;
 use super::record::Record;
 use super::{broken_cells, credit};
-use crate::engine::{Engine, Evaluated};
+use crate::engine::{Engine, Evaluated, Stop};
 use crate::error::{Error, MachineError};
 use crate::judge::{Evaluation, Selection, Verification};
 use crate::pool;
@@ -19,6 +19,7 @@ pub struct Grader<'a> {
     pub engine: &'a Engine,
     pub cases: &'a [Verification<'a>],
     pub selection: Selection,
+    pub stop: Stop,
 }
 
 impl Grader<'_> {
@@ -36,6 +37,7 @@ impl Grader<'_> {
         self.engine.evaluate_as_they_come(
             self.cases,
             self.selection,
+            self.stop,
             submissions,
             expected,
             |place, evaluated| {

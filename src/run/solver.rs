@@ -1,5 +1,6 @@
 //! A loaded solver, which runs in as many worker processes as its crashes make necessary.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::calls::Calls;
@@ -89,19 +90,31 @@ impl<'a> Solver<'a> {
         calls: &Calls,
         mut observe: impl FnMut(Observation) -> Result<(), MachineError>,
     ) -> Result<(), MachineError> {
+        self.call_until(calls, |seen| observe(seen).map(ControlFlow::Continue))
+    }
+
+    /// As [`Solver::call`], but ends the worker once `observe` has seen enough.
+    pub fn call_until(
+        &mut self,
+        calls: &Calls,
+        mut observe: impl FnMut(Observation) -> Result<ControlFlow<()>, MachineError>,
+    ) -> Result<(), MachineError> {
         let limit = Duration::from_millis(self.settings.limits.cpu_ms) + calls.packing_time();
         let mut unsent = self.prepare_for(calls);
         for index in 0..calls.len() {
             let has_stopped = self.failed_abruptly && self.settings.stop_at_failure;
-            if has_stopped || self.timeouts >= MOST_TIMEOUTS {
-                observe(Observation::Unrun)?;
-                continue;
-            }
-            let mut seen = self.make_call(limit, calls.frames_from(index), &mut unsent)?;
+            let mut seen = if has_stopped || self.timeouts >= MOST_TIMEOUTS {
+                Observation::Unrun
+            } else {
+                self.make_call(limit, calls.frames_from(index), &mut unsent)?
+            };
             if let Observation::Failed(failure) | Observation::Raised { failure, .. } = &mut seen {
                 self.count(failure);
             }
-            observe(seen)?;
+            if observe(seen)?.is_break() {
+                self.worker = None;
+                break;
+            }
         }
         Ok(())
     }

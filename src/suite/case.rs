@@ -1,5 +1,7 @@
 //! One task of a suite.
 
+use std::path::PathBuf;
+
 use super::contract::Contract;
 use super::fixture::Fixture;
 use super::layout;
@@ -11,13 +13,16 @@ use crate::code::{Code, Language};
 pub struct Case {
     /// The name of the case's folder.
     pub id: String,
+    /// The folder itself, whose name may not be text.
+    pub(super) folder: PathBuf,
     pub contract: Contract,
     /// The fixtures that submitters may see.
     pub visible: Vec<Fixture>,
     pub hidden: Vec<Fixture>,
     /// The known-good and known-bad files, in the order of their roles.
     pub references: Vec<Reference>,
-    /// A hash of the function, the comparison rule and every fixture.
+    /// A hash of the function, the comparison rule and every fixture. It is empty until the
+    /// fixtures are read.
     pub sha256: String,
     /// Whether generated visible fixtures were left out because they no longer fit the contract.
     /// Only `FixturePolicy::Redrawn` allows that.
@@ -25,6 +30,11 @@ pub struct Case {
 }
 
 impl Case {
+    /// Whether its fixtures have been read. A command reads only those of the cases that it needs.
+    pub fn is_read(&self) -> bool {
+        !self.sha256.is_empty()
+    }
+
     /// The code that is handed out for repair, in each language that has it.
     pub fn starters(&self) -> impl Iterator<Item = &Code> {
         self.references

@@ -7,11 +7,12 @@ use super::case::Case;
 use super::config::Config;
 use super::contract::Contract;
 use super::fault::Faults;
-use super::fixture_file::{self, FixturePolicy};
+use super::fixture_file::{self, FixtureFile, FixturePolicy};
 use super::names::{normal, run_together};
 use super::{folder, hash, layout, references};
 use crate::error::Error;
 use crate::text;
+use crate::value::Signature;
 
 const HOW_TO_GET_A_SUITE: &str =
     "Name a suite with --suite DIR, or start one with `mutagrade init DIR`";
@@ -69,56 +70,99 @@ impl Suite {
 
     /// Reads the whole suite, and reports all of its faults at once.
     pub fn load(root: &Path, policy: FixturePolicy) -> Result<Suite, Error> {
+        Suite::load_for(root, policy, &[])
+    }
+
+    /// As [`Suite::load`], but reads the fixtures of the named cases alone, if any are named.
+    ///
+    /// Fixtures may be large, and so one case is not slowed by the others.
+    pub fn load_for(root: &Path, policy: FixturePolicy, names: &[String]) -> Result<Suite, Error> {
         let faults = Faults::default();
+        let (mut suite, unreadable) = Suite::read_contracts(root, &faults);
+        suite.read_named_fixtures(policy, names, &faults);
+        for folder in unreadable {
+            read_fixture_files(&folder, None, policy, &faults);
+        }
+        faults.into_result()?;
+        Ok(suite)
+    }
+
+    /// Reads all but the fixtures. A case cannot be run before [`Suite::read_fixtures`] has read its own.
+    pub fn load_without_fixtures(root: &Path) -> Result<Suite, Error> {
+        let faults = Faults::default();
+        let (suite, _) = Suite::read_contracts(root, &faults);
+        faults.into_result()?;
+        Ok(suite)
+    }
+
+    /// Reads the fixtures of the case with this name.
+    pub fn read_fixtures(&mut self, name: &str) -> Result<(), Error> {
+        let faults = Faults::default();
+        self.read_named_fixtures(FixturePolicy::Required, &[name.to_owned()], &faults);
+        faults.into_result()
+    }
+
+    /// The suite with no fixtures, and the folders of the cases whose contracts cannot be read.
+    fn read_contracts(root: &Path, faults: &Faults) -> (Suite, Vec<PathBuf>) {
         let mut suite = Suite {
             root: root.to_owned(),
-            config: Config::read(&root.join(layout::CONFIG), &faults),
+            config: Config::read(&root.join(layout::CONFIG), faults),
             cases: Vec::new(),
             index_by_name: HashMap::new(),
             index_by_run_together_name: HashMap::new(),
         };
+        let mut unreadable = Vec::new();
         let mut first_owners = HashMap::new();
-        for folder in folder::list(&root.join(layout::CONTRACTS), &faults) {
+        for folder in folder::list(&root.join(layout::CONTRACTS), faults) {
             if !holds_a_case(&folder) {
                 tracing::debug!(?folder, "not a case, since it has no contract and no fixtures");
-                continue;
-            }
-            if let Some(case) = suite.read_case(&folder, policy, &faults) {
-                claim_names(&case, &folder, &mut first_owners, &faults);
+            } else if let Some(case) = suite.read_case(&folder, faults) {
+                claim_names(&case, &folder, &mut first_owners, faults);
                 suite.add(case);
+            } else {
+                unreadable.push(folder);
             }
         }
-        faults.into_result()?;
-        tracing::debug!(cases = suite.cases.len(), "loaded the suite");
-        Ok(suite)
+        tracing::debug!(cases = suite.cases.len(), "read the suite's contracts");
+        (suite, unreadable)
     }
 
-    /// Reads the case in `folder`. Its other files are checked even if its contract is unreadable.
-    fn read_case(&self, folder: &Path, policy: FixturePolicy, faults: &Faults) -> Option<Case> {
+    /// Reads the contract in `folder`, and the case's references.
+    fn read_case(&self, folder: &Path, faults: &Faults) -> Option<Case> {
         let id = text::of_name(folder.file_name()?);
         let references = references::read(&self.root.join(layout::reference_folder(&id)), faults);
         let contract_path = folder.join(layout::CONTRACT_FILE);
-        let contract = Contract::read(&contract_path, &self.config, &references, faults);
-
-        let signature = contract.as_ref().map(|contract| &contract.signature);
-        let visible_path = folder.join(layout::VISIBLE_FILE);
-        let visible = fixture_file::read(&visible_path, signature, policy, faults);
-        let hidden_path = folder.join(layout::HIDDEN_FILE);
-        let hidden = fixture_file::read(&hidden_path, signature, policy.for_hidden(), faults);
-
-        let mut contract = contract?;
-        let mut fixtures = visible.fixtures.iter().chain(&hidden.fixtures);
-        contract.signature.may_fail = !contract.preconditions.raises.is_empty()
-            || fixtures.any(|fixture| fixture.expected.error().is_some());
         Some(Case {
             id,
-            sha256: hash::of_case(&contract, &visible.sha256, &hidden.sha256),
-            contract,
-            visible: visible.fixtures,
-            hidden: hidden.fixtures,
+            folder: folder.to_owned(),
+            contract: Contract::read(&contract_path, &self.config, &references, faults)?,
+            visible: Vec::new(),
+            hidden: Vec::new(),
             references,
-            stale: visible.stale,
+            sha256: String::new(),
+            stale: false,
         })
+    }
+
+    /// Reads the fixtures of the named cases, or of all if none is named.
+    fn read_named_fixtures(&mut self, policy: FixturePolicy, names: &[String], faults: &Faults) {
+        let named: Vec<Option<usize>> =
+            names.iter().map(|name| self.index_by_name.get(&normal(name)).copied()).collect();
+        for (index, case) in self.cases.iter_mut().enumerate() {
+            if !named.is_empty() && !named.contains(&Some(index)) {
+                continue;
+            }
+            let contract = &mut case.contract;
+            let [visible, hidden] =
+                read_fixture_files(&case.folder, Some(&contract.signature), policy, faults);
+            let mut fixtures = visible.fixtures.iter().chain(&hidden.fixtures);
+            contract.signature.may_fail = !contract.preconditions.raises.is_empty()
+                || fixtures.any(|fixture| fixture.expected.error().is_some());
+            case.sha256 = hash::of_case(contract, &visible.sha256, &hidden.sha256);
+            case.stale = visible.stale;
+            case.visible = visible.fixtures;
+            case.hidden = hidden.fixtures;
+        }
     }
 
     fn add(&mut self, case: Case) {
@@ -179,6 +223,18 @@ impl Suite {
         }
         Ok(selected)
     }
+}
+
+/// Reads the visible and the hidden fixtures in a case's folder.
+fn read_fixture_files(
+    folder: &Path,
+    signature: Option<&Signature>,
+    policy: FixturePolicy,
+    faults: &Faults,
+) -> [FixtureFile; 2] {
+    tracing::debug!(?folder, "reading fixtures");
+    [(layout::VISIBLE_FILE, policy), (layout::HIDDEN_FILE, policy.for_hidden())]
+        .map(|(file, policy)| fixture_file::read(&folder.join(file), signature, policy, faults))
 }
 
 fn has_config(folder: &Path) -> bool {

@@ -103,6 +103,8 @@ class Encoder:
         """Adds a library's value as the plain one that it holds. Any other object is no value."""
         if is_a(value, "fractions", "Fraction") or is_a(value, "decimal", "Decimal"):
             self.add(plain_number(value), depth + 1)
+        elif is_a(value, "re", "Match"):
+            self.add(True, depth)
         elif is_a(value, "numpy", "floating"):
             self.add(float(value), depth)
         elif (
