@@ -253,4 +253,20 @@ mod tests {
         let words = evaluation.visible[2].detail(&case, &case.visible[2]);
         assert_eq!(words, "value is 7, expected 6.0");
     }
+
+    #[test]
+    fn single_precision_is_noted_only_if_the_code_has_it_and_it_explains_the_result() {
+        let case = TestCase::doubling().visible(r#"{"args": [500], "expected": 1000}"#).load();
+        let fixture = &case.visible[0];
+        for (source, result, notes) in
+            [("float y;", 1000.00006, 1), ("double y;", 1000.00006, 0), ("float y;", 1100.0, 0)]
+        {
+            let seen = Observation::Returned(Value::Float(result));
+            let call = JudgedCall::new(&fixture.args, &fixture.expected, seen);
+            let mut evaluation = Evaluation::default();
+            evaluation.add(&case, Language::C, Visibility::Visible, fixture, call);
+            evaluation.note_single_precision(&Code::new(Language::C, source.as_bytes()));
+            assert_eq!(evaluation.remarks.notes.len(), notes, "{source} {result}");
+        }
+    }
 }

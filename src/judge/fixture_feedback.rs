@@ -148,4 +148,16 @@ mod tests {
         );
         assert_eq!(failed.summary(), "variant 1, fixture 0, args [1, \"s\"]: n is 3, expected 2");
     }
+
+    #[test]
+    fn a_pass_with_another_result_says_what_it_was_accepted_for() {
+        let case = TestCase::doubling().load();
+        let mut evaluation = evaluation(&case, "2 4 | 8");
+        evaluation.visible = [2.0, 4.5].map(|x| Outcome::PassedWith(Value::Float(x))).into();
+        let all = FixtureFeedback::all(&case, Selection::All, &evaluation);
+        assert_eq!(
+            all.map(|fixture| fixture.details()).collect::<Vec<_>>(),
+            ["actual   2.0  (as expected)", "actual   4.5  (accepted for 4.0)"]
+        );
+    }
 }

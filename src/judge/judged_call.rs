@@ -50,3 +50,23 @@ impl<'a> JudgedCall<'a> {
         if passed { Likeness::Equal } else { Likeness::Different }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::test_case::{TestCase, observation};
+
+    #[test]
+    fn a_checkers_ruling_decides_the_pass() {
+        let case = TestCase::doubling().load();
+        let fixture = &case.visible[0];
+        for (ruling, likeness) in [
+            (Ruling::Accepted, Likeness::Equal),
+            (Ruling::CheckerFailed("no".to_owned()), Likeness::Different),
+        ] {
+            let mut call = JudgedCall::new(&fixture.args, &fixture.expected, observation("7"));
+            call.ruling = Some(ruling);
+            assert_eq!(call.likeness(Rule::of(&case)), likeness);
+        }
+    }
+}

@@ -131,7 +131,9 @@ fn describe_failure(case: &Case, evaluation: &Evaluation) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use crate::code::GivenFile;
     use crate::judge::test_case::{TestCase, verification};
+    use crate::suite::Precision;
 
     const RIGHT: &str = "2 4 6 | 8 10";
     const WRONG: &str = "0 0 0 | 0 0";
@@ -210,5 +212,15 @@ mod tests {
             ["double has no known-good code to confirm its fixtures; add \
               reference/double/fixed.<ext>"]
         );
+    }
+
+    #[test]
+    fn a_rule_beside_a_checker_is_a_warning() {
+        let mut case = TestCase::doubling().references(&["fixed.py"]).load();
+        case.contract.compare.checker =
+            Some(GivenFile { path: "check.py".into(), text: String::new() });
+        assert_eq!(verification(&case, &[RIGHT]).warnings(), [""; 0]);
+        case.contract.compare.precision = Precision::Places(2);
+        assert!(verification(&case, &[RIGHT]).warnings()[0].contains("the checker alone decides"));
     }
 }

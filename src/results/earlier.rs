@@ -117,7 +117,7 @@ mod tests {
     use crate::judge::Count;
     use crate::limits::Limits;
     use crate::results::folder::Folder;
-    use crate::results::testing::{json_lines, record};
+    use crate::results::testing::{json_lines, record, sample};
     use crate::verdict::Verdict::{Error, Pass, Wrong};
 
     fn scoring(suite: &str) -> Scoring {
@@ -145,8 +145,14 @@ mod tests {
         let old = [record("x", "a", Wrong), record("x", "b", Wrong), record("ada", "c", Pass)];
         let out = folder_with(&old);
         let mut earlier = EarlierVerdicts::new(out.path(), &scoring("suite"));
-        let error = Record { late: true, sample: 2, ..record("bob", "c", Error) };
-        let wanted = Record { late: true, sample: 2, ..record("bob", "c", Pass) };
+        let error = Record {
+            name: Some("Bob".into()),
+            file: Some("bob/c.py".into()),
+            group: "new".into(),
+            late: true,
+            ..sample("bob", "c", 2, Error)
+        };
+        let wanted = Record { verdict: Pass, score: Some(1.0), ..error.clone() };
         assert_eq!(earlier.settle(error), wanted);
         assert_eq!(earlier.settle(record("ada", "c", Wrong)).verdict, Wrong);
         assert_eq!(earlier.kept, 1);

@@ -160,6 +160,9 @@ mod tests {
         assert_close(pass_at_k(5, 2, 2).unwrap(), 0.7);
         assert_eq!(pass_at_k(10, 0, 10), Some(0.0));
         assert_eq!(pass_at_k(3, 1, 3), Some(1.0));
+        for passed in 1..=30 {
+            assert_eq!(pass_at_k(30, passed, 30), Some(1.0), "a certain pass is exact");
+        }
         assert_eq!(pass_at_k(10, 3, 1), Some(0.3));
         assert_eq!(pass_at_k(20, 20, 21), None);
     }

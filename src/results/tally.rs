@@ -290,4 +290,11 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn a_cell_keeps_the_first_few_reasons_for_a_person_once_each() {
+        let needs_a_person = ["a", "a", "b", "c", "d"].map(str::to_owned).to_vec();
+        let tally = tally(&plan(&["a"]), &[Record { needs_a_person, ..record("ada", "a", Wrong) }]);
+        assert_eq!(tally.rows[0].cells[0].needs_a_person, ["a", "b", "c"]);
+    }
 }

@@ -202,4 +202,11 @@ mod tests {
             assert!(precision.near_miss_sentence().ends_with(near_miss));
         }
     }
+
+    #[test]
+    fn only_a_rule_that_rounds_finds_a_float_rounded() {
+        assert!(SIX.is_rounded(0.123456));
+        assert!(!SIX.is_rounded(0.1234567));
+        assert!(!Precision::Tolerance { abs: 0.5, rel: 0.0 }.is_rounded(1.0));
+    }
 }

@@ -170,6 +170,11 @@ fn any_order_is_of_the_outermost_lists_and_counts_repeats() {
         ("(1, 2, [0.2, 0.1])", "(1, 2, [0.1000001, 0.2])", Equal),
         ("(2, 1, [])", "(1, 2, [])", Different),
     ]);
+    TypedRule::new("tuple<i64, list<tuple<f64, f64>>>", LOOSE, true).assert_likeness(&[(
+        "(1, [(1.0, 9.0), (1.0000001, 5.0)])",
+        "(1, [(1.0, 5.0), (1.0000001, 9.0)])",
+        Equal,
+    )]);
     TypedRule::new("python", SIX, true).assert_likeness(&[
         ("[(True, 'b'), (1, 'a')]", "[(True, 'a'), (1, 'b')]", Equal),
         ("(2, 1)", "[1, 2]", Different),

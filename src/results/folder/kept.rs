@@ -98,3 +98,18 @@ fn make_parent(from: &Path, name: &str, to: &Path) -> io::Result<()> {
     DirBuilder::new().mode(0o700).create(&folder)?;
     files::copy_access_nearby(&from.join(parent), &folder)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_name_that_is_taken_leads_to_the_next_number() {
+        let parent = tempfile::tempdir().unwrap();
+        let parent = parent.path();
+        fs::write(parent.join("kept-1"), "").unwrap();
+        assert_eq!(new_numbered_folder(parent, "kept-").unwrap(), parent.join("kept-2"));
+        let error = new_numbered_folder(&parent.join("absent"), "kept-").unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::NotFound);
+    }
+}
