@@ -16,7 +16,7 @@ use crate::code::Language;
 use crate::error::{Error, Exit, MachineError};
 use crate::model::prompt::{self, Prompt};
 use crate::model::sampling::{
-    self, Endpoint, Ledger, SampleRequest, Sampler, SamplingEvent, SamplingTotals,
+    self, Endpoint, Ledger, Model, SampleRequest, Sampler, SamplingEvent, SamplingTotals,
 };
 use crate::suite::FixturePolicy;
 use crate::text;
@@ -67,9 +67,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     if endpoint.exposes_the_key() {
         terminal::warn("the key is sent unencrypted; use https, or unset it if it is not needed");
     }
-    let prompts = load_prompts(global, &args)?;
-    let model = args.model_options.model(args.model);
-    let ledger = Ledger::open(&args.out, &model, &prompts)?;
+    let model = args.model_options.model(args.model.clone());
+    let (prompts, ledger) = open_with_prompts(global, &args, &model)?;
     let requests = SampleRequest::in_rounds(&prompts, args.model_options.n)
         .filter(|request| !ledger.had(*request));
     let wanted = requests.clone().count();
@@ -92,13 +91,31 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     Ok(Exit::Done)
 }
 
-/// The prompts in the file that the user named, or else the suite's standard ones.
-fn load_prompts(global: &Global, args: &Args) -> Result<Vec<Prompt>, Error> {
+/// Opens the sample file, for the prompts that the user named, or else the suite's standard ones.
+fn open_with_prompts(
+    global: &Global,
+    args: &Args,
+    model: &Model,
+) -> Result<(Vec<Prompt>, Ledger), Error> {
     if let Some(path) = &args.prompts {
-        return prompt::read(path);
+        let prompts = prompt::read(path)?;
+        let ledger = Ledger::open(&args.out, model, &prompts)?;
+        return Ok((prompts, ledger));
     }
     let suite = global.suite(FixturePolicy::Optional)?;
-    prompt::standard_prompts(&suite.select(&args.case)?, &args.language, terminal::warn)
+    let cases = suite.select(&args.case)?;
+    let mut prompts = prompt::standard_prompts(&cases, &args.language, terminal::warn)?;
+    let refusal = match Ledger::open(&args.out, model, &prompts) {
+        Ok(ledger) => return Ok((prompts, ledger)),
+        Err(refusal) => refusal,
+    };
+    sampling::reword_as_first_release(&mut prompts, &suite);
+    let ledger = Ledger::open(&args.out, model, &prompts).map_err(|_| refusal)?;
+    terminal::note(&format!(
+        "{} was begun with prompts that ask C and C++ for the C ABI, so this run keeps to those",
+        args.out.display()
+    ));
+    Ok((prompts, ledger))
 }
 
 /// Says how many samples were added to the `earlier` ones in `out`, and what is amiss with them.

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::chat_server::{Server, good};
 use crate::support::*;
 
 const GRADE: &str = "grade submissions model.jsonl";
@@ -71,4 +72,17 @@ fn stored_results_compare_as_before() {
     let comparison = home.run("compare ../visible ../whole --json").exits(0).json();
     assert_keeps(&home.json("../compare.json"), &comparison);
     home.run("compare ../whole --models model,model --k 2").exits(0).says("pass@2 of model 0.667");
+}
+
+#[test]
+fn stored_samples_resume_with_the_prompts_that_they_had() {
+    let (home, server) = (stored(), Server::new(|_| good()));
+    home.write("reference/mean/broken.c", "// To be written.\n");
+    home.write("reference/mean/broken.rs", "// To be written.\n");
+    let options = "--case mean --language rust,c,cpp,python --out ../sampled.jsonl --jobs 1 -n 2";
+    server.run(&home, options).exits(0).says("Added 4 samples").says("for the C ABI");
+    let lines = home.lines("../sampled.jsonl");
+    for (old, new) in lines[..4].iter().zip(&lines[4..]) {
+        assert_eq!(old["settings"], new["settings"]);
+    }
 }

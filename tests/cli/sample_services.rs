@@ -49,7 +49,7 @@ fn with_prompts(prompts: &[&str]) -> Home {
 fn a_reasoning_models_refusals_are_met_once_and_the_file_resumes() {
     let (home, server) = (Home::scale(), refusing(&["max_tokens", "temperature"]));
     let ran = server.run(&home, "-n 8 --retries 0 --temperature 0.2").exits(0);
-    let ran = ran.says("refused `temperature` 0.2").says("with `max_completion_tokens` 2048");
+    let ran = ran.says("refused `temperature` 0.2").says("have `max_completion_tokens` 2048");
     assert_eq!(ran.all().matches("the server refused").count(), 2);
     let asked = json!({"max_tokens": 2048, "temperature": 0.2});
     assert_eq!(home.lines("samples.jsonl")[0]["asked_settings"], asked);
@@ -64,7 +64,7 @@ fn a_reasoning_models_refusals_are_met_once_and_the_file_resumes() {
 }
 
 #[test]
-fn a_file_of_the_first_release_resumes_even_if_the_server_now_refuses_a_setting() {
+fn a_file_resumes_even_if_the_server_now_refuses_a_setting() {
     let (home, server) = (with_prompts(&["hi"]), refusing(&["temperature"]));
     let hash = "8f434346648f6b96df89dda901c5176b10a6d83961dd3c1ac88b59b2dc327aa4";
     let line = json!({

@@ -82,9 +82,11 @@ fn without(field: &str, settings: &ModelSettings) -> Option<ModelSettings> {
 pub fn describe_change(before: &ModelSettings, after: &ModelSettings) -> String {
     let refused = only_in(before, after);
     let substitutes = only_in(after, before);
-    let mut sentence = format!("the server refused {refused}, so requests go without that");
-    if !substitutes.is_empty() {
-        sentence += &format!(", and with {substitutes}");
+    let mut sentence = format!("the server refused {refused}, so requests now ");
+    if substitutes.is_empty() {
+        sentence += "leave that out";
+    } else {
+        sentence += &format!("have {substitutes} instead");
     }
     if before.contains_key(TEMPERATURE) && !after.contains_key(TEMPERATURE) {
         sentence += ". The server's own temperature applies";
@@ -127,8 +129,7 @@ mod tests {
     fn a_change_is_made_once_and_never_undone() {
         let first = settings(json!({"max_tokens": 9}));
         let run = AdaptiveSettings::new(first.clone());
-        let told = "the server refused `max_tokens` 9, so requests go without that, \
-                    and with `max_completion_tokens` 9";
+        let told = "the server refused `max_tokens` 9, so requests now have `max_completion_tokens` 9 instead";
         assert_eq!(run.adapt(&first, MAX_TOKENS), Adaptation::Made(told.to_owned()));
         assert_eq!(run.adapt(&first, MAX_TOKENS), Adaptation::AlreadyMade);
         assert_eq!(run.adapt(&run.current(), MAX_COMPLETION_TOKENS), Adaptation::Impossible);

@@ -5,6 +5,7 @@
 mod adapt;
 mod endpoint;
 mod error_body;
+mod first_release;
 mod key;
 mod ledger;
 mod model;
@@ -17,6 +18,7 @@ mod secrets;
 mod url;
 
 pub use endpoint::Endpoint;
+pub use first_release::reword_as_first_release;
 pub use key::key_from_environment;
 pub use ledger::Ledger;
 pub use model::{Model, ModelSettings, SampleRequest};
