@@ -78,6 +78,8 @@ pub enum Cause {
     MachineTrouble,
     /// A thread or a process could not be started.
     NoThread,
+    /// The code needs a library that the grader lacks. The message's first line says which.
+    AbsentLibrary,
 }
 
 impl Failure {
@@ -90,6 +92,9 @@ impl Failure {
     pub fn blame_absent_library(&mut self, library: &str) {
         let sentence = format!("The code needs {library}, which the grader does not have.");
         self.message = format!("{sentence}\nUse only the standard library.\n{}", self.message);
+        if self.cause == Cause::Code {
+            self.cause = Cause::AbsentLibrary;
+        }
     }
 
     /// The failure of code that has no function to call.

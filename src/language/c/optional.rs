@@ -65,30 +65,59 @@ fn is_a_header_of(libraries: &[&str], path: &str) -> bool {
         && stem.split_once('/').is_some_and(|(folder, _)| libraries.contains(&folder))
 }
 
-/// Says so, if a solver was refused for want of an optional library.
+/// Says so, if a solver was refused for want of a library, in a case that has optional ones.
 pub fn explain(solver: SolverSource, built: &mut Built) {
-    let Built::Refused(failure) = built else { return };
-    let headers = headers(solver);
-    let unknown: Vec<&str> = failure
-        .message
-        .lines()
-        .filter(|line| UNKNOWN_NAME.iter().any(|words| line.contains(words)))
-        .collect();
-    if unknown.is_empty() {
-        return;
-    }
     let libraries = libraries(solver);
-    let named = libraries.iter().find(|name| unknown.iter().any(|line| line.contains(*name)));
-    // The names of a library in C do not say whose they are.
-    let included = headers.iter().find(|path| path.ends_with(".h"));
-    if let Some(name) = named.copied().or(included.and_then(|path| path.split('/').next())) {
-        failure.blame_absent_library(&format!("the library {name}"));
+    if let Built::Refused(failure) = built
+        && !libraries.is_empty()
+        && let Some(library) = needed(&failure.message, &libraries, &headers(solver))
+    {
+        failure.blame_absent_library(&library);
     }
+}
+
+/// The header or the library whose absence explains these errors.
+fn needed(errors: &str, libraries: &[&str], included: &[String]) -> Option<String> {
+    // The source that a diagnostic quotes is indented.
+    for line in errors.lines().filter(|line| !line.starts_with(' ')) {
+        if let Some((_, what)) = line.split_once("fatal error: ")
+            && let Some(end) = what.find(": No such file").or(what.find(" file not found"))
+        {
+            return Some(format!("the header {}", what[..end].trim_matches('\'')));
+        }
+        if !UNKNOWN_NAME.iter().any(|words| line.contains(words)) {
+            continue;
+        }
+        for name in libraries {
+            // The names of a library in C do not say whose they are.
+            let has_a_c_header =
+                included.iter().any(|path| path.starts_with(name) && path.ends_with(".h"));
+            if has_a_c_header || line.contains(name) {
+                return Some(format!("the library {name}"));
+            }
+        }
+    }
+    None
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_error_is_traced_to_what_is_absent() {
+        for (error, included, wanted) in [
+            ("error: 'boost' has not been declared", "", Some("the library boost")),
+            ("undefined reference to `MD5'", "openssl/md5.h", Some("the library openssl")),
+            ("fatal error: a/b.h: No such file or directory", "", Some("the header a/b.h")),
+            ("fatal error: 'a/b.h' file not found", "", Some("the header a/b.h")),
+            ("error: 'x' was not declared in this scope", "boost/any.hpp", None),
+            ("error: expected ';'", "openssl/md5.h", None),
+        ] {
+            let found = needed(error, &["boost", "openssl"], &[included.to_owned()]);
+            assert_eq!(found.as_deref(), wanted, "{error}");
+        }
+    }
 
     #[test]
     fn a_stand_in_stays_in_its_librarys_folder() {
