@@ -16,6 +16,9 @@ use crate::value::{Signature, Type, Value};
 const SINGLE_ROUNDING: f64 = 6e-8;
 /// The prompt's function that evaluates a polynomial, given its coefficients and a point.
 const POLYNOMIAL: &str = "poly";
+/// The checker of the same task in Python, and the tolerance as it is written there.
+const ROOT_CHECKER: &str = include_str!("../python/templates/root.py");
+const ROOT_CHECKERS_TOLERANCE: &str = "1e-4";
 
 /// A fraction that ends an inequality, as in `< 1e-4)`.
 static TOLERANCE: LazyLock<Regex> = LazyLock::new(|| {
@@ -34,7 +37,7 @@ pub fn rule(declaration: &Declaration, signature: &Signature, test: &str) -> Com
     let tolerances = TOLERANCE.captures_iter(test).filter_map(|found| found[1].parse().ok());
     let tolerance = tolerances.fold(0.0, f64::max);
     if tolerance > 0.0 && asks_for_a_root(declaration, test) {
-        let text = include_str!("templates/root.py").replace("0.5", &format!("{tolerance:?}"));
+        let text = ROOT_CHECKER.replace(ROOT_CHECKERS_TOLERANCE, &format!("{tolerance:?}"));
         let checker = GivenFile { path: "check.py".to_owned(), text };
         return Compare { checker: Some(checker), ..Compare::default() };
     }
@@ -101,6 +104,15 @@ mod tests {
             );
         }
         assert_eq!(rule_of("int", "assert(f(1) < 0.5);"), Compare::default());
+    }
+
+    #[test]
+    fn a_root_is_checked_within_the_tests_own_tolerance() {
+        let text = "double poly(double x){ return x; }\ndouble f(int n){";
+        let declaration = Declaration::read(Language::Cpp, text, "}").unwrap();
+        let test = "assert(abs(poly(f(1))) < 1e-3);";
+        let compare = rule(&declaration, &declaration.signature().unwrap(), test);
+        assert!(compare.checker.unwrap().text.contains("<= 0.001"));
     }
 
     #[test]
