@@ -1,4 +1,4 @@
-//! `mutagrade prompts`: writes repair prompts, or batch requests that hold them.
+//! `mutagrade prompts`: writes prompts, or batch requests that hold them.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -17,14 +17,14 @@ use crate::model::sampling::SampleRequest;
 use crate::suite::{FixturePolicy, Suite};
 use crate::{files, text};
 
-/// Write a repair prompt for each case and language, as JSON Lines
+/// Write a prompt for each case and language, as JSON Lines
 #[derive(clap::Args)]
 #[command(mut_group("ModelOptions", |group| group.requires("batch")))]
 pub struct Args {
     /// The cases [default: all]
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
-    /// Such as rust,python [default: each that has broken code]
+    /// Such as rust,python [default: each that has broken code or a prompt]
     #[arg(long, value_delimiter = ',', value_parser = options::language)]
     language: Vec<Language>,
     /// Add visible fixtures that the broken code fails
@@ -36,8 +36,8 @@ pub struct Args {
     /// Add the unsuccessful fix
     #[arg(long)]
     attempt: bool,
-    /// Your own wording, with {{language}}, {{statement}}, {{signature}}, {{broken}}, {{failures}}
-    /// or {{attempt}}
+    /// Your own wording, with {{language}}, {{statement}}, {{signature}}, {{broken}}, {{prompt}},
+    /// {{failures}} or {{attempt}}
     #[arg(long, value_name = "FILE", conflicts_with_all = ["failures", "attempt"])]
     template: Option<PathBuf>,
     /// Mark about this share of the groups as test, such as 0.25, and the rest as train
@@ -77,7 +77,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     if let Some(name) = args.model {
         let model = args.model_options.model(name);
         let requests = SampleRequest::in_rounds(&prompts, args.model_options.n);
-        write_lines(requests.map(|request| model.batch_line(request)), out)?;
+        write_batch(requests.map(|request| model.batch_line(request)), out)?;
     } else {
         write_lines(prompts.iter(), out)?;
     }
@@ -123,23 +123,62 @@ fn run_broken_code(
 
 /// Writes JSON Lines to the file `out`, or else to standard output.
 fn write_lines(lines: impl Iterator<Item: Serialize>, out: Option<&Path>) -> Result<(), Error> {
-    let Some(path) = out else {
-        for line in lines {
-            terminal::print_json(&line)?;
+    if let Some(path) = out {
+        return write_file(path, &json_lines(lines)?);
+    }
+    for line in lines {
+        terminal::print_json(&line)?;
+    }
+    Ok(())
+}
+
+/// As [`write_lines`], but in as many files as OpenAI's limits call for.
+fn write_batch(lines: impl Iterator<Item: Serialize>, out: Option<&Path>) -> Result<(), Error> {
+    let Some(first) = out else {
+        let mut count = 0;
+        write_lines(lines.inspect(|_| count += 1), None)?;
+        if count > prompt::MOST_REQUESTS {
+            terminal::warn(&format!(
+                "OpenAI takes at most {} of these {count} requests in a batch; --out splits them",
+                prompt::MOST_REQUESTS
+            ));
         }
         return Ok(());
     };
+    let content = json_lines(lines)?;
+    let parts = prompt::batch_files(&content);
+    for (number, part) in (1..).zip(&parts) {
+        write_file(&prompt::path_of_part(first, number), part)?;
+    }
+    if parts.len() > 1 {
+        terminal::note("the requests are too many for one batch, so submit each file as its own");
+    }
+    let next = prompt::path_of_part(first, parts.len() + 1);
+    if next.exists() {
+        terminal::warn(&format!(
+            "{} was there already, and is no part of this batch",
+            next.display()
+        ));
+    }
+    Ok(())
+}
+
+fn json_lines(lines: impl Iterator<Item: Serialize>) -> Result<String, Error> {
+    let mut content = String::new();
+    for line in lines {
+        content += &serde_json::to_string(&line).doing("write JSON")?;
+        content.push('\n');
+    }
+    Ok(content)
+}
+
+fn write_file(path: &Path, content: &str) -> Result<(), Error> {
     // Replacing a pipe or a device would destroy it, and write nothing to it.
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(Error::Input(format!(
             "{}: it is not an ordinary file. Name one, or leave out --out to print the lines",
             path.display()
         )));
-    }
-    let mut content = String::new();
-    for line in lines {
-        content += &serde_json::to_string(&line).doing("write JSON")?;
-        content.push('\n');
     }
     files::replace(path, content.as_bytes())?;
     let count = text::count(content.lines().count(), "line");

@@ -39,7 +39,7 @@ impl<'a> RunInputs<'a> {
         let mut problems = Vec::new();
         let mut warnings = Vec::new();
         for path in each_once(paths) {
-            if !samples::is_sample_file(path) {
+            if !samples::holds_samples(path, wanted) {
                 finder.add_path(path, &mut problems);
                 continue;
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::file::Prompt;
 use super::split::Split;
-use super::task::{MissingReference, Task};
+use super::task::{MissingReference, Task, benchmarks_prompt};
 use super::template::{OptionalSections, Template};
 use crate::code::Language;
 use crate::error::Error;
@@ -38,9 +38,10 @@ pub fn select_tasks<'a>(
     let mut tasks = Vec::new();
     let mut cases_by_missing_file: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for case in cases {
-        let languages = languages_for(case, asked);
+        let languages = languages_for(case, asked, template);
         if languages.is_empty() {
-            cases_by_missing_file.entry("broken.*".to_owned()).or_default().push(&case.id);
+            let file = if template.needs_broken_code() { "broken.*" } else { "fixed.*" };
+            cases_by_missing_file.entry(file.to_owned()).or_default().push(&case.id);
         }
         for language in languages {
             match Task::new(case, language, template) {
@@ -63,14 +64,22 @@ pub fn select_tasks<'a>(
     Ok(tasks)
 }
 
-/// The languages that are asked for, or else those in which the case has broken code of its own.
+/// The languages that are asked for, or else those in which the case has broken code or a prompt
+/// of its own. Failing those, a template that needs neither gets the languages of its other code.
+///
 /// Each comes once, and their order is always the same.
-fn languages_for(case: &Case, asked: &[Language]) -> Vec<Language> {
-    let mut languages = Language::SOURCE.to_vec();
-    if asked.is_empty() {
-        languages.retain(|&language| case.starters().any(|code| code.language == language));
-    } else {
-        languages.retain(|language| asked.contains(language));
+fn languages_for(case: &Case, asked: &[Language], template: &Template) -> Vec<Language> {
+    let mut languages = Vec::new();
+    for language in Language::SOURCE {
+        let has_a_start = case.starters().any(|code| code.language == language)
+            || benchmarks_prompt(case, language).is_some();
+        if asked.contains(&language) || (asked.is_empty() && has_a_start) {
+            languages.push(language);
+        }
+    }
+    if languages.is_empty() && !template.needs_broken_code() {
+        languages = Language::SOURCE.to_vec();
+        languages.retain(|&it| case.references.iter().any(|other| other.code.language == it));
     }
     languages
 }

@@ -14,7 +14,10 @@ use crate::suite::{Case, Reference, Role, layout};
 pub struct Task<'a> {
     case: &'a Case,
     language: Language,
-    broken: &'a Reference,
+    /// The code to repair, if the template shows it or its failures.
+    broken: Option<&'a Reference>,
+    /// The benchmark's own prompt, if that is sent in place of the template.
+    own_prompt: Option<&'a str>,
     /// The unsuccessful fix, if the template shows it.
     attempt: Option<&'a Reference>,
 }
@@ -31,17 +34,30 @@ impl<'a> Task<'a> {
         language: Language,
         template: &Template,
     ) -> Result<Task<'a>, MissingReference> {
-        let broken = required_reference(case, Role::Broken, language)?;
-        let mut attempt = None;
-        if template.has(Placeholder::Attempt) {
-            attempt = Some(required_reference(case, Role::Attempt, language)?);
+        let mut task = Task { case, language, broken: None, own_prompt: None, attempt: None };
+        let prompt = benchmarks_prompt(case, language);
+        let has_broken_code = case.reference_for(Role::Broken, language).is_some();
+        if template.is_default && !has_broken_code && prompt.is_some() {
+            return Ok(Task { own_prompt: prompt, ..task });
         }
-        Ok(Task { case, language, broken, attempt })
+        if template.needs_broken_code() {
+            task.broken = Some(required_reference(case, Role::Broken, language)?);
+        }
+        if template.has(Placeholder::Attempt) {
+            task.attempt = Some(required_reference(case, Role::Attempt, language)?);
+        }
+        if template.has(Placeholder::Prompt) && prompt.is_none() {
+            return Err(MissingReference { file: format!("`prompt` in {language}") });
+        }
+        if !language::of(language).supports(&case.contract.signature) {
+            return Err(MissingReference { file: format!("signature in {language}") });
+        }
+        Ok(task)
     }
 
     /// Runs the broken code, and describes the first `most` visible fixtures that it fails.
     pub fn failures(&self, engine: &Engine, most: usize) -> Result<String, Error> {
-        let Task { case, broken, .. } = *self;
+        let Task { case, broken: Some(broken), .. } = *self else { return Ok(String::new()) };
         let path = layout::reference(&case.id, &broken.file);
         let evaluation = engine
             .evaluate(&FixtureSet::new(case, Selection::Visible), &broken.code)
@@ -64,15 +80,18 @@ impl<'a> Task<'a> {
 
     /// Fills in the template. `failures` comes from [`Task::failures`], if the template shows them.
     pub fn prompt(&self, template: &Template, failures: &str) -> Result<Prompt, Error> {
-        if let Some(attempt) = self.attempt {
-            self.check_is_not_known_good(attempt)?;
+        for shown in self.attempt.into_iter().chain(self.broken) {
+            self.check_is_not_known_good(shown)?;
         }
-        self.check_is_not_known_good(self.broken)?;
+        let prompt = match self.own_prompt {
+            Some(own) => own.to_owned(),
+            None => template.fill(|placeholder| self.value_of(placeholder, failures)),
+        };
         Ok(Prompt {
             task_id: self.case.id.clone(),
             language: self.language,
             group: self.case.group().to_owned(),
-            prompt: template.fill(|placeholder| self.value_of(placeholder, failures)),
+            prompt,
             split: None,
         })
     }
@@ -88,11 +107,11 @@ impl<'a> Task<'a> {
                 paragraphs.join("\n\n")
             }
             Placeholder::Signature => self.signature(),
-            Placeholder::Broken => self.source_block(self.broken.code.source()),
-            Placeholder::Attempt => match self.attempt {
-                Some(attempt) => self.source_block(attempt.code.source()),
-                None => String::new(),
-            },
+            Placeholder::Broken => self.reference_block(self.broken),
+            Placeholder::Attempt => self.reference_block(self.attempt),
+            Placeholder::Prompt => {
+                self.source_block(benchmarks_prompt(self.case, self.language).unwrap_or_default())
+            }
             Placeholder::Failures => failures.to_owned(),
         }
     }
@@ -107,6 +126,10 @@ impl<'a> Task<'a> {
             text += &self.source_block(&prelude.text);
         }
         text
+    }
+
+    fn reference_block(&self, reference: Option<&Reference>) -> String {
+        reference.map(|shown| self.source_block(shown.code.source())).unwrap_or_default()
     }
 
     fn source_block(&self, source: &str) -> String {
@@ -129,6 +152,12 @@ impl<'a> Task<'a> {
         }
         Ok(())
     }
+}
+
+/// The text of the case's `prompt`, if it is in this language.
+pub(super) fn benchmarks_prompt(case: &Case, language: Language) -> Option<&str> {
+    let prompt = case.contract.prompt.as_ref()?;
+    if prompt.language() == Some(language) { Some(&prompt.text) } else { None }
 }
 
 fn required_reference(

@@ -20,6 +20,8 @@ pub enum Placeholder {
     Signature,
     /// The code to repair.
     Broken,
+    /// The start of a file, which a benchmark gives a model to complete.
+    Prompt,
     /// Visible fixtures that the broken code fails.
     Failures,
     /// The unsuccessful fix.
@@ -27,7 +29,7 @@ pub enum Placeholder {
 }
 
 impl Placeholder {
-    const ALL: [Placeholder; 7] = [
+    const ALL: [Placeholder; 8] = [
         Placeholder::Language,
         Placeholder::Entry,
         Placeholder::Statement,
@@ -35,6 +37,7 @@ impl Placeholder {
         Placeholder::Broken,
         Placeholder::Failures,
         Placeholder::Attempt,
+        Placeholder::Prompt,
     ];
 
     /// The word between the braces.
@@ -45,6 +48,7 @@ impl Placeholder {
             Placeholder::Statement => "statement",
             Placeholder::Signature => "signature",
             Placeholder::Broken => "broken",
+            Placeholder::Prompt => "prompt",
             Placeholder::Failures => "failures",
             Placeholder::Attempt => "attempt",
         }
@@ -67,6 +71,8 @@ pub struct OptionalSections {
 /// It is cut up before it is filled, so text that is put in is never searched for placeholders.
 pub struct Template {
     pieces: Vec<TemplatePiece>,
+    /// The user chose neither the wording nor any section, so a benchmark's own prompt may stand in.
+    pub(super) is_default: bool,
 }
 
 enum TemplatePiece {
@@ -93,7 +99,9 @@ impl Template {
             sections.push(include_str!("templates/attempt.md"));
         }
         sections.push(include_str!("templates/request.md"));
-        Template::parse(&sections.join("\n")).expect("the built-in placeholders are all known")
+        let template =
+            Template::parse(&sections.join("\n")).expect("the built-in placeholders are all known");
+        Template { is_default: !optional.failures && !optional.attempt, ..template }
     }
 
     /// Reads a user's own wording.
@@ -131,13 +139,17 @@ impl Template {
             text_start = brace + "{{".len() + inside.len() + "}}".len();
         }
         pieces.push(TemplatePiece::Text(source[text_start..].to_owned()));
-        Ok(Template { pieces })
+        Ok(Template { pieces, is_default: false })
     }
 
     pub fn has(&self, wanted: Placeholder) -> bool {
         self.pieces
             .iter()
             .any(|piece| matches!(piece, TemplatePiece::Placeholder(found) if *found == wanted))
+    }
+
+    pub(super) fn needs_broken_code(&self) -> bool {
+        self.has(Placeholder::Broken) || self.has(Placeholder::Failures)
     }
 
     /// The wording, with what `value_of` gives in the place of each placeholder.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use super::convert;
 use super::parse::{Rejection, parse};
 use super::sample::Sample;
 use super::skipped::SkippedLines;
@@ -21,16 +22,21 @@ use crate::{digest, text};
 
 const EXTENSIONS: [&str; 3] = [".jsonl", ".ndjson", ".json"];
 
-/// Whether a path is named as a sample file is, compressed or not.
-pub fn is_sample_file(path: &Path) -> bool {
+/// Whether a path is a folder of samples, or is named as a sample file is, compressed or not.
+pub fn holds_samples(path: &Path, wanted: SelectedCases) -> bool {
+    if path.is_dir() {
+        return convert::is_sample_folder(path, wanted);
+    }
     let name = text::of_name(path).to_lowercase();
     let name = name.strip_suffix(".gz").unwrap_or(&name);
-    !path.is_dir() && EXTENSIONS.iter().any(|extension| name.ends_with(extension))
+    EXTENSIONS.iter().any(|extension| name.ends_with(extension))
 }
 
 /// A sample file that has been read through once, keeping none of its replies in memory.
 pub struct SampleFile {
     path: PathBuf,
+    /// The submitter of lines that name no model.
+    default_model: String,
     snapshot: Snapshot,
     /// How many samples there are of each origin.
     counts: BTreeMap<SampleOrigin, usize>,
@@ -65,6 +71,7 @@ impl SampleOrigin {
             case: wanted.suite.find(&self.case).expect("the survey found the case"),
             model: self.model,
             text: Err(why.to_owned()),
+            prompt: None,
             reply: ReplyInfo {
                 line: 0,
                 id: None,
@@ -86,7 +93,15 @@ impl SampleFile {
         problems: &mut Vec<Error>,
         warnings: &mut Vec<String>,
     ) -> Result<SampleFile, Error> {
-        let snapshot = Snapshot::take(path)?;
+        let snapshot = match convert::to_lines(path, wanted)? {
+            Some(converted) => {
+                problems.extend(converted.problems);
+                warnings.extend(converted.warnings);
+                Snapshot::of(converted.lines.as_bytes())
+                    .doing(&format!("copy {} (free some space, or set TMPDIR)", path.display()))?
+            }
+            None => Snapshot::take(path)?,
+        };
         let reader =
             open_text(&snapshot).doing(&format!("read back the copy of {}", path.display()))?;
         let default_model = default_model(path);
@@ -118,7 +133,15 @@ impl SampleFile {
             problems.push(Error::Input(format!("{}: holds no samples to grade", path.display())));
         }
         skipped.report(problems, warnings);
-        Ok(SampleFile { path: path.to_owned(), snapshot, counts, samples, cases, sha256 })
+        Ok(SampleFile {
+            path: path.to_owned(),
+            default_model,
+            snapshot,
+            counts,
+            samples,
+            cases,
+            sha256,
+        })
     }
 
     /// Exactly the samples that the survey counted. Any that cannot be read back come last, and
@@ -153,7 +176,7 @@ impl SampleFile {
         &self,
         wanted: SelectedCases<'a>,
     ) -> impl Iterator<Item = Sample<'a>> + Send + use<'a> {
-        let default_model = default_model(&self.path);
+        let default_model = self.default_model.clone();
         let numbered_lines = open_text(&self.snapshot).into_iter().flat_map(NumberedLines::new);
         let replies = numbered_lines.flat_map(move |NumberedLine { number, text }| {
             parse(number, text, &default_model, wanted).unwrap_or_default()
@@ -162,8 +185,11 @@ impl SampleFile {
     }
 }
 
-/// The submitter of lines that name no model: the file's name, without its extensions.
+/// The submitter of lines that name no model: the folder's name, or the file's without its extensions.
 fn default_model(path: &Path) -> String {
+    if path.is_dir() {
+        return convert::folder_name(path);
+    }
     let name = text::file_name(path);
     let name = name.strip_suffix(".gz").or(name.strip_suffix(".GZ")).unwrap_or(&name);
     naming::without_extension(name).to_owned()

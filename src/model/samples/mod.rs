@@ -1,6 +1,11 @@
-//! Sample files: a model's replies as JSON Lines, in the forms of human-eval, EvalPlus and batch APIs.
+//! Sample files: a model's replies, as benchmarks' harnesses and batch APIs store them.
+//!
+//! All are read as JSON Lines, which `convert` makes of the forms that are not.
 
+mod batch;
+mod bigcode;
 pub mod completion;
+mod convert;
 mod file;
 mod parse;
 mod sample;
@@ -10,7 +15,7 @@ mod stream;
 #[cfg(test)]
 mod test_suite;
 
-pub use file::{SampleFile, is_sample_file};
+pub use file::{SampleFile, holds_samples};
 pub use parse::{Rejection, parse};
 pub use sample::Sample;
 pub use stream::{SampleStream, StreamItem};

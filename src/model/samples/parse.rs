@@ -1,16 +1,20 @@
 //! One line of a sample file: its case, its model, and its replies.
 //!
-//! A line is a plain sample, with a `task_id`, or the result of a batch request, with a `custom_id`.
+//! A line is a plain sample, with a `task_id`; the result of a batch request, with a `custom_id`; or
+//! one of MultiPL-E's problems, with a `name`.
+
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::batch;
 use super::completion::{self, Completion, ServerFailure};
 use super::sample::Sample;
-use crate::code::Language;
+use crate::code::{GivenFile, Language};
 use crate::intake::SelectedCases;
 use crate::lines::without_lone_surrogates;
 use crate::submission::ReplyInfo;
-use crate::suite::{Case, Suite};
+use crate::suite::{Case, Suite, normal};
 
 /// What may stand between the parts of a batch's id. Ours is `<case>/<language>/<n>`, and other
 /// tools join such parts in other ways.
@@ -37,12 +41,17 @@ impl From<&str> for Rejection {
 enum LineFormat {
     Plain,
     BatchResult,
+    MultiplE,
 }
 
 impl LineFormat {
     fn of(json: &Json) -> LineFormat {
-        if json.get("custom_id").is_some() && json.get("task_id").is_none() {
+        if json.get("task_id").is_some() {
+            LineFormat::Plain
+        } else if json.get("custom_id").is_some() {
             LineFormat::BatchResult
+        } else if json.get("name").is_some() && json["completions"].is_array() {
+            LineFormat::MultiplE
         } else {
             LineFormat::Plain
         }
@@ -52,6 +61,7 @@ impl LineFormat {
     fn case_key(self) -> &'static str {
         match self {
             LineFormat::Plain => "task_id",
+            LineFormat::MultiplE => "name",
             LineFormat::BatchResult => "custom_id",
         }
     }
@@ -59,7 +69,7 @@ impl LineFormat {
     /// The key of the field that identifies the sample.
     fn id_key(self) -> &'static str {
         match self {
-            LineFormat::Plain => "id",
+            LineFormat::Plain | LineFormat::MultiplE => "id",
             LineFormat::BatchResult => "custom_id",
         }
     }
@@ -71,7 +81,7 @@ struct AskedTask<'a> {
     language: Option<Language>,
 }
 
-/// The replies on one line: one, or one for each choice of a batch result.
+/// The replies on one line: one, or one for each of its choices or `completions`.
 ///
 /// `line` is the text, or why it could not be read. `default_model` is for a line that names none.
 pub fn parse<'a>(
@@ -85,11 +95,15 @@ pub fn parse<'a>(
     let task = asked_task(&json, format, wanted)?;
     let asked_language = language_field(&json)?.or(task.language);
     let id = json.get(format.id_key()).filter(|id| !id.is_null());
-    let model = json["model"].as_str().or(json["response"]["body"]["model"].as_str());
+    let model = json["model"].as_str().or(batch::model(&json));
     let completions = match format {
-        LineFormat::Plain => plain_completions(&json)?,
-        LineFormat::BatchResult => batch_completions(&json)?,
+        LineFormat::Plain | LineFormat::MultiplE => plain_completions(&json)?,
+        LineFormat::BatchResult if batch::is_a_result(&json) => batch::completions(&json),
+        LineFormat::BatchResult => {
+            return Err("it is a batch's request; grade the batch's results".into());
+        }
     };
+    let prompt = own_prompt(&json, format, asked_language).map(Arc::new);
 
     let mut samples = Vec::new();
     for outcome in completions {
@@ -97,6 +111,7 @@ pub fn parse<'a>(
             case: task.case,
             model: model.unwrap_or(default_model).to_owned(),
             text: Ok(text),
+            prompt: prompt.clone(),
             reply: ReplyInfo {
                 line: number,
                 id: id.cloned(),
@@ -139,6 +154,9 @@ fn asked_task<'a>(
     if found.is_none() && format == LineFormat::BatchResult {
         found = task_in_batch_id(&name, suite);
     }
+    if found.is_none() && format == LineFormat::MultiplE {
+        found = case_in_problem_name(&name, suite)?.map(|case| AskedTask { case, language: None });
+    }
     let Some(task) = found else {
         // The suite's own error suggests the nearest case.
         let why = suite.case(&name).err().map(|why| why.to_string());
@@ -165,6 +183,32 @@ fn task_in_batch_id<'a>(id: &str, suite: &'a Suite) -> Option<AskedTask<'a>> {
     None
 }
 
+/// The case that a name such as `HumanEval_0_has_close_elements` stands for. The name must end in
+/// the case's function, so that another benchmark's numbers are not taken for this one's.
+fn case_in_problem_name<'a>(name: &str, suite: &'a Suite) -> Result<Option<&'a Case>, Rejection> {
+    let [benchmark, number, function] = name.splitn(3, '_').collect::<Vec<_>>()[..] else {
+        return Ok(None);
+    };
+    let Some(case) = suite.find(&format!("{benchmark}-{number}")) else { return Ok(None) };
+    let entry = &case.contract.signature.entry;
+    if normal(function) != normal(entry) {
+        return Err(Rejection::Unreadable(format!(
+            "its `name` is not for the function of {}, which is {entry}; put a case's id there",
+            case.id
+        )));
+    }
+    Ok(Some(case))
+}
+
+/// The prompt that a MultiPL-E problem's completions continue.
+fn own_prompt(json: &Json, format: LineFormat, language: Option<Language>) -> Option<GivenFile> {
+    let text = json["prompt"].as_str()?;
+    if format != LineFormat::MultiplE || text.trim().is_empty() {
+        return None;
+    }
+    Some(GivenFile { path: format!("prompt.{}", language?.extension()), text: text.to_owned() })
+}
+
 /// The language that a line's `language` names, if it has that field.
 fn language_field(json: &Json) -> Result<Option<Language>, Rejection> {
     if json["language"].is_null() {
@@ -180,13 +224,18 @@ fn source_language(name: &str) -> Option<Language> {
     Language::named(name.trim()).filter(|language| Language::SOURCE.contains(language))
 }
 
-/// The one reply on a plain line, or the one failure that the line records.
+/// The replies on a plain line, or the one failure that the line records.
 fn plain_completions(json: &Json) -> Result<Vec<Result<Completion, ServerFailure>>, Rejection> {
     let finish_reason = json["finish_reason"].as_str();
     let contents: Vec<&Json> =
         ["solution", "completion"].into_iter().filter_map(|key| json.get(key)).collect();
     if let Some(text) = contents.iter().find(|content| content.is_string()) {
         return Ok(vec![Completion::new(text, finish_reason)]);
+    }
+    if let Some(list) = json["completions"].as_array() {
+        // Some versions of MultiPL-E keep each text with its tokens.
+        let texts = list.iter().map(|item| item.get("text").unwrap_or(item));
+        return Ok(texts.map(|text| Completion::new(text, None)).collect());
     }
     let is_null = !contents.is_empty() && contents.iter().all(|content| content.is_null());
     if is_null && finish_reason.is_some() {
@@ -207,25 +256,6 @@ fn plain_completions(json: &Json) -> Result<Vec<Result<Completion, ServerFailure
     Err("it has no text under `solution` or `completion`".into())
 }
 
-/// The replies in a batch's result: one for each choice, or one failure for the whole request.
-fn batch_completions(json: &Json) -> Result<Vec<Result<Completion, ServerFailure>>, Rejection> {
-    if json.get("response").is_none() && json.get("error").is_none() {
-        return Err("it is a batch's request; grade the batch's results".into());
-    }
-    Ok(match batch_choices(json) {
-        Ok(choices) => choices.iter().map(Completion::of_choice).collect(),
-        Err(failure) => vec![Err(failure)],
-    })
-}
-
-fn batch_choices(json: &Json) -> Result<&[Json], ServerFailure> {
-    completion::check_error(json)?;
-    match json["response"]["status_code"].as_u64() {
-        None | Some(200) => completion::choices(&json["response"]["body"]),
-        Some(status) => Err(ServerFailure(format!("HTTP {status}"))),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -242,7 +272,7 @@ mod tests {
 
     fn describe(reply: Result<Sample, ServerFailure>) -> String {
         match reply {
-            Ok(Sample { case, model, text, reply }) => {
+            Ok(Sample { case, model, text, reply, .. }) => {
                 let language = reply.asked_language.map_or("any", Language::key);
                 let end = if reply.cut_off { "..." } else { "" };
                 format!("{model} {} {language}: {}{end}", case.id, text.unwrap())

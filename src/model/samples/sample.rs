@@ -1,5 +1,8 @@
 //! One reply from a sample file, and how it becomes a submission.
 
+use std::sync::Arc;
+
+use crate::code::GivenFile;
 use crate::model::extract::{self, Question};
 use crate::submission::{Answer, ReplyInfo, Submission};
 use crate::suite::Case;
@@ -11,6 +14,8 @@ pub struct Sample<'a> {
     pub(super) model: String,
     /// The reply, or why the grader could not read it back.
     pub(super) text: Result<String, String>,
+    /// The prompt that its line gives, which takes the place of the case's.
+    pub(super) prompt: Option<Arc<GivenFile>>,
     pub(super) reply: ReplyInfo,
 }
 
@@ -22,13 +27,14 @@ impl Sample<'_> {
 
     /// Finds the code in the reply. A reply that has none is an invalid answer.
     pub fn into_submission(self) -> Submission {
-        let Sample { case, model, text, mut reply } = self;
+        let Sample { case, model, text, prompt, mut reply } = self;
         let _span =
             tracing::debug_span!("reply", model, case = case.id, line = reply.line).entered();
         let mut notes = Vec::new();
         let answer = match text {
             Ok(text) => {
-                let question = Question::of(case, reply.asked_language);
+                let mut question = Question::of(case, reply.asked_language);
+                question.prompt = prompt.as_deref().or(question.prompt);
                 answer_in(&text, &question, &mut reply, &mut notes)
             }
             Err(why) => Answer::Unreadable(why),

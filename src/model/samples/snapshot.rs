@@ -44,7 +44,7 @@ impl Snapshot {
     }
 
     /// Adds `content` to the end of the store.
-    fn of(mut content: impl Read) -> io::Result<Snapshot> {
+    pub fn of(mut content: impl Read) -> io::Result<Snapshot> {
         let mut shared = STORE.lock().unwrap_or_else(PoisonError::into_inner);
         let store = match &*shared {
             Some(store) => store.clone(),
