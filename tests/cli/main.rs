@@ -41,6 +41,7 @@ mod routes;
 mod rules;
 mod sample;
 mod sample_files;
+mod sample_formats;
 mod sample_services;
 mod scores;
 mod scripts;

@@ -123,7 +123,8 @@ fn a_small_models_real_replies_are_told_apart() {
         ("substep-count/cpp/1", json!(["invalid", null, null])),
         ("backward-euler/python/0", json!(["wrong", "fence", "broken"])),
         ("backward-euler/c/1", json!(["wrong", "fence", "broken"])),
-        ("substep-count/rust/0", json!(["compile_error", "fence", null])),
+        // It uses a constant that only the broken code has.
+        ("substep-count/rust/0", json!(["wrong", "fence", "broken"])),
         ("pendulum-degrees/rust/0", json!(["compile_error", "open_fence", null])),
         // Cut off, but only in the prose after its code.
         ("substep-count/cpp/0", json!(["wrong", "fence", "broken"])),
@@ -169,5 +170,29 @@ fn no_way_of_dressing_a_right_answer_fails_it() {
     home.run("grade m.jsonl").exits(0);
     for (reply, record) in replies.iter().zip(home.records()) {
         assert_eq!(record["verdict"], "pass", "{reply}\n{record}");
+    }
+}
+
+#[test]
+fn a_bare_body_continues_the_contracts_signature_and_a_diff_edits_the_broken_code() {
+    let home = Home::scale();
+    let replies = [
+        ("    return fma(x, n, 0);\n", "c body"),
+        ("    vector<double> all{x * n};\n    return all[0];\n}\n", "cpp body"),
+        ("```rust\nx * n as f64\n```", "rust body"),
+        ("```diff\n@@ -1,1 +1,1 @@\n-out->value = x + n;\n+out->value = x * n;\n```", "c edit"),
+    ];
+    home.write(
+        "m.jsonl",
+        jsonl(replies.map(|(reply, _)| json!({"task_id": "scale", "completion": reply}))),
+    );
+    home.run("grade m.jsonl").exits(0);
+    for ((_, wanted), record) in replies.iter().zip(home.records()) {
+        let found = ["verdict", "language", "extraction"].map(|key| text(&record[key])).join(" ");
+        assert_eq!(
+            (found, list(&record["notes"]).len()),
+            (format!("pass {wanted}"), 1),
+            "{record}"
+        );
     }
 }

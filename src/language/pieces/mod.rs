@@ -79,17 +79,6 @@ impl<'a> Piece<'a> {
         }
         names
     }
-
-    /// Whether it is a Rust import from outside the standard library, which no solver can have.
-    pub fn imports_a_crate(&self) -> bool {
-        match self.tokens[..] {
-            ["use", root, ..] | ["extern", "crate", root, ..] => {
-                root.starts_with(char::is_lowercase)
-                    && !matches!(root, "std" | "core" | "alloc" | "self" | "crate" | "super")
-            }
-            _ => false,
-        }
-    }
 }
 
 /// Where `part`, which must be a slice of `text`, starts in it.

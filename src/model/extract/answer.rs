@@ -193,7 +193,7 @@ impl SplitReply<'_> {
         {
             source += "}\n";
         }
-        surplus::without_harness(source, language, self.question)
+        surplus::without_second_main(source, language)
     }
 
     /// Whether the reply has both the prompt and the body that continues it.

@@ -27,6 +27,8 @@ pub struct ReplyBlock {
     /// The language that the block's fence names.
     pub tag: Option<Language>,
     pub stance: Stance,
+    /// No fence and no prose comes before it.
+    pub starts_the_reply: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +73,11 @@ pub fn split_into_blocks(reply: &str) -> Vec<ReplyBlock> {
         at += splitter.add_lines(&lines, at);
     }
     splitter.end_block(Fencing::LeftOpen);
+    let first_line = lines.iter().map(|line| line.trim()).find(|line| !line.is_empty());
+    if let Some(first) = splitter.blocks.first_mut() {
+        first.starts_the_reply = first.fencing == Fencing::Unfenced
+            && first.as_written.trim_start().lines().next().map(str::trim) == first_line;
+    }
     splitter.blocks
 }
 
@@ -214,6 +221,7 @@ impl<'a> BlockSplitter<'a> {
                 fencing,
                 tag,
                 stance,
+                starts_the_reply: false,
             });
         }
     }

@@ -1,6 +1,6 @@
 //! A bare body: the inside of the function, without its first line.
 
-use super::blocks::{BlockKind, Fencing, ReplyBlock};
+use super::blocks::{BlockKind, ReplyBlock};
 use super::prose::starts_with_prose;
 use super::question::Question;
 use crate::code::Language;
@@ -29,26 +29,29 @@ impl<'a> Openings<'a> {
         known.unwrap_or_else(|| language::likeliest_for_a_body(&block.text, &self.usual))
     }
 
-    /// Whether a block that starts the reply goes straight on from a prompt.
+    /// Whether a block starts the reply, and goes straight on from a prompt.
     ///
     /// Such a block is a body whatever follows in it, even the whole function over again.
     pub fn is_continued_by(&self, block: &ReplyBlock, follows_prompt: bool) -> bool {
         let Some(first) = first_line_of_code(&block.as_written) else { return false };
-        if block.fencing != Fencing::Unfenced || block.kind != BlockKind::Code {
+        if !block.starts_the_reply || block.kind != BlockKind::Code {
             return false;
         }
-        let support = language::of(self.language_of(block));
         let is_indented = first.starts_with([' ', '\t']);
         if !is_indented && !follows_prompt {
             return false;
         }
+        let entry = self.question.entry();
+        let known = self.question.asked.or(self.question.prompt_language());
+        let defined_in = language::likeliest(&block.text, entry, known, None);
+        let support = language::of(defined_in.unwrap_or_else(|| self.language_of(block)));
         if support.is_body(&block.as_written) {
             return true;
         }
-        if language::likeliest(&block.text, self.question.entry(), None, None).is_some() {
+        if defined_in.is_some() {
             let has_a_shallower_line =
                 first_line_of_code(&block.text).is_some_and(|line| line.starts_with([' ', '\t']));
-            return has_a_shallower_line && !support.defines(first.trim(), self.question.entry());
+            return has_a_shallower_line && !support.defines(first.trim(), entry);
         }
         // It gives no result, or gives it as Rust does. Definitions alone are helpers.
         let pieces = support.pieces(&block.text);

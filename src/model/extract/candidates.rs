@@ -33,6 +33,8 @@ pub struct Rank {
     is_new: bool,
     /// It is not an outline, or code that stops short.
     is_complete: bool,
+    /// It is not a body in the midst of the reply, which may be a line shown for explanation.
+    is_no_excerpt: bool,
     /// The reply does not present it as the code that was wrong.
     is_current: bool,
     /// The reply does not present it as an optional variant.
@@ -48,14 +50,14 @@ pub struct Rank {
 pub enum Form {
     /// The function's inside, somewhere in the reply.
     Body,
+    /// The function's inside, with which the reply starts.
+    Continuation,
     /// A new version of a helper of the broken code.
     RepairedHelper,
     /// Diffs or search-and-replace blocks.
     Patch,
     /// A definition of the function.
     Function,
-    /// The function's inside, with which the reply starts.
-    Continuation,
 }
 
 /// All the candidates of a reply.
@@ -129,8 +131,7 @@ impl Candidates {
             if block.kind == BlockKind::Patch && !patch::read(text).is_empty() {
                 continue;
             }
-            let (language, form) = if index == 0 && openings.is_continued_by(block, follows_prompt)
-            {
+            let (language, form) = if openings.is_continued_by(block, follows_prompt) {
                 (openings.language_of(block), Form::Continuation)
             } else if let Some(found) = language::likeliest(text, entry, question.asked, block.tag)
             {
@@ -236,6 +237,7 @@ impl Rank {
         Rank {
             is_new: true,
             is_complete: true,
+            is_no_excerpt: form != Form::Body,
             is_current: block.stance != Stance::Old,
             is_no_aside: block.stance != Stance::Aside,
             form,

@@ -13,6 +13,8 @@ use crate::text;
 
 /// Python's own functions that libraries also have. Code that uses one lacks no import.
 const PYTHON_BUILTINS: [&str; 8] = ["abs", "all", "any", "max", "min", "pow", "round", "sum"];
+/// The most definitions of one name that are taken, such as overloads.
+const MOST_OF_A_NAME: usize = 16;
 /// How many characters of names a note lists.
 const NAMES_SHOWN: usize = 120;
 
@@ -43,7 +45,7 @@ pub fn with_helpers(
     let mut supplier = Supplier::new(&pieces, answer, offers, question);
     let source = supplier.supply(&pieces);
     for (place, names) in supplier.taken_by_place() {
-        notes.push(format!("The answer lacks {}, which was taken from {place}.", listed(&names)));
+        notes.push(format!("The answer was given {} from {place}.", listed(&names)));
     }
     if repaired.is_empty() && supplier.taken.is_empty() { answer.source.to_owned() } else { source }
 }
@@ -287,6 +289,7 @@ fn keep_the_best(indices: &mut Vec<usize>, offers: &[Offer]) {
         )));
     }
     indices.retain(|&index| best.is_some_and(|(.., origin)| origin == offers[index].origin));
+    indices.drain(..indices.len().saturating_sub(MOST_OF_A_NAME));
 }
 
 fn write_offer(text: &mut String, offer: &Offer) {

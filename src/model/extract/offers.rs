@@ -132,7 +132,6 @@ impl<'a> OfferReader<'a> {
     fn can_be_moved(&self, piece: &Piece) -> bool {
         piece.is_finished
             && piece.kind != PieceKind::Statement
-            && !piece.imports_a_crate()
             && !piece.tokens.contains(&"__future__")
             && !self.tries_the_function(piece)
             && !language::of(self.language).defines(piece.text, self.entry)

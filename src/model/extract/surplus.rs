@@ -1,6 +1,5 @@
 //! Code beside an answer that would only stop it from building.
 
-use super::question::Question;
 use crate::code::Language;
 use crate::language::{self, Piece};
 use crate::text;
@@ -41,14 +40,17 @@ pub fn drop_unfinished_end(
     ))
 }
 
-/// The source without what a Rust prompt has only for its own harness: imports of crates, which no
-/// solver can have, and an empty `main`.
-pub fn without_harness(source: String, language: Language, question: &Question) -> String {
-    let Some(prompt) = question.prompt_in(language) else { return source };
-    let support = language::of(language);
-    let mut harness = support.pieces(prompt);
-    harness.retain(|piece| piece.imports_a_crate() || piece.tokens == EMPTY_MAIN);
-    let mut pieces = support.pieces(&source);
-    pieces.retain(|piece| !harness.iter().any(|unwanted| unwanted.tokens == piece.tokens));
+/// The source without the empty `main` of a Rust prompt, if the model went on to write its own.
+pub fn without_second_main(source: String, language: Language) -> String {
+    if language != Language::Rust {
+        return source;
+    }
+    let mut pieces = language::of(language).pieces(&source);
+    let mains = pieces.iter().filter(|piece| piece.names == ["main"]).count();
+    if mains > 1
+        && let Some(empty) = pieces.iter().position(|piece| piece.tokens == EMPTY_MAIN)
+    {
+        pieces.remove(empty);
+    }
     pieces.iter().map(|piece| piece.text).collect()
 }

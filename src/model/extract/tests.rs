@@ -99,6 +99,21 @@ fn a_new_block_beats_a_complete_one_which_beats_a_fenced_one_which_beats_a_later
 }
 
 #[test]
+fn a_line_that_is_shown_for_explanation_is_not_taken_for_a_body() {
+    for reply in [
+        format!("Like so:\n\n{}", crate::text::indent(FIXED, 4)),
+        format!("It needs\n\n    return x + x\n\nHere it is:\n{}", fenced(FIXED)),
+        format!(
+            "If you want it all:\n{}The key line:\n{}",
+            fenced(FIXED),
+            fenced("return x + x\n")
+        ),
+    ] {
+        repair().finds(&reply, FIXED);
+    }
+}
+
+#[test]
 fn no_aside_in_any_place_changes_the_answer() {
     let asides = [
         "The loop was off by one.\n".to_owned(),
@@ -201,25 +216,28 @@ fn an_echo_before_a_whole_function_is_dropped() {
 fn a_body_in_braces_may_lack_the_last_one() {
     let rust = "fn solve(x: i64) -> i64 {\n";
     let cpp = "#include<vector>\nlong solve(long x){\n    /* Doubles. */\n";
-    let harness = "fn main(){}\nuse rand::Rng;\n";
-    for (file, start, prompt, body) in [
-        ("prompt.rs", harness, rust, "    if x > 0 { 2 * x } else { x + x }\n"),
-        ("prompt.rs", harness, rust, "    x * 2\n"),
-        ("prompt.cpp", "", cpp, "for (;;) {\n}\nreturn 2 * x;\n"),
+    for (file, prompt, body) in [
+        ("prompt.rs", rust, "    if x > 0 { 2 * x } else { x + x }\n"),
+        ("prompt.rs", rust, "    x * 2\n"),
+        ("prompt.cpp", cpp, "for (;;) {\n}\nreturn 2 * x;\n"),
     ] {
-        let setting = Setting::generation(file, &format!("{start}{prompt}"));
+        let setting = Setting::generation(file, prompt);
         let whole = format!("{prompt}{body}}}\n");
         for reply in [
             body.to_owned(),
             format!("{body}}}\n"),
             format!("```\n{body}```"),
-            format!("{start}{prompt}{body}"),
-            format!("{start}{prompt}{whole}"),
+            format!("{prompt}{body}"),
+            format!("{prompt}{whole}"),
             format!("{body}}}\nint main() {{ solve("),
         ] {
             setting.finds(&reply, &whole);
         }
+        Setting { is_cut_off: true, ..setting }.finds(body, &format!("{prompt}{body}"));
     }
+    let rest = "    2 * x\n}\nfn main() { solve(1); }\n";
+    Setting::generation("prompt.rs", &format!("fn main(){{}}\n{rust}"))
+        .finds(rest, &format!("{rust}{rest}"));
 }
 
 #[test]
@@ -280,10 +298,7 @@ fn what_the_answer_lacks_comes_before_its_first_use() {
     let others = ["y = twice(x)\n", table, "SCALE = solve(1)\n", "OTHER = 3\n", answer];
     let found = repair_of_a_helper()
         .finds(&others.map(fenced).concat(), &format!("import math\n{OLD_HELPER}{table}{answer}"));
-    assert_eq!(
-        found.notes[1],
-        "The answer lacks `import math`, `twice`, which was taken from the broken code."
-    );
+    assert_eq!(found.notes[1], "The answer was given `import math`, `twice` from the broken code.");
 }
 
 #[test]
