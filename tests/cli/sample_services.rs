@@ -125,12 +125,13 @@ fn a_passing_402_and_a_rate_limit_inside_a_200_are_retried() {
 
 #[test]
 fn the_system_message_the_usage_and_the_served_model_are_kept() {
+    let system = "- Be brief.";
     let usage = json!({"prompt_tokens": 7, "details": {"reasoning_tokens": 3, "key": KEY}});
     let choices = json!([{"message": {"content": "a"}}]);
     let body = json!({"model": format!("m-2 for {KEY}"), "usage": usage, "choices": choices});
     let (home, server) =
         (Home::scale(), Server::new(move |_| response(200, "", &body.to_string())));
-    Ran::of(server.command(&home, "--system").arg("- Be brief.")).exits(0);
+    Ran::of(server.command(&home, "--system").arg(system)).exits(0);
     let messages = &server.seen()[0].body["messages"];
     assert_eq!(messages[0], json!({"role": "system", "content": "- Be brief."}));
     assert_eq!(messages[1]["role"], "user");
@@ -145,7 +146,7 @@ fn the_system_message_the_usage_and_the_served_model_are_kept() {
     for other in ["-n 2", "-n 2 --system Other."] {
         server.run(&home, other).exits(2).says("was sampled with --system \"- Be brief.\"");
     }
-    Ran::of(server.command(&home, "-n 2 --system").arg("- Be brief.")).exits(0).says("has 2");
+    Ran::of(server.command(&home, "-n 2 --system").arg(system)).exits(0).says("has 2");
 }
 
 #[test]
