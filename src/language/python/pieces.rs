@@ -21,7 +21,7 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
     while let Some(group) = groups.next() {
         let end = if groups.peek().is_some() { group[group.len() - 1].end } else { text.len() };
         let head = group.iter().find(|line| line.tokens[0] != "@").unwrap_or(&group[0]);
-        let (kind, names) = read_head(head);
+        let (kind, names) = read_head(head, group.len() > 1);
         pieces.push(Piece {
             text: &text[start..end],
             tokens: group.iter().flat_map(|line| line.tokens.iter().copied()).collect(),
@@ -45,11 +45,14 @@ fn goes_on(previous: &LogicalLine, line: &LogicalLine) -> bool {
         || matches!(line.tokens[0], "else" | "elif" | "except" | "finally")
 }
 
-fn read_head<'a>(head: &LogicalLine<'a>) -> (PieceKind, Vec<&'a str>) {
+/// What a piece is, going by its first line and by whether it `has_more_lines`.
+fn read_head<'a>(head: &LogicalLine<'a>, has_more_lines: bool) -> (PieceKind, Vec<&'a str>) {
     match head.tokens[..] {
         _ if !head.indent.is_empty() => (PieceKind::Statement, Vec::new()),
         ["def", name, ..] | ["async", "def", name, ..] => (PieceKind::Function, vec![name]),
         ["class", name, ..] => (PieceKind::Type, vec![name]),
+        // Nothing can be indented under an import or an assignment, unless that is part of a body.
+        _ if has_more_lines => (PieceKind::Statement, Vec::new()),
         ["import" | "from", ..] => (PieceKind::Import, imported(&head.tokens)),
         _ => match assigned(&head.tokens) {
             Some(names) => (PieceKind::Variable, names),

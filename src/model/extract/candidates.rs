@@ -186,7 +186,7 @@ impl Candidates {
         let all_hunks: Vec<&Hunk> = patches.iter().flat_map(|(_, hunks)| hunks).collect();
 
         let mut outcome = best_fit(&all_hunks, question);
-        if outcome.is_err() && patches.len() > 1 && blocks[*last].stance == Stance::Repair {
+        if outcome.is_err() && patches.len() > 1 && blocks[*last].stance.is_a_repair() {
             // The last block may be a second attempt at the same lines.
             outcome = best_fit(&last_hunks.iter().collect::<Vec<_>>(), question).or(outcome);
         }
@@ -211,7 +211,9 @@ impl Candidates {
                 let key = (offer.piece.kind, &offer.piece.names);
                 match offer.origin {
                     Origin::Broken => _ = in_broken.insert(key),
-                    Origin::Block(index) if offer.is_a_repair() && in_broken.contains(&key) => {
+                    Origin::Block(index)
+                        if offer.is_new && offer.is_a_repair() && in_broken.contains(&key) =>
+                    {
                         // Rust and C have pieces of one shape, and only Rust's say `fn`.
                         let is_rust =
                             offer.piece.tokens.iter().any(|it| matches!(*it, "fn" | "const"));

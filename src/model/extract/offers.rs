@@ -39,11 +39,13 @@ impl Offer<'_> {
     pub fn is_a_repair(&self) -> bool {
         let is_presented = match self.piece.kind {
             // A worked example sets variables too.
-            PieceKind::Variable => self.stance == Stance::Repair,
+            PieceKind::Variable => self.stance.is_a_repair(),
             PieceKind::Function | PieceKind::Type | PieceKind::Methods => self.stance.is_meant(),
             PieceKind::Import | PieceKind::Statement => false,
         };
-        is_presented && self.is_new && self.is_complete && !self.is_beside_the_function
+        // A correction may go back to what the broken code has.
+        let is_no_quotation = self.is_new || self.stance == Stance::Correction;
+        is_presented && is_no_quotation && self.is_complete && !self.is_beside_the_function
     }
 }
 

@@ -65,7 +65,9 @@ const OLD: [&str; 9] = [
     "previously",
     "wrong version",
 ];
-/// The same, but only at the end of a sentence.
+/// Words that may introduce either the code that was wrong or its repair.
+const FAULTS: [&str; 3] = ["bug", "issue", "problem"];
+/// As [`OLD`], but only at the end of a sentence.
 const OLD_AT_THE_END: [&str; 4] = ["before", "instead of", "rather than", "was"];
 
 /// How a block is presented.
@@ -76,8 +78,10 @@ pub enum Stance {
     /// As an option beside the answer.
     Aside,
     Plain,
-    /// As the repair, or as a correction of what came before.
+    /// As the repair.
     Repair,
+    /// As a correction of what the reply itself said before.
+    Correction,
 }
 
 impl Stance {
@@ -88,10 +92,13 @@ impl Stance {
         let heading = spaced_words(written.find(|line| is_heading(line)).unwrap_or_default());
         let sentence = spaced_words(last_sentence(last_line));
 
-        if has_any(&sentence, &RETRACTIONS) && !has_any(&sentence, &OLD) && !is_aside(&sentence) {
-            Stance::Repair
+        let names_the_fault = has_any(&sentence, &OLD) || has_any(&sentence, &FAULTS);
+        if has_any(&sentence, &RETRACTIONS) && !names_the_fault && !is_aside(&sentence) {
+            Stance::Correction
         } else if is_aside(&sentence) || is_aside(&heading) {
             Stance::Aside
+        } else if sentence.ends_with(" should be ") {
+            Stance::Correction
         } else if has_any(&sentence, &REPAIRS) {
             Stance::Repair
         } else if is_old(&sentence) {
@@ -103,9 +110,13 @@ impl Stance {
         }
     }
 
+    pub fn is_a_repair(self) -> bool {
+        matches!(self, Stance::Repair | Stance::Correction)
+    }
+
     /// Whether the model means the block to be used.
     pub fn is_meant(self) -> bool {
-        matches!(self, Stance::Plain | Stance::Repair)
+        matches!(self, Stance::Plain | Stance::Repair | Stance::Correction)
     }
 }
 
@@ -155,7 +166,7 @@ mod tests {
             ("The old one was:", Stance::Old),
             ("instead of", Stance::Old),
             ("Here is the original, fixed:", Stance::Repair),
-            ("## Alternatives\nWait, that fails on zero:", Stance::Repair),
+            ("## Alternatives\nWait, that fails on zero:", Stance::Correction),
             ("The original is wrong. With an optional `old` argument:", Stance::Plain),
             ("", Stance::Plain),
         ] {

@@ -195,6 +195,8 @@ fn a_body_is_found_however_it_is_dressed() {
     ] {
         setting.finds(&reply, &format!("{PROMPT}{body}"));
     }
+    let trimmed = format!("import re\n{body}");
+    setting.finds(&trimmed, &format!("{PROMPT}    {trimmed}"));
     let found = Setting::generation("prompt.py", "'''Double x.'''\n")
         .finds(body, &format!("def solve(x: int) -> int:\n{body}"));
     assert!(found.notes[0].ends_with("after the contract's signature."));
@@ -288,6 +290,16 @@ fn the_repaired_helper_is_used_wherever_it_is() {
             written_lines(&format!("{NEW_HELPER}{CALLER}")),
             "{reply}"
         );
+    }
+}
+
+#[test]
+fn only_a_correction_goes_back_to_the_broken_codes_helper() {
+    let own = fenced(&format!("{NEW_HELPER}{CALLER}"));
+    for (words, goes_back) in [("Oops, it should be:", true), ("I fixed this:", false)] {
+        let reply = format!("{own}{words}\n{}", fenced(OLD_HELPER));
+        let found = repair_of_a_helper().find(&reply).unwrap();
+        assert_eq!(found.code.source().contains(OLD_HELPER), goes_back, "{words}");
     }
 }
 
