@@ -1,7 +1,7 @@
 //! What a solver did on one call, before it is compared with anything.
 
 use crate::value::Value;
-use crate::verdict::Failure;
+use crate::verdict::{Failure, Verdict};
 
 /// What one call of a solver gave.
 #[derive(Clone, Debug)]
@@ -22,6 +22,10 @@ pub enum Observation {
 }
 
 impl Observation {
+    pub fn is_a_timeout(&self) -> bool {
+        matches!(self, Observation::Failed(failure) if failure.verdict == Verdict::Timeout)
+    }
+
     /// Whether this is the error that a fixture calls `class`. A module before the name does not count.
     pub fn is_error(&self, class: &str) -> bool {
         let name = class.rsplit('.').next().unwrap_or(class);

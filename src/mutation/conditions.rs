@@ -1,5 +1,7 @@
 //! Running what a contract says of its inputs: `requires`, and the `valid` and `draw` of its `inputs`.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::input::{Input, can_be_written};
 use crate::code::Language;
 use crate::engine::{Engine, PythonFile, PythonFunction};
@@ -10,9 +12,14 @@ use crate::suite::{Case, DomainKey, layout};
 use crate::text;
 use crate::value::{Type, Value};
 
+/// How many lines the preconditions may run on one input, once they are known to be endless on some.
+const MOST_STEPS: i128 = 5000;
+
 /// One thing that a contract asks of every input, and that some input breaks.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Breach {
+    /// Its place in the order in which conditions are tried. The domains are first.
+    pub place: usize,
     /// Such as `` `len(a) == len(b)` `` or `` `sorted` on `xs` ``.
     pub condition: String,
     /// What the condition raised, if it was neither true nor false. Otherwise it is empty.
@@ -26,6 +33,8 @@ pub struct Conditions<'a> {
     expressions: Vec<String>,
     first_broken: Option<PythonFunction<'a>>,
     generator: Option<PythonFunction<'a>>,
+    /// Whether the preconditions have run out of time on any input.
+    can_be_endless: AtomicBool,
 }
 
 impl<'a> Conditions<'a> {
@@ -37,13 +46,14 @@ impl<'a> Conditions<'a> {
             expressions: preconditions.requires.clone(),
             first_broken: None,
             generator: None,
+            can_be_endless: AtomicBool::new(false),
         };
         if preconditions.has_valid() {
             conditions.expressions.push("valid(*mutagrade_args)".to_owned());
         }
         if preconditions.are_stated() {
             let texts = Type::List(Box::new(Type::String));
-            let args = vec![texts.clone(), texts, args_type.clone()];
+            let args = vec![texts.clone(), texts, args_type.clone(), Type::I64];
             let result = Type::Option(Box::new(Type::Tuple(vec![Type::I64, Type::String])));
             conditions.first_broken =
                 Some(conditions.load(engine, "mutagrade_broken_condition", args, result)?);
@@ -101,12 +111,20 @@ impl<'a> Conditions<'a> {
                 .collect(),
         );
         let expressions = Value::List(self.expressions.iter().cloned().map(Value::Str).collect());
+        let counts_steps = self.can_be_endless.load(Ordering::Relaxed);
+        let steps = Value::Int(if counts_steps { MOST_STEPS } else { 0 });
         let mut calls = Vec::new();
         for (input, _) in inputs.iter().zip(&breaches).filter(|(_, breach)| breach.is_none()) {
-            calls.push(vec![names.clone(), expressions.clone(), Value::List(input.to_vec())]);
+            let args = Value::List(input.to_vec());
+            calls.push(vec![names.clone(), expressions.clone(), args, steps.clone()]);
+        }
+        let all_seen = function.call(&calls)?;
+        if !counts_steps && all_seen.iter().any(Observation::is_a_timeout) {
+            self.can_be_endless.store(true, Ordering::Relaxed);
+            return self.breaches(inputs, keys);
         }
         let unknown = breaches.iter_mut().filter(|breach| breach.is_none());
-        for (breach, seen) in unknown.zip(function.call(&calls)?) {
+        for (breach, seen) in unknown.zip(all_seen) {
             *breach = self.breach_of_precondition(seen);
         }
         Ok(breaches)
@@ -121,7 +139,7 @@ impl<'a> Conditions<'a> {
             domain.check(&field.ty, value, &mut broken);
             if let Some(key) = broken.into_iter().find(|&key| keys(key)) {
                 let condition = format!("`{}` on `{}`", key.name(), field.name);
-                return Some(Breach { condition, error: String::new() });
+                return Some(Breach { place: 0, condition, error: String::new() });
             }
         }
         None
@@ -144,7 +162,7 @@ impl<'a> Conditions<'a> {
             None if index < self.expressions.len() => "`valid`".to_owned(),
             None => "a precondition".to_owned(),
         };
-        Some(Breach { condition, error: error.to_owned() })
+        Some(Breach { place: index.saturating_add(1), condition, error: error.to_owned() })
     }
 
     pub fn has_generator(&self) -> bool {
@@ -176,6 +194,13 @@ impl<'a> Conditions<'a> {
             }
         }
         Ok(inputs)
+    }
+}
+
+impl Breach {
+    /// Whether the condition cannot be true of any input, since Python cannot make sense of it.
+    pub fn is_misspelt(&self) -> bool {
+        ["NameError:", "SyntaxError:"].iter().any(|class| self.error.starts_with(class))
     }
 }
 

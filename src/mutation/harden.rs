@@ -125,6 +125,9 @@ pub fn harden<'a>(
         if drawn.is_empty() && visible.as_ref().unwrap_or(&case.visible).is_empty() {
             return Err(Error::Input(why));
         }
+        if drawn.is_empty() && case.hidden.iter().any(|fixture| fixture.generated) {
+            return Err(Error::Input(format!("{why}. The case keeps the fixtures that it had")));
+        }
         warnings.push(why);
     }
     let crowd = match options.against {

@@ -22,7 +22,7 @@ use crate::random::Random;
 use crate::run::{Calls, RunSettings};
 use crate::suite::{Case, Reference};
 use crate::value::Value;
-use crate::verdict::{SolverError, Verdict};
+use crate::verdict::SolverError;
 
 /// The mutants of a quick reference get one part in this many, so that endless ones stop early.
 const MUTANT_TIME_DIVISOR: u64 = 20;
@@ -184,7 +184,7 @@ impl<'a> Harness<'a> {
         calls: &Calls,
     ) -> Result<Vec<Observation>, MachineError> {
         let seen = self.engine.observe(solver, self.settings_for(inputs), calls)?;
-        if seen.iter().any(is_a_timeout) {
+        if seen.iter().any(Observation::is_a_timeout) {
             return self.engine.observe(solver, self.settings_for(inputs), calls);
         }
         Ok(seen)
@@ -224,7 +224,7 @@ impl<'a> Harness<'a> {
                     self.settings_for(inputs),
                     &calls,
                     |seen| {
-                        has_timed_out = seen.iter().any(is_a_timeout);
+                        has_timed_out = seen.iter().any(Observation::is_a_timeout);
                         if seen
                             .iter()
                             .any(|it| matches!(it, Observation::Failed(_) | Observation::Unrun))
@@ -312,10 +312,6 @@ impl<'a> Harness<'a> {
             self.reference.file, self.sampled_from?
         ))
     }
-}
-
-fn is_a_timeout(seen: &Observation) -> bool {
-    matches!(seen, Observation::Failed(failure) if failure.verdict == Verdict::Timeout)
 }
 
 fn at_places(inputs: &[Input], places: &[usize]) -> Vec<Input> {

@@ -27,7 +27,7 @@ pub struct Oracle<'a> {
     pub reference: Artifact,
     /// The other known-good files, which must agree with the reference.
     pub others: Vec<Artifact>,
-    /// Whether the reference only adds, multiplies and compares.
+    /// Whether the reference decides only by sums and products.
     pub has_exact_arithmetic: bool,
     pub thoroughness: Thoroughness,
 }

@@ -1,7 +1,5 @@
 //! Drawing inputs that the contract allows, and telling which of some others it does.
 
-use std::collections::BTreeMap;
-
 use super::conditions::{Breach, Conditions};
 use super::input::{Input, remove_duplicates};
 use super::space::{Clues, DrawBias, InputSpace, written_inputs};
@@ -33,7 +31,7 @@ pub struct Sampler<'a> {
     varied_one_in: usize,
     /// About how many fresh draws it takes for one to be allowed.
     tries: usize,
-    /// The condition that most fresh draws break, if few keep to them all.
+    /// The condition that is hardest for fresh draws to keep to, if few keep to them all.
     pub obstacle: Option<Breach>,
 }
 
@@ -47,12 +45,13 @@ impl<'a> Sampler<'a> {
             conditions: Conditions::of(engine, case)?,
             only_generates: preconditions.has_generator() && !preconditions.are_stated(),
             seeds: Vec::new(),
-            varied_one_in: RARE,
+            varied_one_in: if preconditions.are_stated() { 4 } else { RARE },
             tries: 1,
             obstacle: None,
         };
         // No user's seed is in this, since `mutate` and the visible fixtures have none.
         let mut random = Random::new(0, "survey");
+        sampler.check_spelling(case, &mut Random::new(0, "spelling"))?;
         sampler.seeds =
             sampler.keep_allowed(written_inputs(case).into_iter().cloned().collect())?;
         if preconditions.are_stated() {
@@ -60,6 +59,21 @@ impl<'a> Sampler<'a> {
         }
         sampler.measure_difficulty(&mut random)?;
         Ok(sampler)
+    }
+
+    /// It is an error if a precondition has a syntax error, or a name that is not defined.
+    fn check_spelling(&self, case: &Case, random: &mut Random) -> Result<(), Error> {
+        let drawn: Vec<Input> =
+            (0..RARE).map(|_| self.space.draw(random, DrawBias::USUAL)).collect();
+        let inputs: Vec<&Input> = written_inputs(case).into_iter().chain(&drawn).collect();
+        let breaches = self.conditions.breaches(&inputs, |_| false)?;
+        match breaches.into_iter().flatten().find(Breach::is_misspelt) {
+            Some(breach) => Err(Error::Input(format!(
+                "{}: nothing was drawn, since the condition {breach} cannot be run. Mend it",
+                layout::contract(&case.id)
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Looks for valid inputs by guessing at what the preconditions ask, and learns from those it finds.
@@ -99,17 +113,12 @@ impl<'a> Sampler<'a> {
             (0..SURVEY_DRAWS / 2).map(|_| self.space.draw(random, DrawBias::USUAL)).collect()
         };
         remove_duplicates(&mut drawn);
-        let mut broken: BTreeMap<String, (usize, Breach)> = BTreeMap::new();
-        let mut allowed = drawn.len();
-        for breach in
-            self.conditions.breaches(&Vec::from_iter(&drawn), |_| true)?.into_iter().flatten()
-        {
-            broken.entry(breach.condition.clone()).or_insert((0, breach)).0 += 1;
-            allowed -= 1;
-        }
+        let breaches = self.conditions.breaches(&Vec::from_iter(&drawn), |_| true)?;
+        let breaches: Vec<Breach> = breaches.into_iter().flatten().collect();
+        let allowed = drawn.len() - breaches.len();
         self.tries = drawn.len().div_ceil(allowed.max(1)).clamp(1, MOST_TRIES);
         if self.tries >= RARE || allowed == 0 {
-            self.obstacle = broken.into_values().max().map(|(_, breach)| breach);
+            self.obstacle = strictest(breaches, drawn.len());
             self.varied_one_in = 2;
         }
         Ok(())
@@ -174,5 +183,39 @@ impl<'a> Sampler<'a> {
     /// The usual bias, which also leans towards the reference's own numbers and their neighbours.
     pub fn bias(&self) -> DrawBias<'_> {
         DrawBias { constants: &self.space.clues.numbers, ..DrawBias::USUAL }
+    }
+}
+
+/// The condition that stops the largest share of the inputs that come as far as it.
+///
+/// `breaches` has the first condition that each input breaks, of so many that were `tried`.
+fn strictest(mut breaches: Vec<Breach>, mut tried: usize) -> Option<Breach> {
+    breaches.sort();
+    let mut strictest = None;
+    let mut largest_share = 0.0;
+    for same in breaches.chunk_by(|a, b| a.condition == b.condition) {
+        let share = same.len() as f64 / tried as f64;
+        if share > largest_share {
+            largest_share = share;
+            strictest = Some(same[0].clone());
+        }
+        tried -= same.len();
+    }
+    strictest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_late_condition_that_stops_every_input_is_the_strictest() {
+        let breaches = [1, 1, 1, 1, 1, 1, 2, 2].map(|place| Breach {
+            place,
+            condition: place.to_string(),
+            error: String::new(),
+        });
+        assert_eq!(strictest(breaches.to_vec(), 8).unwrap().place, 2);
+        assert_eq!(strictest(breaches.to_vec(), 20).unwrap().place, 1);
     }
 }

@@ -92,7 +92,7 @@ fn too_few_inputs_come_with_the_reason() {
             "max(xs)",
             "break `sum(xs) == 7919 * 7907`",
         ),
-        ("requires = ['len(xz) > 0']", "max(xs)", "NameError: name 'xz'"),
+        ("requires = ['xs.size > 0']", "max(xs)", "AttributeError: 'list'"),
         ("requires = ['True']", "{(4,): 4}[tuple(xs)]", "KeyError"),
         ("", "max(xs)", "is a fixture already. Give each argument a wider `range`"),
     ] {
@@ -259,4 +259,61 @@ fn a_slow_reference_gets_fewer_mutants_and_says_so() {
         .exits(0)
         .says("fixed.py is slow, so only")
         .says("it: drawing hidden fixtures");
+}
+
+#[test]
+fn a_faulty_precondition_costs_no_fixtures_and_an_endless_one_allows_no_input() {
+    let home =
+        home(LARGEST, "def solve(xs):\n    return max(xs)\n", &[(json!([[1, 2]]), json!(2))]);
+    let endless = "def valid(xs):\n    while len(xs) == 3: pass\n    return xs\n";
+    home.write("contracts/it/inputs.py", endless);
+    home.write(
+        "contracts/it/contract.toml",
+        format!("statement = ''\n{LARGEST}inputs = 'inputs.py'"),
+    );
+    home.run("harden").exits(0);
+    let lengths: Vec<usize> = hidden_args(&home).iter().map(|args| list(&args[0]).len()).collect();
+    assert!(!lengths.contains(&3) && lengths.iter().any(|&length| length > 20), "{lengths:?}");
+
+    for (condition, why) in
+        [("len(arr) > 0", "NameError"), ("False", "keeps the fixtures that it had")]
+    {
+        home.write(
+            "contracts/it/contract.toml",
+            format!("statement = ''\n{LARGEST}requires = '{condition}'"),
+        );
+        home.run("harden").exits(2).says(why);
+        assert_eq!(hidden_args(&home).len(), lengths.len());
+    }
+}
+
+#[test]
+fn a_tie_is_drawn_although_another_branch_divides() {
+    let home = home(
+        "args = [{ name = 'total', type = 'f64', range = [0, 100] }]\nreturns = 'f64'",
+        "def solve(total):\n    return 0.0 if total >= 50 else total * 7 / 100\n",
+        &[],
+    );
+    home.run("harden").exits(0);
+    assert_eq!(
+        verdict_of(&home, "def solve(t):\n    return 0.0 if t > 50 else t * 0.07\n"),
+        "wrong"
+    );
+    assert_eq!(verdict_of(&home, "def solve(t):\n    return t * 0.07 * (t < 50)\n"), "pass");
+}
+
+#[test]
+fn every_neighbour_in_a_graph_is_a_node_if_that_is_so_in_the_written_fixtures() {
+    let home = home(
+        "args = [{ name = 'g', type = 'map<string, list<string>>' }]\nreturns = 'i64'",
+        "def solve(g):\n    return sum(len(g.get(b, [])) for a in g for b in g[a])\n",
+        &[
+            (json!([{"a": ["b"], "b": ["c"], "c": []}]), json!(1)),
+            (json!([{"x": ["x"]}]), json!(1)),
+        ],
+    );
+    home.run("harden").exits(0).says("all(node in g for row in g.values() for node in row)");
+    assert!(hidden_args(&home).len() > 100);
+    let strict = "def solve(g):\n    return sum(len(g[b]) for a in g for b in g[a])\n";
+    assert_eq!(verdict_of(&home, strict), "pass");
 }

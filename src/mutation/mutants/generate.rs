@@ -6,8 +6,8 @@ use tree_sitter::{Node, Parser, Tree};
 
 use super::edit::Edit;
 use super::literals::{NumberLiteral, plain_string};
-use super::operators;
 use super::syntax::{self, NodeKind};
+use super::{exactness, operators};
 use crate::code::Code;
 use crate::language::{self, dialect::Dialect};
 use crate::mutation::space::Clues;
@@ -34,7 +34,7 @@ pub fn clues(reference: &Code) -> Clues {
     Clues {
         numbers: numbers.into_iter().filter_map(NumberLiteral::parse).map(|n| n.value).collect(),
         strings: strings.into_iter().filter_map(plain_string).map(str::to_owned).collect(),
-        has_exact_arithmetic: !nodes.iter().any(|&node| syntax::is_inexact(node, source)),
+        has_exact_arithmetic: exactness::decides_exactly(&nodes, source),
     }
 }
 
@@ -112,20 +112,6 @@ mod tests {
         ] {
             let mutants = mutate(&Code::new(language, source.as_bytes()), usize::MAX).mutants;
             assert_eq!(mutants.first().map(|mutant| mutant.code.source()), None);
-        }
-    }
-
-    #[test]
-    fn arithmetic_is_exact_without_a_division_or_a_library() {
-        for (body, is_exact) in [
-            ("x * x - 1 < 2.5", true),
-            ("x / 3", false),
-            ("math.sqrt(x)", false),
-            ("x ** 0.5", false),
-        ] {
-            let code =
-                Code::new(Language::Python, format!("def f(x):\n    return {body}\n").as_bytes());
-            assert_eq!(clues(&code).has_exact_arithmetic, is_exact, "{body}");
         }
     }
 

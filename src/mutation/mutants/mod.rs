@@ -4,6 +4,7 @@
 
 mod confusions;
 mod edit;
+mod exactness;
 mod generate;
 mod literals;
 mod operators;

@@ -269,18 +269,8 @@ pub fn is_idle(statement: Node, source: &str) -> bool {
     statement.kind() == "expression_statement" && is_inert(statement, source)
 }
 
-/// Whether a node is a step that rounds even on short binary fractions, as a division or a sine does.
-pub fn is_inexact(node: Node, source: &str) -> bool {
-    const INEXACT: &str = "sqrt cbrt pow powf powi exp exp2 expm1 log log2 log10 log1p ln hypot dist recip \
-        sin cos tan asin acos atan atan2 sinh cosh tanh radians degrees to_radians to_degrees mean fmean \
-        average stdev variance norm pi PI M_PI";
-    let is_named =
-        parts(node).is_empty() && INEXACT.split(' ').any(|name| name == text(node, source));
-    is_named || symbols(node).iter().any(|it| matches!(it.kind(), "/" | "/=" | "**" | "**="))
-}
-
 /// The name of a function or a module. C has it inside the function's declarator.
-fn defined_name(definition: Node) -> Option<Node> {
+pub fn defined_name(definition: Node) -> Option<Node> {
     match field(definition, &["declarator"]) {
         Some(declarator) => field(declarator, &["declarator"]),
         None => field(definition, &["name"]),

@@ -64,6 +64,7 @@ impl ValueSpace {
             ValueShape::Tuple(collection, parts) => {
                 collection.gather(parts.iter().map(|part| part.draw(random, bias)).collect())
             }
+            ValueShape::Either(kinds) => random.pick(kinds).1.draw(random, bias),
             ValueShape::Option(_) if random.one_in(ABSENT_ONE_IN) => Value::Null,
             ValueShape::Option(inner) => inner.draw(random, bias),
             ValueShape::Json { examples, numbers } if examples.is_empty() => {
@@ -91,6 +92,9 @@ impl ValueSpace {
             ValueShape::Option(inner) => [vec![Value::Null], inner.corners(random)].concat(),
             ValueShape::Python(inner) => {
                 inner.corners(random).into_iter().map(|it| self.wrap(it)).collect()
+            }
+            ValueShape::Either(kinds) => {
+                kinds.iter().flat_map(|(_, it)| it.corners(random)).collect()
             }
             ValueShape::Text(text) => vec![Value::Str(text.draw(text.length.low, random))],
             ValueShape::OnlyChoices | ValueShape::Tuple(..) | ValueShape::Json { .. } => Vec::new(),

@@ -13,6 +13,9 @@ const LONGEST_FOR_A_PATTERN: usize = 200;
 impl TextShape {
     /// Draws a text of at most about this length, or of exactly this length if no pattern is in the way.
     pub fn draw(&self, length: usize, random: &mut Random) -> String {
+        if let Some(styled) = self.in_one_style(random) {
+            return styled.draw(length, random);
+        }
         let mut text = String::new();
         for attempt in 0..TRIES {
             text = match &self.pattern {
@@ -37,6 +40,17 @@ impl TextShape {
             }
         }
         text
+    }
+
+    /// This shape with one of its styles as the whole alphabet, if it has any.
+    fn in_one_style(&self, random: &mut Random) -> Option<TextShape> {
+        if self.styles.is_empty() {
+            return None;
+        }
+        let alphabet = random.pick(&self.styles).clone();
+        let mut words = self.words.clone();
+        words.retain(|word| word.chars().all(|character| alphabet.contains(&character)));
+        Some(TextShape { alphabet, styles: Vec::new(), words, pattern: None, ..*self })
     }
 
     /// Draws a sentence, a palindrome, or characters at random.
@@ -113,6 +127,9 @@ impl TextShape {
         if !self.words.is_empty() && (letters.is_empty() || random.one_in(2)) {
             return random.pick(&self.words).clone();
         }
+        if self.alphabet.is_empty() {
+            return String::new();
+        }
         let letters = if letters.is_empty() { &self.alphabet } else { &letters };
         (0..1 + random.below(4)).map(|_| *random.pick(letters)).collect()
     }
@@ -142,13 +159,21 @@ impl TextShape {
 
     /// The text with one small change. It may no longer have the shape.
     pub fn vary(&self, text: &str, random: &mut Random) -> String {
+        if let Some(styled) = self.in_one_style(random) {
+            return styled.vary(text, random);
+        }
+        if text.contains(|it: char| it.is_ascii_digit()) && random.one_in(2) {
+            return with_another_number(text, random);
+        }
         if text.contains(' ') && random.one_in(2) {
             let mut words: Vec<String> = text.split(' ').map(str::to_owned).collect();
             let (place, other) = (random.below(words.len()), random.below(words.len()));
-            match random.below(4) {
+            match random.below(6) {
                 0 => words.swap(place, other),
                 1 => words.insert(place, words[other].clone()),
                 2 => words[place] = self.in_another_case(&words[other], random),
+                3 => words[place] = self.word(random),
+                4 => words.insert(place, self.word(random)),
                 _ => drop(words.remove(place)),
             }
             return words.join(" ");
@@ -159,7 +184,7 @@ impl TextShape {
         }
         let (place, other) = (random.below(characters.len()), random.below(characters.len()));
         let run = place.min(other)..place.max(other) + 1;
-        match random.below(6) {
+        match random.below(9) {
             0 => characters.swap(place, other),
             1 => characters[place] = *random.pick(&self.alphabet),
             2 => characters.insert(place, *random.pick(&self.alphabet)),
@@ -169,8 +194,52 @@ impl TextShape {
                 characters.splice(at..at, copy);
             }
             4 => drop(characters.drain(run)),
+            5 => characters.push(*random.pick(&self.alphabet)),
+            6 => characters.extend(self.word(random).chars()),
+            7 => return self.in_another_case(text, random),
             _ => drop(characters.remove(place)),
         }
         characters.into_iter().collect()
+    }
+}
+
+/// The text with another number in place of one of its runs of digits, as in a date or a fraction.
+fn with_another_number(text: &str, random: &mut Random) -> String {
+    let mut runs: Vec<String> = Vec::new();
+    for run in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        runs.push(String::from_utf8_lossy(run).into_owned());
+    }
+    let mut numbers: Vec<&mut String> = runs.iter_mut().collect();
+    numbers.retain(|run| run.starts_with(|it: char| it.is_ascii_digit()));
+    let number = numbers.swap_remove(random.below(numbers.len()));
+    let (own, width) = (number.parse::<i64>().map_or(0, i128::from), number.len());
+    let choices = [
+        (own - 1).max(0),
+        own + 1,
+        2 * own,
+        0,
+        random.between(0, 12),
+        random.between(0, 32),
+        random.between(0, 999),
+    ];
+    let other = random.pick(&choices);
+    *number = if random.one_in(2) { format!("{other:0width$}") } else { other.to_string() };
+    runs.concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_number_changes() {
+        let mut random = Random::new(0, "test");
+        let all: Vec<String> =
+            (0..200).map(|_| with_another_number("é 09-7", &mut random)).collect();
+        for text in &all {
+            assert_eq!(text.replace(|it: char| it.is_ascii_digit(), ""), "é -");
+            assert!(text.starts_with("é 09-") || text.ends_with("-7"), "{text}");
+        }
+        assert!(all.contains(&"é 10-7".to_owned()) && all.contains(&"é 09-8".to_owned()));
     }
 }

@@ -1,6 +1,7 @@
 //! Changing an input so that a relation holds of it.
 
 use super::draw::DrawBias;
+use super::graph;
 use super::relation::{Relation, Size, length, members};
 use super::value_space::{ValueShape, ValueSpace};
 use crate::random::Random;
@@ -63,6 +64,9 @@ impl Relation {
                     let member = editor.random.pick(&members).clone();
                     editor.set_scalar(arg, member);
                 }
+            }
+            Relation::Closed(arg) => {
+                editor.input[arg] = graph::closed(&editor.input[arg], &spaces[arg], editor.random);
             }
         }
     }

@@ -23,17 +23,51 @@ const WIDENING: f64 = 4.0;
 /// The largest constant that such a space reaches. Larger ones are seldom thresholds, and overflow.
 const LARGEST_CONSTANT: f64 = 10_000.0;
 
+/// The ends of a small space.
+const SMALL_NUMBERS: ClosedRange<f64> = ClosedRange { low: -3.0, high: 5.0 };
+const SMALL_LENGTH: ClosedRange<usize> = ClosedRange { low: 0, high: 4 };
+/// A far space has numbers up to this many times as large as the examples', and at least this large.
+const FAR_WIDENING: f64 = 10.0;
+const FAR_NUMBER: f64 = 200.0;
+/// Its outermost lists have up to at least this many items, and its texts this many characters.
+const FAR_LENGTH: usize = 40;
+const FAR_TEXT_LENGTH: usize = 150;
+
+/// How far a space goes from the examples. Only where something else says which inputs are valid may
+/// it leave them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Examples,
+    /// Short lists of numbers near zero, where most slips already show.
+    Small,
+    /// Empty, negative and somewhat larger values.
+    Beyond,
+    /// Long lists, and numbers with more digits.
+    Far,
+}
+
 /// How a space is worked out.
 #[derive(Clone, Copy)]
 pub struct Inference<'a> {
-    /// Whether to go beyond the examples, since something else says which inputs are valid.
-    pub goes_beyond: bool,
+    pub reach: Reach,
+    /// Whether the value is an item of another, and so is never very long.
+    pub is_an_item: bool,
+    /// Whether the preconditions name both `int` and `float`, so that either may do for the other.
+    pub mixes_numbers: bool,
     /// The numbers and the strings that the reference and the preconditions mention.
     pub numbers: &'a [f64],
     pub strings: &'a [String],
 }
 
 impl Inference<'_> {
+    pub(super) fn goes_beyond(self) -> bool {
+        self.reach != Reach::Examples
+    }
+
+    pub(super) fn of_items(self) -> Self {
+        Inference { is_an_item: true, ..self }
+    }
+
     /// The space of a value of this type. `examples` are values that can be taken as valid.
     ///
     /// It is an error if the domain allows no value.
@@ -76,7 +110,7 @@ impl Inference<'_> {
             }
             Type::List(item) | Type::Set(item) => {
                 let items: Vec<&Value> = examples.iter().flat_map(|list| list.items()).collect();
-                let item = self.space(item, &domain.of_part(0), &items)?;
+                let item = self.of_items().space(item, &domain.of_part(0), &items)?;
                 let collection =
                     if matches!(ty, Type::Set(_)) { Collection::Set } else { Collection::List };
                 self.list_shape(collection, item, domain, examples)
@@ -84,7 +118,7 @@ impl Inference<'_> {
             Type::Map(parts) => {
                 let pairs: Vec<Value> =
                     examples.iter().flat_map(|map| map.lowered_items().into_owned()).collect();
-                let of_pair = self.parts(&parts[..], domain, &Vec::from_iter(&pairs))?;
+                let of_pair = self.of_items().parts(&parts[..], domain, &Vec::from_iter(&pairs))?;
                 let pair = ValueSpace::of_shape(ValueShape::Tuple(Collection::List, of_pair));
                 let collection = if parts[0] == Type::String {
                     Collection::MapOfStrings
@@ -144,11 +178,13 @@ impl Inference<'_> {
         let numbers: Vec<f64> = examples.iter().flat_map(|value| numbers_in(value)).collect();
         let low = numbers.iter().copied().reduce(f64::min).unwrap_or(default.low);
         let high = numbers.iter().copied().reduce(f64::max).unwrap_or(default.high);
-        if !self.goes_beyond {
-            return ClosedRange { low, high };
-        }
-        let mut furthest =
-            (WIDENING * low.abs().max(high.abs())).clamp(DEFAULT_INTEGERS.high, f64::MAX);
+        let largest = low.abs().max(high.abs());
+        let mut furthest = match self.reach {
+            Reach::Examples => return ClosedRange { low, high },
+            Reach::Small => return SMALL_NUMBERS,
+            Reach::Beyond => (WIDENING * largest).clamp(DEFAULT_INTEGERS.high, f64::MAX),
+            Reach::Far => (FAR_WIDENING * largest).clamp(FAR_NUMBER, f64::MAX),
+        };
         for constant in self.numbers.iter().filter(|it| it.abs() <= LARGEST_CONSTANT) {
             furthest = furthest.max(constant.abs().ceil() + 1.0);
         }
@@ -187,13 +223,13 @@ impl Inference<'_> {
         }
         let low = lengths.iter().copied().min().unwrap_or(DEFAULT_LENGTH.low);
         let high = lengths.iter().copied().max().unwrap_or(DEFAULT_LENGTH.high);
-        if self.goes_beyond {
-            return ClosedRange {
-                low: 0,
-                high: DEFAULT_LENGTH.high.max(high + high.min(DEFAULT_LENGTH.high)),
-            };
+        let beyond = DEFAULT_LENGTH.high.max(high + high.min(DEFAULT_LENGTH.high));
+        match self.reach {
+            Reach::Examples => ClosedRange { low, high },
+            Reach::Small => SMALL_LENGTH,
+            Reach::Far if !self.is_an_item => ClosedRange { low: 0, high: beyond.max(FAR_LENGTH) },
+            Reach::Beyond | Reach::Far => ClosedRange { low: 0, high: beyond },
         }
-        ClosedRange { low, high }
     }
 
     /// The examples' own strings, and other text of their characters unless they are the names of modes.
@@ -202,7 +238,7 @@ impl Inference<'_> {
         texts.sort_unstable();
         texts.dedup();
         let are_modes = !texts.is_empty() && texts.len() * USES_OF_A_MODE <= examples.len();
-        if are_modes && !self.goes_beyond && domain.length.is_none() && domain.pattern.is_none() {
+        if are_modes && !self.goes_beyond() && domain.length.is_none() && domain.pattern.is_none() {
             return ValueSpace::of_choices(
                 texts.into_iter().map(|it| Value::Str(it.to_owned())).collect(),
             );
@@ -225,7 +261,8 @@ impl Inference<'_> {
         let lengths: Vec<usize> = texts.iter().map(|text| text.chars().count()).collect();
         let mut length = self.length_range(domain, &lengths);
         let mut alphabet: Vec<char> = texts.concat().chars().collect();
-        let is_open = self.goes_beyond || alphabet.is_empty();
+        let mut styles = Vec::new();
+        let is_open = self.goes_beyond() || alphabet.is_empty();
         if let Some(pattern) = &domain.pattern {
             alphabet = draw_pattern::characters(&pattern.tree);
             if domain.length.is_none() {
@@ -233,8 +270,16 @@ impl Inference<'_> {
                 length = ClosedRange { low: 0, high: Domain::MAX_LENGTH };
             }
         } else if is_open {
-            alphabet.extend(DEFAULT_ALPHABET.chars().chain(self.strings.concat().chars()));
-            if domain.length.is_none() {
+            alphabet.extend(self.strings.concat().chars());
+            if self.goes_beyond() {
+                styles = styles_of(&alphabet);
+            }
+            alphabet.extend(DEFAULT_ALPHABET.chars());
+            alphabet.extend(styles.concat());
+            if domain.length.is_none() && self.reach == Reach::Far && !self.is_an_item {
+                length.high = length.high.max(FAR_TEXT_LENGTH);
+            }
+            if domain.length.is_none() && self.reach != Reach::Small {
                 let longest = self.strings.iter().map(|string| string.chars().count()).max();
                 length.high =
                     length.high.max(3 * DEFAULT_LENGTH.high).max(longest.unwrap_or(0) + 1);
@@ -249,10 +294,27 @@ impl Inference<'_> {
             has_tidy_spaces: is_assumed && texts.iter().all(|text| has_tidy_spaces(text)),
             pattern: domain.pattern.clone(),
             alphabet,
+            styles,
             length,
             words,
         }
     }
+}
+
+/// Alphabets that a precondition may allow: the known characters, those with the rest of their
+/// classes, an everyday mixture, and all that ASCII prints.
+fn styles_of(known: &[char]) -> Vec<Vec<char>> {
+    let mut completed = known.to_vec();
+    for class in ['a'..='z', 'A'..='Z', '0'..='9'] {
+        if known.iter().any(|character| class.contains(character)) {
+            completed.extend(class);
+        }
+    }
+    let mixture = known.iter().copied().chain(DEFAULT_ALPHABET.chars()).collect();
+    let mut styles =
+        vec![known.to_vec(), completed.clone(), completed, mixture, (' '..='~').collect()];
+    styles.retain(|style| !style.is_empty());
+    styles
 }
 
 pub fn booleans() -> ValueSpace {

@@ -1,19 +1,9 @@
 //! The space of a `json` or a `python` argument, whose shape only its examples can tell.
 
-use super::infer::{Inference, booleans};
-use super::value_space::{Collection, ValueShape, ValueSpace};
+use super::infer::{Inference, Reach, booleans};
+use super::value_space::{Collection, ValueKind, ValueShape, ValueSpace};
 use crate::suite::Domain;
 use crate::value::Value;
-
-/// The kinds of value that have a space of their own.
-#[derive(Clone, Copy, PartialEq)]
-enum ValueKind {
-    Bool,
-    Int,
-    Float,
-    Text,
-    Container(Collection),
-}
 
 impl Inference<'_> {
     /// The space of what a `python` value holds. With no example to go by, only `None` is drawn.
@@ -24,9 +14,55 @@ impl Inference<'_> {
         self.space_like(domain, examples)
     }
 
+    /// The space of values that are of the examples' kinds.
+    pub(super) fn space_like(self, domain: &Domain, examples: &[&Value]) -> ValueSpace {
+        let mut kinds = self.spaces_by_kind(domain, examples);
+        let mut others: Vec<Value> =
+            examples.iter().filter(|it| ValueKind::of(it).is_none()).copied().cloned().collect();
+        others.dedup();
+        // Where the examples show that any kind of value may come, so may these.
+        if kinds.len() > 2 && matches!(self.reach, Reach::Small | Reach::Far) {
+            others.extend([Value::Bool(true), Value::Bool(false), Value::Null]);
+        }
+        match kinds.len() {
+            0 => self.space_of_one_kind(domain, examples),
+            1 if others.is_empty() => kinds.remove(0).1,
+            _ => ValueSpace { choices: others, shape: ValueShape::Either(kinds) },
+        }
+    }
+
+    /// A space for each kind that the examples have. There are none unless it may go beyond them.
+    fn spaces_by_kind(self, domain: &Domain, examples: &[&Value]) -> Vec<(ValueKind, ValueSpace)> {
+        let mut spaces: Vec<(ValueKind, ValueSpace)> = Vec::new();
+        if !self.goes_beyond() {
+            return spaces;
+        }
+        for kind in examples.iter().filter_map(|example| ValueKind::of(example)) {
+            if spaces.iter().all(|(known, _)| *known != kind) {
+                let mut of_kind = examples.to_vec();
+                of_kind.retain(|example| ValueKind::of(example) == Some(kind));
+                spaces.push((kind, self.space_of_one_kind(domain, &of_kind)));
+            }
+        }
+        if self.mixes_numbers && matches!(self.reach, Reach::Small | Reach::Far) {
+            let other = match spaces[..] {
+                [(ValueKind::Int, _)] => {
+                    Some((ValueKind::Float, ValueShape::Float(self.float_range(domain, examples))))
+                }
+                [(ValueKind::Float, _)] => {
+                    let range = self.integer_range(domain, examples).ok();
+                    range.map(|range| (ValueKind::Int, ValueShape::Int(range)))
+                }
+                _ => None,
+            };
+            spaces.extend(other.map(|(kind, shape)| (kind, ValueSpace::of_shape(shape))));
+        }
+        spaces
+    }
+
     /// The space of values that are of the examples' one kind. If those are of several kinds, or are
     /// records, only their numbers are changed.
-    pub(super) fn space_like(self, domain: &Domain, examples: &[&Value]) -> ValueSpace {
+    fn space_of_one_kind(self, domain: &Domain, examples: &[&Value]) -> ValueSpace {
         let shape = match common_kind(examples) {
             Some(ValueKind::Bool) => return booleans(),
             Some(ValueKind::Text) => return self.text_space(domain, examples),
@@ -60,13 +96,13 @@ impl Inference<'_> {
             Collection::Map | Collection::MapOfStrings if are_records(examples) => return None,
             Collection::Map | Collection::MapOfStrings => ValueSpace::of_shape(ValueShape::Tuple(
                 Collection::List,
-                self.columns(&inside, &items),
+                self.of_items().columns(&inside, &items),
             )),
             Collection::List | Collection::Tuple if have_fixed_parts(examples, &items) => {
                 return Some(ValueShape::Tuple(collection, self.columns(&inside, examples)));
             }
             Collection::List | Collection::Tuple | Collection::Set => {
-                self.space_like(&inside, &items)
+                self.of_items().space_like(&inside, &items)
             }
         };
         Some(self.list_shape(collection, item, domain, examples))
@@ -84,23 +120,12 @@ impl Inference<'_> {
 }
 
 fn common_kind(examples: &[&Value]) -> Option<ValueKind> {
-    let kind = kind_of(examples.first()?)?;
-    if examples.iter().all(|example| kind_of(example) == Some(kind)) { Some(kind) } else { None }
-}
-
-fn kind_of(value: &Value) -> Option<ValueKind> {
-    Some(match value {
-        Value::Bool(_) => ValueKind::Bool,
-        Value::Int(n) if i64::try_from(*n).is_ok() => ValueKind::Int,
-        Value::Float(_) => ValueKind::Float,
-        Value::Str(_) => ValueKind::Text,
-        Value::List(_) => ValueKind::Container(Collection::List),
-        Value::Tuple(_) => ValueKind::Container(Collection::Tuple),
-        Value::Set(_) => ValueKind::Container(Collection::Set),
-        Value::Dict(_) => ValueKind::Container(Collection::Map),
-        Value::Map(_) => ValueKind::Container(Collection::MapOfStrings),
-        _ => return None,
-    })
+    let kind = ValueKind::of(examples.first()?)?;
+    if examples.iter().all(|example| ValueKind::of(example) == Some(kind)) {
+        Some(kind)
+    } else {
+        None
+    }
 }
 
 /// Whether lists or tuples have one length, and look as if each place had a meaning of its own.

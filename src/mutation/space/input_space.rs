@@ -1,7 +1,7 @@
 //! The inputs that a case allows: a space for each argument, and what ties arguments together.
 
 use super::draw::DrawBias;
-use super::infer::{Inference, numbers_in};
+use super::infer::{Inference, Reach, numbers_in};
 use super::relation::Relation;
 use super::value_space::ValueSpace;
 use crate::mutation::input::Input;
@@ -24,7 +24,7 @@ const GRIDS: [f64; 4] = [1.0, 1.0, 0.5, 0.25];
 pub struct Clues {
     pub numbers: Vec<f64>,
     pub strings: Vec<String>,
-    /// Whether it only adds, multiplies and compares, so that short binary fractions give exact results.
+    /// Whether it decides only by sums and products, which are exact for short binary fractions.
     pub has_exact_arithmetic: bool,
 }
 
@@ -32,8 +32,8 @@ pub struct Clues {
 pub struct InputSpace {
     /// The space of each argument.
     pub args: Vec<ValueSpace>,
-    /// Where `args` go beyond the written fixtures, the spaces that keep to those. Otherwise it is empty.
-    near: Vec<ValueSpace>,
+    /// Where `args` go beyond the written fixtures, the spaces that go less far and further.
+    tiers: Option<Tiers>,
     /// What the written fixtures have in common, where the contract does not say what is valid.
     pub(super) assumed: Vec<Relation>,
     /// What every valid input so far has had in common, where the contract does say.
@@ -41,6 +41,13 @@ pub struct InputSpace {
     /// Every relation that the arguments could have.
     candidates: Vec<Relation>,
     pub clues: Clues,
+}
+
+/// The spaces of the arguments at each other [`Reach`].
+struct Tiers {
+    near: Vec<ValueSpace>,
+    small: Vec<ValueSpace>,
+    far: Vec<ValueSpace>,
 }
 
 /// The arguments of the fixtures that a person wrote.
@@ -56,24 +63,30 @@ impl InputSpace {
     /// whose domain allows no value.
     pub fn of(case: &Case, clues: Clues) -> Result<InputSpace, String> {
         let is_stated = case.contract.preconditions.are_stated();
+        let words = words_of_preconditions(case);
         let mut numbers = clues.numbers.clone();
-        for condition in &case.contract.preconditions.requires {
-            let words = condition.split(|it: char| !it.is_alphanumeric() && it != '.');
-            numbers
-                .extend(words.filter_map(|word| word.parse().ok()).filter(|x: &f64| x.is_finite()));
-        }
-        let inference =
-            Inference { goes_beyond: is_stated, numbers: &numbers, strings: &clues.strings };
-        let args = spaces(case, inference)?;
-        let near = if is_stated {
-            spaces(case, Inference { goes_beyond: false, ..inference })?
-        } else {
-            Vec::new()
+        numbers
+            .extend(words.iter().filter_map(|it| it.parse().ok()).filter(|x: &f64| x.is_finite()));
+        let inference = Inference {
+            reach: if is_stated { Reach::Beyond } else { Reach::Examples },
+            is_an_item: false,
+            mixes_numbers: words.contains(&"int") && words.contains(&"float"),
+            numbers: &numbers,
+            strings: &clues.strings,
         };
+        let args = spaces(case, inference)?;
+        let mut tiers = None;
+        if is_stated {
+            tiers = Some(Tiers {
+                near: spaces(case, Inference { reach: Reach::Examples, ..inference })?,
+                small: spaces(case, Inference { reach: Reach::Small, ..inference })?,
+                far: spaces(case, Inference { reach: Reach::Far, ..inference })?,
+            });
+        }
         let mut space = InputSpace {
             candidates: Relation::candidates(&args),
             args,
-            near,
+            tiers,
             assumed: Vec::new(),
             learned: Vec::new(),
             clues: Clues { numbers, ..clues },
@@ -124,9 +137,9 @@ impl InputSpace {
         }
         let mut input = Vec::new();
         let mut constants = bias.constants.to_vec();
-        for (arg, wide) in self.args.iter().enumerate() {
-            let space =
-                if !self.near.is_empty() && random.one_in(2) { &self.near[arg] } else { wide };
+        let usual = self.any_tier(random);
+        for arg in 0..self.args.len() {
+            let space = &if random.one_in(4) { self.any_tier(random) } else { usual }[arg];
             let value = space.draw(random, DrawBias { constants: &constants, ..bias });
             // A later argument is often compared with the items of a list.
             if space.list().is_some() {
@@ -138,10 +151,22 @@ impl InputSpace {
             let coincidences: Vec<&Relation> =
                 self.candidates.iter().filter(|it| is_worth_a_try(it)).collect();
             if !coincidences.is_empty() {
-                random.pick(&coincidences).enforce(&mut input, &self.args, random, bias);
+                random.pick(&coincidences).enforce(&mut input, self.widest(), random, bias);
             }
         }
         self.tie(input, random, bias)
+    }
+
+    /// The spaces of the arguments at one reach, chosen at random.
+    fn any_tier(&self, random: &mut Random) -> &[ValueSpace] {
+        let Some(Tiers { near, small, far }) = &self.tiers else { return &self.args };
+        let weighted = [near, near, small, small, &self.args, &self.args, far];
+        weighted[random.below(weighted.len())]
+    }
+
+    /// The spaces in which an input may be changed, so that a relation holds.
+    fn widest(&self) -> &[ValueSpace] {
+        self.tiers.as_ref().map_or(&self.args, |tiers| &tiers.far)
     }
 
     /// Draws an input that has some relations at random, in the hope that those are what is required.
@@ -196,9 +221,16 @@ impl InputSpace {
     ) {
         // Making one true can make an earlier one false.
         for relation in relations.iter().chain(relations) {
-            relation.enforce(input, &self.args, random, bias);
+            relation.enforce(input, self.widest(), random, bias);
         }
     }
+}
+
+/// The names and the numbers in a case's `requires` and `inputs`.
+fn words_of_preconditions(case: &Case) -> Vec<&str> {
+    let preconditions = &case.contract.preconditions;
+    let texts = preconditions.requires.iter().chain(preconditions.inputs.iter().map(|it| &it.text));
+    texts.flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '.')).collect()
 }
 
 fn spaces(case: &Case, inference: Inference) -> Result<Vec<ValueSpace>, String> {

@@ -13,6 +13,7 @@ mod draw_number;
 mod draw_pattern;
 mod draw_text;
 mod enforce;
+mod graph;
 mod infer;
 mod infer_python;
 mod input_space;

@@ -3,6 +3,7 @@
 //! A relation can be tested, be written as Python, and be made true (see `enforce.rs`). So it serves both
 //! to keep to what the written fixtures have in common, and to work towards a contract's `requires`.
 
+use super::graph;
 use super::infer::numbers_in;
 use super::value_space::{ValueShape, ValueSpace};
 use crate::value::{Equality, Field, Value};
@@ -54,6 +55,8 @@ pub enum Relation {
         arg: usize,
         list: usize,
     },
+    /// The argument is a graph, as a map or a list of rows, and every neighbour in a row has a row too.
+    Closed(usize),
 }
 
 impl Relation {
@@ -113,6 +116,9 @@ impl Relation {
                 all.extend([false, true].map(|or_equal| Relation::Below { low, high, or_equal }));
             }
         }
+        all.extend(
+            args_that(spaces, |space| space.rows().is_some()).into_iter().map(Relation::Closed),
+        );
         for list in args.clone().filter(|&list| spaces[list].list().is_some()) {
             all.extend(
                 args.clone()
@@ -157,6 +163,10 @@ impl Relation {
             Relation::Member { arg, list } => {
                 members(&input[list]).contains(input[arg].unwrapped())
             }
+            Relation::Closed(graph) => {
+                let nodes = graph::nodes(&input[graph]);
+                graph::neighbours(&input[graph]).iter().all(|it| nodes.contains(it))
+            }
         }
     }
 
@@ -180,6 +190,9 @@ impl Relation {
                 inputs.iter().flat_map(|input| numbers_in(&input[arg])).count() > 1
             }
             Relation::Below { .. } | Relation::Member { .. } => inputs.len() > 1,
+            Relation::Closed(graph) => {
+                inputs.iter().map(|input| graph::neighbours(&input[graph]).len()).sum::<usize>() > 2
+            }
         }
     }
 
@@ -220,6 +233,7 @@ impl Relation {
                 format!("{} {} {}", names[low], if or_equal { "<=" } else { "<" }, names[high])
             }
             Relation::Member { arg, list } => format!("{} in {}", names[arg], names[list]),
+            Relation::Closed(graph) => graph::closure_in_python(names[graph], &spaces[graph]),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The values of a space that are one step simpler than a given one, for shrinking a counterexample.
 
-use super::value_space::{ListShape, ValueShape, ValueSpace};
+use super::value_space::{ListShape, ValueKind, ValueShape, ValueSpace};
 use crate::mutation::floats::to_digits;
 use crate::value::Value;
 
@@ -31,6 +31,10 @@ impl ValueSpace {
                 all.into_iter().map(|items| collection.gather(items)).collect()
             }
             (ValueShape::Option(inner), _) => [vec![Value::Null], inner.simpler(value)].concat(),
+            (ValueShape::Either(kinds), _) => {
+                let own = kinds.iter().filter(|(kind, _)| Some(*kind) == ValueKind::of(value));
+                own.flat_map(|(_, space)| space.simpler(value)).collect()
+            }
             _ => Vec::new(),
         }
     }

@@ -24,6 +24,8 @@ pub enum ValueShape {
     /// A fixed number of parts, which are gathered as a list or as Python's tuple.
     Tuple(Collection, Vec<ValueSpace>),
     Option(Box<ValueSpace>),
+    /// Values of several kinds, inside a `json` or a `python` value.
+    Either(Vec<(ValueKind, ValueSpace)>),
     /// Values like the examples, with other numbers in them.
     Json {
         examples: Vec<Value>,
@@ -33,9 +35,39 @@ pub enum ValueShape {
     Python(Box<ValueSpace>),
 }
 
+/// The kinds of `json` or `python` value that have a space of their own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ValueKind {
+    Bool,
+    Int,
+    Float,
+    Text,
+    Container(Collection),
+}
+
+impl ValueKind {
+    pub fn of(value: &Value) -> Option<ValueKind> {
+        Some(match value {
+            Value::Bool(_) => ValueKind::Bool,
+            Value::Int(n) if i64::try_from(*n).is_ok() => ValueKind::Int,
+            Value::Float(_) => ValueKind::Float,
+            Value::Str(_) => ValueKind::Text,
+            Value::List(_) => ValueKind::Container(Collection::List),
+            Value::Tuple(_) => ValueKind::Container(Collection::Tuple),
+            Value::Set(_) => ValueKind::Container(Collection::Set),
+            Value::Dict(_) => ValueKind::Container(Collection::Map),
+            Value::Map(_) => ValueKind::Container(Collection::MapOfStrings),
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone)]
 pub struct TextShape {
     /// A character that is here several times is drawn more often.
     pub alphabet: Vec<char>,
+    /// Parts of the alphabet. If there are any, each text is drawn from one of them.
+    pub styles: Vec<Vec<char>>,
     pub length: ClosedRange<usize>,
     /// Words to make sentences of.
     pub words: Vec<String>,
@@ -97,6 +129,10 @@ impl Collection {
 }
 
 impl ListShape {
+    pub fn is_a_map(&self) -> bool {
+        matches!(self.collection, Collection::Map | Collection::MapOfStrings)
+    }
+
     /// What no two items may share, if there is such a thing: a map's key, or else the whole item.
     pub fn identity<'a>(&self, item: &'a Value) -> Option<&'a Value> {
         match self.collection {
@@ -166,6 +202,7 @@ impl ValueSpace {
                 (ValueShape::Float(range), &Value::Float(x)) => range.contains(x),
                 (ValueShape::Int(range), &Value::Int(n)) => range.contains(n),
                 (ValueShape::Text(text), Value::Str(own)) => text.has(own),
+                (ValueShape::Either(kinds), _) => kinds.iter().any(|(_, it)| it.has_scalar(value)),
                 _ => false,
             }
     }

@@ -1,7 +1,7 @@
 //! Changing a value a little. A valid input tends to stay valid, where a fresh draw seldom would be.
 
 use super::draw::{DrawBias, draw_json_like};
-use super::value_space::{ListShape, ValueShape, ValueSpace};
+use super::value_space::{ListShape, ValueKind, ValueShape, ValueSpace};
 use crate::mutation::floats::to_digits;
 use crate::random::Random;
 use crate::value::Value;
@@ -13,7 +13,7 @@ impl ValueSpace {
             (ValueShape::Python(inner), _) => {
                 return self.wrap(inner.vary(value.unwrapped(), random, bias));
             }
-            (ValueShape::List(list), _) => {
+            (ValueShape::List(list), _) if list.could_hold(value) => {
                 return list.vary(value.lowered_items().into_owned(), random, bias);
             }
             (ValueShape::Tuple(collection, parts), _) if parts.len() == value.items().len() => {
@@ -24,6 +24,13 @@ impl ValueSpace {
             }
             (ValueShape::Option(inner), _) if *value != Value::Null => {
                 return inner.vary(value, random, bias);
+            }
+            (ValueShape::Either(kinds), _) => {
+                let own = kinds.iter().find(|(kind, _)| Some(*kind) == ValueKind::of(value));
+                return match own {
+                    Some((_, space)) if !random.one_in(4) => space.vary(value, random, bias),
+                    _ => self.draw(random, bias),
+                };
             }
             (ValueShape::Json { numbers, .. }, _) => {
                 return draw_json_like(value, *numbers, random);
@@ -42,6 +49,11 @@ impl ValueSpace {
 }
 
 impl ListShape {
+    /// Whether a value is of this shape's kind. One from the author's `draw` may be of any.
+    fn could_hold(&self, value: &Value) -> bool {
+        self.is_a_map() == matches!(value, Value::Map(_) | Value::Dict(_))
+    }
+
     /// These items with one of them dropped, repeated, moved or changed, or with a new one.
     fn vary(&self, mut items: Vec<Value>, random: &mut Random, bias: DrawBias) -> Value {
         if !items.is_empty() {
