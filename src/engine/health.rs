@@ -1,4 +1,5 @@
-//! Whether each toolchain works. Code is blamed for failing to build or load only where it does.
+//! Whether each toolchain and each prelude works. Code is blamed for failing to build or load only
+//! where they do.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -6,18 +7,21 @@ use std::sync::Mutex;
 use super::ladder::{Finished, Job, Ladder, Work};
 use crate::build::{Built, Route};
 use crate::code::{Code, Language};
+use crate::digest;
 use crate::error::MachineError;
 use crate::judge::Observation;
 use crate::language;
 use crate::limits::Limits;
 use crate::run::{self, Calls, RunSettings};
 use crate::value::{Field, Returns, Signature, Type, Value};
-use crate::verdict::{Cause, Remarks, SolverError};
+use crate::verdict::{Cause, Failure, Remarks, SolverError};
 
 /// What this run has seen of each language's toolchain.
 #[derive(Default)]
 pub struct ToolchainHealth {
     known: Mutex<HashMap<Language, Result<(), MachineError>>>,
+    /// What came of each set of preludes that was tried, by a hash of them and of the stub.
+    preludes: Mutex<HashMap<String, Result<(), MachineError>>>,
 }
 
 impl ToolchainHealth {
@@ -66,6 +70,7 @@ impl ToolchainHealth {
         } else {
             self.test_unless_known(ladder, language)?;
         }
+        self.test_preludes(ladder, job, &failure)?;
         language::point_out_lookalike(job.code, &mut failure);
         Err(failure.into())
     }
@@ -82,6 +87,47 @@ impl ToolchainHealth {
         };
         tracing::debug!(language = language.key(), works = health.is_ok(), "tested the toolchain");
         self.remember(language, health.clone());
+        health
+    }
+
+    /// Builds and loads a stub with the job's preludes, if they may be why it failed. Fails if that does.
+    fn test_preludes(
+        &self,
+        ladder: &Ladder,
+        job: Job,
+        failure: &Failure,
+    ) -> Result<(), MachineError> {
+        let language = job.code.language;
+        let preludes = language.preludes(job.settings.preludes);
+        let support = language::of(language);
+        // A compiler names the file of each error. A failure to load may name none.
+        if !preludes
+            .iter()
+            .any(|it| failure.verdict.was_run() || failure.message.contains(it.name()))
+        {
+            return Ok(());
+        }
+        let mut source: String = preludes.iter().map(|file| support.inclusion_of(file)).collect();
+        source += &support.stub(job.settings.signature);
+        let texts = preludes.iter().map(|file| file.text.as_str());
+        let key = digest::sha256_of_parts(texts.chain([language.key(), &source]));
+        if let Some(health) = self.preludes.lock().ok().and_then(|known| known.get(&key).cloned()) {
+            return health;
+        }
+        let code = Code::new(language, source.as_bytes());
+        let settings = RunSettings { first_calls: None, ..job.settings };
+        let stub = Job { code: &code, settings, quickest: Route::Full };
+        let health =
+            match ladder.climb(stub, Built::TryNextRoute, &|_| Ok(()), &mut Remarks::default()) {
+                Ok(_) => Ok(()),
+                Err(error) => Err(MachineError(format!(
+                    "the case's prelude fails in {language}, so its author must mend it:\n{}",
+                    error.into_failure()?.message
+                ))),
+            };
+        if let Ok(mut known) = self.preludes.lock() {
+            known.insert(key, health.clone());
+        }
         health
     }
 

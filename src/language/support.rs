@@ -109,6 +109,11 @@ pub trait LanguageSupport: Sync {
     /// A function with the right signature, which builds and passes nothing.
     fn stub(&self, signature: &Signature) -> String;
 
+    /// What a solver starts with to make sure that it gets a prelude, if it could do without.
+    fn inclusion_of(&self, _prelude: &GivenFile) -> String {
+        String::new()
+    }
+
     /// The known-good file of the case that `mutagrade new` starts from.
     fn example(&self) -> &'static str;
 

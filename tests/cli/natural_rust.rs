@@ -232,7 +232,7 @@ fn each_member_of_a_batch_has_preludes_of_its_own() {
 fn a_faulty_prelude_decides_nobodys_grade() {
     let home = home_with_preludes(&[("given.rs", "fn double(x: f64) -> f64 { y }")]);
     home.write("twice.rs", "fn f(a: f64) -> f64 { a * 2.0 }");
-    let record = home.run("check twice.rs --json").says("prelude does not compile");
+    let record = home.run("check twice.rs --json").says("prelude fails in Rust");
     assert!(!record.all().contains("compile_error"), "{}", record.all());
 
     home.write("contracts/twice/given.rs", "fn f(a: f64) -> f64 { a * 2.0 }");

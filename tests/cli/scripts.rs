@@ -233,3 +233,38 @@ fn a_script_may_plot() {
     let plots = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.title('x')\nplt.tight_layout()\nplt.show()\nRIGHT";
     assert_graded(&home, &[(plots, "pass", "")]);
 }
+
+#[test]
+fn only_the_submitters_own_function_is_graded() {
+    let home = scale();
+    home.write("contracts/scale/library.py", "def solve(x, n):\n    return x * n\n");
+    let contract = home.read("contracts/scale/contract.toml");
+    home.write("contracts/scale/contract.toml", format!("prelude = 'library.py'\n{contract}"));
+    #[rustfmt::skip]
+    assert_graded(&home, &[
+        ("from library import *\ndef solv(x, n): return x * n", "invalid", "the nearest is solv"),
+        ("from library import *\nclass Solution:\n    def solve(self, x, n): return 0", "wrong", ""),
+        ("from library import *\nWRONG", "wrong", ""),
+        ("from operator import *\nsolve = mul", "pass", ""),
+        ("def solve(x, n): pass\nclass Solution:\n    def solve(self, x, n): return x * n", "pass", ""),
+    ]);
+}
+
+#[test]
+fn a_prelude_that_does_not_build_is_nobodys_zero() {
+    let home = scale();
+    home.write("contracts/scale/given.py", "def helper(:\n");
+    home.write("contracts/scale/given.h", "static int helper(void) { return 1 }\n");
+    let contract = home.read("contracts/scale/contract.toml");
+    home.write(
+        "contracts/scale/contract.toml",
+        format!("prelude = ['given.py', 'given.h']\n{contract}"),
+    );
+    home.write("submissions/ada/scale.py", RIGHT);
+    home.write(
+        "submissions/ben/scale.c",
+        "#include \"given.h\"\ndouble solve(double x, int n) { return x * n; }",
+    );
+    home.run("grade").exits(3).says("the case's prelude fails in Python");
+    assert_eq!(home.verdicts(), "ada:error ben:error");
+}

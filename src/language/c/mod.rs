@@ -27,6 +27,7 @@ use super::support::{
     BuildTools, FoundProgram, HelperRules, HelperSearch, LanguageSupport, SolverSource, Symbols,
 };
 use crate::build::{Built, Route, Toolchain};
+use crate::code::GivenFile;
 use crate::value::Signature;
 use crate::verdict::SolverError;
 
@@ -119,6 +120,10 @@ impl LanguageSupport for CFamily {
         // An exception would pass the fixtures that expect one, and so would many a plain result.
         natural.headers.insert("stdlib.h");
         natural.text(" {\n    // Return the result in place of this line.\n    abort();\n}\n")
+    }
+
+    fn inclusion_of(&self, prelude: &GivenFile) -> String {
+        format!("#include \"{}\"\n", prelude.name())
     }
 
     fn example(&self) -> &'static str {

@@ -8,7 +8,7 @@ use super::function::{self, Entry};
 use super::prelude::Preludes;
 use super::{abi, entry_point, outline, refusal, sharing, spelling};
 use crate::build::{Artifact, Built, Compilation, Route, Workspace, compile_error};
-use crate::code::{Code, Language};
+use crate::code::Language;
 use crate::error::MachineError;
 use crate::language::lexer::is_balanced;
 use crate::language::support::{BuildTools, SolverSource};
@@ -81,16 +81,11 @@ pub fn build(
     let mut built = krate.build()?;
     if !krate.preludes.is_empty()
         && let Built::Refused(failure) = &built
+        && failure.message.contains(AMBIGUOUS_NAME)
     {
-        if failure.message.contains(AMBIGUOUS_NAME) {
-            tracing::debug!(
-                "a module of the solver's has a prelude's names, so it is used instead"
-            );
-            krate.preludes.import_nothing();
-            built = krate.build()?;
-        } else if krate.preludes.are_named_in(&failure.message) {
-            check_preludes(tools, solver)?;
-        }
+        tracing::debug!("a module of the solver's has a prelude's names, so it is used instead");
+        krate.preludes.import_nothing();
+        built = krate.build()?;
     }
     Ok(built)
 }
@@ -107,23 +102,6 @@ fn can_go_unoptimised(source: &str) -> bool {
     let tokens = outline::tokens(source);
     !tokens.iter().any(|token| NEEDS_A_LINK.contains(token))
         && !sharing::can_tell_its_route(&sharing::without_tests(&tokens))
-}
-
-/// Compiles the case's preludes with no solver. If they have errors, no submitter is to blame.
-fn check_preludes(tools: &BuildTools, solver: SolverSource) -> Result<(), SolverError> {
-    let code = &Code::new(Language::Rust, b"");
-    let preludes = Preludes::of(SolverSource { code, ..solver });
-    let workspace = tools.workspace()?;
-    preludes.write(&workspace)?;
-    let file = code.language.working_name();
-    workspace.write(&file, &preludes.declarations())?;
-    let compiled = workspace.run(unoptimised(&workspace, &file))?;
-    if compiled.succeeded {
-        return Ok(());
-    }
-    let errors = compile_error(&errors(&compiled.log).concat()).message;
-    let why = format!("the case's prelude does not compile, so its author must mend it:\n{errors}");
-    Err(MachineError(why).into())
 }
 
 /// The items that a solver may use without declaring them, to go after its last line.

@@ -116,11 +116,6 @@ impl Preludes {
         true
     }
 
-    /// Whether a compiler's message points into a prelude.
-    pub fn are_named_in(&self, message: &str) -> bool {
-        self.all.iter().any(|prelude| message.contains(&format!("--> {}:", prelude.file)))
-    }
-
     /// What the submitter should be told of the preludes.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from types import FunctionType, MethodType
+from types import CodeType, FunctionType, MethodType
 from typing import Any, Callable
 
 from .channel import NO_SOLVE, UNDEFINED, give_up
 from .settings import FILE
+from .surroundings import State
 
 # The class whose method may be the function, as on LeetCode.
 SOLUTION = "Solution"
+# The module that the submitted file is, and the package that it is in if it has helpers.
+MODULE, PACKAGE = "submission", "submitted"
 HAS_STAR_ARGS = 4
+# The bytecode of a function that only returns a constant, without a docstring and with one.
+EMPTY_BODIES = [
+    compile(f"def f(): {body}", "", "exec").co_consts[0].co_code for body in ("pass", "'text'")
+]
 
 
 def has_method(names: dict[str, Any], entry: str) -> bool:
@@ -27,7 +34,9 @@ def find(names: dict[str, Any], entry: str, arguments: int) -> Callable[..., obj
     if not is_defined(names, entry):
         give_up(UNDEFINED, " ".join(own_functions(names)))
     solve: Any = names.get(entry)
-    if has_method(names, entry) and (not takes(solve, arguments) or is_the_starter(solve)):
+    if has_method(names, entry) and (
+        not takes(solve, arguments) or is_a_stub(solve) or is_a_librarys(solve)
+    ):
         solve = method_of(names[SOLUTION], entry, arguments)
     if not takes(solve, arguments):
         plural = "" if arguments == 1 else "s"
@@ -64,9 +73,31 @@ def takes(solve: object, count: int) -> bool:
     return required <= count and (count <= code.co_argcount or bool(code.co_flags & HAS_STAR_ARGS))
 
 
-def is_the_starter(solve: object) -> bool:
-    """Whether a function only raises `NotImplementedError`, as the one that is handed out does."""
-    return isinstance(solve, FunctionType) and solve.__code__.co_names == ("NotImplementedError",)
+def is_a_stub(solve: object) -> bool:
+    """Whether a function does nothing, or only raises `NotImplementedError` as the starter does."""
+    if not isinstance(solve, FunctionType):
+        return False
+    code = solve.__code__
+    is_empty = code.co_code in EMPTY_BODIES and code.co_consts[-1] is None
+    return is_empty or code.co_names == ("NotImplementedError",)
+
+
+def is_a_librarys(function: object) -> bool:
+    """Whether a function was defined outside the submitter's own files."""
+    module = str(getattr(function, "__module__", None)).partition(".")[0]
+    return module not in State.own_modules and module not in (MODULE, PACKAGE)
+
+
+def forget_star_import(names: dict[str, Any], entry: str, code: CodeType) -> None:
+    """Drops a library's function that only `import *` has given the entry's name."""
+    if entry not in names or not is_a_librarys(names[entry]):
+        return
+    import dis
+
+    for step in dis.get_instructions(code):
+        if step.argval == entry and step.opname in ("STORE_NAME", "STORE_GLOBAL"):
+            return
+    del names[entry]
 
 
 def own_functions(names: dict[str, Any]) -> list[str]:

@@ -16,14 +16,12 @@ from types import CodeType, ModuleType
 from typing import Any, Callable
 
 from .channel import CODE, CRASH, IF_IT_FAILS, NEEDS_STEPS, RECURSIVE, UNPARSABLE, give_up, tell
-from .entry import SOLUTION, find, is_defined
+from .entry import MODULE, PACKAGE, SOLUTION, find, forget_star_import, is_defined
 from .errors import describe
 from .settings import FILE
 from .sources import calls_itself, compiled, imported_packages, inner_code, is_lacking, lacks
 from .surroundings import RECURSION_LIMIT, USUAL_RECURSION_LIMIT, State, cap_recursion
 
-# The package that the submitted file is in, if it has helpers.
-PACKAGE = "submitted"
 BUILTIN_NAMES = frozenset(vars(builtins))
 
 
@@ -187,10 +185,12 @@ def load(entry: str, arguments: int, plan: dict[str, Any]) -> Callable[..., obje
         cap_recursion(RECURSION_LIMIT if is_raised else USUAL_RECURSION_LIMIT)
     tell_of_lacking_packages(sources)
 
-    module = sys.modules["submission"] = ModuleType("submission")
+    module = sys.modules[MODULE] = ModuleType(MODULE)
     names = vars(module)
     names.update(__file__=FILE, __package__=PACKAGE if helpers else None)
     modules.run(code, source, names, entry)
+    if "*" in source:
+        forget_star_import(names, entry, code)
     preload(plan.get("preloads", []))
     State.is_loading = False
     return find(names, entry, arguments)
