@@ -183,7 +183,8 @@ impl SplitReply<'_> {
                 .last()
                 .is_some_and(|last| self.text.trim_end().ends_with(last));
         let is_cut_off = self.is_cut_off && ends_the_reply;
-        if ends_the_reply {
+        // With no sign of a cut, code that stops short is the model's own mistake.
+        if is_cut_off || (ends_the_reply && block.fencing != Fencing::Unfenced) {
             let entry = self.question.entry();
             notes.extend(surplus::drop_unfinished_end(&mut source, language, entry, is_cut_off));
         }

@@ -190,7 +190,7 @@ fn a_body_is_found_however_it_is_dressed() {
         format!("import math\n\n{body}"),
         format!("{body}```\nWe double it, and\nreturn it.\n"),
         format!("{body}\nThis doubles the number.<|endoftext|>def solve(x): return 0"),
-        format!("{body}\ndef check(candidate):\n    assert candidate(1) =="),
+        format!("```python\n{body}\ndef check(candidate):\n    assert candidate(1) =="),
         format!("Given:\n{}Its body is:\n{}", fenced(PROMPT), fenced(body)),
     ] {
         setting.finds(&reply, &format!("{PROMPT}{body}"));
@@ -231,11 +231,14 @@ fn a_body_in_braces_may_lack_the_last_one() {
             format!("```\n{body}```"),
             format!("{prompt}{body}"),
             format!("{prompt}{whole}"),
-            format!("{body}}}\nint main() {{ solve("),
         ] {
             setting.finds(&reply, &whole);
         }
-        Setting { is_cut_off: true, ..setting }.finds(body, &format!("{prompt}{body}"));
+        let runs_on = format!("{body}}}\nint main() {{ solve(");
+        setting.finds(&runs_on, &format!("{prompt}{runs_on}"));
+        let cut_off = Setting { is_cut_off: true, ..setting };
+        cut_off.finds(&runs_on, &whole);
+        cut_off.finds(body, &format!("{prompt}{body}"));
     }
     let rest = "    2 * x\n}\nfn main() { solve(1); }\n";
     Setting::generation("prompt.rs", &format!("fn main(){{}}\n{rust}"))
