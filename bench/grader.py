@@ -70,21 +70,26 @@ class MemoryWatcher(threading.Thread):
             time.sleep(0.05)
 
 
-def grade(jobs: int, *args: str, cold: bool = True) -> Measurement:
-    """Measures `mutagrade grade`. A cold run starts with no cache and no earlier results."""
-    if cold:
-        clear_cache_and_results()
+def measure(*args: str) -> Measurement:
+    """Measures the time and the memory of one command, which must succeed."""
     start = time.perf_counter()
-    command = ["mutagrade", "grade", f"--jobs={jobs}", *args]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(["mutagrade", *args], stdout=subprocess.DEVNULL)
     watcher = MemoryWatcher(process.pid)
     watcher.start()
     exit_code = process.wait()
     seconds = time.perf_counter() - start
-    assert exit_code == 0, f"{command} exited {exit_code}"
+    assert exit_code == 0, f"mutagrade {' '.join(args)} exited {exit_code}"
+    return Measurement(seconds, [], watcher.peak_mb)
+
+
+def grade(jobs: int, *args: str, cold: bool = True) -> Measurement:
+    """Measures `mutagrade grade`. A cold run starts with no cache and no earlier results."""
+    if cold:
+        clear_cache_and_results()
+    measurement = measure("grade", f"--jobs={jobs}", *args)
     with open("results/results.jsonl") as records:
-        passed = [json.loads(line)["verdict"] == "pass" for line in records]
-    return Measurement(seconds, passed, watcher.peak_mb)
+        measurement.passed = [json.loads(line)["verdict"] == "pass" for line in records]
+    return measurement
 
 
 class Stream:

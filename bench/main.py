@@ -17,6 +17,7 @@ from pathlib import Path
 import baselines
 import grader
 import hardening
+import public
 from grader import CASE, Measurement, Stream, sample_line
 from samples import EXTENSIONS, solvers
 
@@ -38,6 +39,8 @@ PARTS = [
     "scale_up",
     "endurance",
 ]
+# The parts that need --data.
+PUBLIC_PARTS = {"agree": public.print_agreement, "beat": public.print_catches}
 
 
 def measure(baseline: Callable[[], list[bool]]) -> Measurement:
@@ -278,17 +281,27 @@ class Benchmark:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
+    names = [*PARTS, *PUBLIC_PARTS]
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(names)}")
     parser.add_argument("--scale", type=float, default=1.0, help="a share of the usual samples")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument(
+        "--data", type=Path, help=f"a folder with {public.TASKS} and {public.SAMPLES}"
+    )
     args = parser.parse_args()
     for part in args.parts:
-        if part not in PARTS:
+        if part not in names:
             parser.error(f"there is no part {part}")
+        if part in PUBLIC_PARTS and not args.data:
+            parser.error(f"the part {part} needs --data")
+    data = args.data and args.data.resolve()
     with tempfile.TemporaryDirectory() as home:
         benchmark = Benchmark(Path(home), args.scale, args.jobs)
-        for part in args.parts or PARTS:
-            getattr(benchmark, part)()
+        for part in args.parts or (names if data else PARTS):
+            if part in PUBLIC_PARTS:
+                PUBLIC_PARTS[part](data, args.jobs)
+            else:
+                getattr(benchmark, part)()
 
 
 if __name__ == "__main__":

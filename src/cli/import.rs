@@ -8,7 +8,8 @@ use super::options::Global;
 use super::{setup, terminal};
 use crate::error::{Error, Exit};
 use crate::import::{self, CaseDraft, Imported, Importer, Placement, SourceRecord};
-use crate::{engine, text};
+use crate::suite::{Suite, layout};
+use crate::{engine, files, text};
 
 /// Add a public benchmark's tasks, or Failure Map records, to the suite as cases
 #[derive(clap::Args)]
@@ -20,7 +21,6 @@ pub struct Args {
 
 /// Imports every record that can be imported, and then reports those that cannot.
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite_without_fixtures()?;
     let mut drafts = Vec::new();
     let mut tasks = Vec::new();
     let mut refusals = Vec::new();
@@ -32,6 +32,10 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         }
     }
     drafts.sort_by_cached_key(CaseDraft::rank);
+    if !tasks.is_empty() && Suite::locate(global.suite.as_deref()).is_err() {
+        start_suite(global)?;
+    }
+    let suite = global.suite_without_fixtures()?;
 
     // The records hold the answers, so the code that is replayed must not read them.
     let engine = setup::engine(&suite, engine::Options { secrets: args.files, ..global.options() });
@@ -46,6 +50,15 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     refusals.extend(added.err());
     drop(progress);
     Ok(terminal::report_problems(&refusals))
+}
+
+/// Makes an empty suite in the folder of `--suite`, or else in the working directory.
+fn start_suite(global: &Global) -> Result<(), Error> {
+    let root = global.suite.clone().unwrap_or(".".into());
+    files::write_new(&root, &[(layout::CONFIG, "format = 1\n")])?;
+    let config = root.join(layout::CONFIG);
+    terminal::note(&format!("there was no suite, so {} starts one", config.display()));
+    Ok(())
 }
 
 /// Says what became of a record. A refusal is given back, to be shown after all the others.

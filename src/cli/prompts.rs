@@ -93,8 +93,10 @@ fn make_prompts(global: &Global, args: &Args) -> Result<Vec<Prompt>, Error> {
         }
     };
     let runs_code = template.has(Placeholder::Failures);
-    let suite =
-        global.suite(if runs_code { FixturePolicy::Required } else { FixturePolicy::Optional })?;
+    let suite = global.suite_for(
+        if runs_code { FixturePolicy::Required } else { FixturePolicy::Optional },
+        &args.cases,
+    )?;
     let cases = suite.select(&args.cases)?;
     let tasks = prompt::select_tasks(&cases, &args.language, &template, terminal::warn)?;
     let failures = if runs_code {

@@ -102,7 +102,7 @@ fn open_with_prompts(
         let ledger = Ledger::open(&args.out, model, &prompts)?;
         return Ok((prompts, ledger));
     }
-    let suite = global.suite(FixturePolicy::Optional)?;
+    let suite = global.suite_for(FixturePolicy::Optional, &args.case)?;
     let cases = suite.select(&args.case)?;
     let mut prompts = prompt::standard_prompts(&cases, &args.language, terminal::warn)?;
     let refusal = match Ledger::open(&args.out, model, &prompts) {

@@ -12,7 +12,7 @@ use crate::limits::Limits;
 use crate::run::{RunSettings, Servers, Solver};
 use crate::sandbox::{Protections, Sandbox};
 use crate::suite;
-use crate::verdict::{Failure, Remarks, SolverError, Verdict};
+use crate::verdict::{Cause, Failure, Remarks, SolverError, Verdict};
 
 /// A batch's compile gets a fixed time, and a share for each member. Beyond that it would have been
 /// quicker to build each alone, and the batch most likely holds one that never finishes compiling.
@@ -166,7 +166,13 @@ impl Ladder {
                         next_route = surer;
                     }
                 },
-                Built::Refused(failure) => return Err(failure.into()),
+                Built::Refused(failure) => {
+                    if failure.cause == Cause::AbsentLibrary {
+                        let sentence = failure.message.lines().next().unwrap_or_default();
+                        remarks.for_a_person.push(sentence.to_owned());
+                    }
+                    return Err(failure.into());
+                }
                 Built::TryNextRoute => {}
             }
             let tools = self.tools(language, job.settings.limits)?;

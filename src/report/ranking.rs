@@ -68,6 +68,10 @@ fn breakdown_table(model: &SubmitterScores, ks: &[usize]) -> String {
             rows.push(breakdown_row(format!("  in {language}"), rates, ks));
         }
     }
+    if rows.len() == 1 {
+        // With no rows, the model's name needs no titles after it.
+        rows[0].truncate(1);
+    }
     style::align(&rows)
 }
 

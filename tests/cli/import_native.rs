@@ -73,7 +73,8 @@ fn a_rust_answer_may_import_the_prompts_crates_but_not_use_them() {
         ["pass", "pass", "pass", "wrong", "compile_error", "compile_error"]
     );
     assert!(text(&records[4]["message"]).contains("needs the crate regex"));
-    assert!(!text(&records[5]["message"]).contains("needs the crate"));
+    assert!(records[4]["needs_a_person"].to_string().contains("the crate regex"));
+    assert!(!records[5].to_string().contains("needs the crate"));
 }
 
 #[test]
@@ -91,6 +92,7 @@ fn a_cpp_answer_has_the_tests_tolerance_and_the_usual_headers() {
     let records = grade(&home, "cpp-0", "cpp", &answers);
     assert_eq!(verdicts(&records), ["pass", "wrong", "compile_error"]);
     assert!(text(&records[2]["message"]).contains("needs the library boost"));
+    assert!(records[2]["needs_a_person"].to_string().contains("the library boost"));
 }
 
 #[test]

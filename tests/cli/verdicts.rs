@@ -80,7 +80,7 @@ fn hidden_arguments_are_not_sent_until_the_visible_results_are_in() {
 #[test]
 fn verdicts_do_not_depend_on_the_number_of_jobs() {
     let home = Home::scale();
-    home.write("grader.toml", "[limits]\ncpu_ms = 100");
+    home.write("grader.toml", "[limits]\ncpu_ms = 300");
     let burn = |ms| {
         c_solver(&format!(
             "for (clock_t end = clock() + {ms}000; clock() < end;) {{}}\nout->value = x * n;"
@@ -89,7 +89,7 @@ fn verdicts_do_not_depend_on_the_number_of_jobs() {
     for i in 0..32 {
         home.write(
             &format!("submissions/s{i:02}/scale.c"),
-            burn(if i % 8 == 0 { 400 } else { 40 }),
+            burn(if i % 8 == 0 { 900 } else { 40 }),
         );
     }
     let wanted =

@@ -16,8 +16,8 @@ use crate::error::Error;
 use crate::import::draft::CaseDraft;
 use crate::import::python::naming;
 use crate::suite::{Expected, Fixture, Role};
-use crate::text;
 use crate::value::{Field, Returns, Signature, Type, Value};
+use crate::{language, text};
 
 pub fn to_draft(task: &Task, engine: &Engine) -> Result<CaseDraft, Error> {
     let solution = whole_file(task, &task.canonical_solution);
@@ -76,10 +76,21 @@ fn signature(task: &Task, facts: &TaskFacts, inputs: &[&Vec<Value>]) -> Signatur
     let names = naming::field_names(facts.names.iter().cloned().map(Some), "arg");
     for (index, name) in names.into_iter().enumerate() {
         let values: Vec<&Value> = inputs.iter().filter_map(|args| args.get(index)).collect();
-        args.push(Field { name, ty: types::exact_type(&values) });
+        let mut ty = types::exact_type(&values);
+        if takes_any_number(&facts.precondition)
+            && (ty.contains(&Type::I64) || ty.contains(&Type::F64))
+        {
+            ty = Type::Python;
+        }
+        args.push(Field { name, ty });
     }
     let result = if facts.leniency == Leniency::Bool { Type::Bool } else { Type::Python };
     Signature { entry: task.entry_point.clone(), ..Signature::new(args, Returns::Single(result)) }
+}
+
+/// Whether a precondition names both `int` and `float`. Only `python` lets `harden` draw both.
+fn takes_any_number(precondition: &str) -> bool {
+    ["int", "float"].iter().all(|name| language::words(precondition).any(|word| word == *name))
 }
 
 fn fixture(signature: &Signature, args: &[Value], result: Value) -> Fixture {

@@ -75,7 +75,7 @@ def prelude(prompt: str, entry: str) -> str:
     lines = prompt.split("\n")
     function = definition(prompt, entry)
     if function:
-        first = min(node.lineno for node in [function, *function.decorator_list])
+        first = min([function.lineno, *(node.lineno for node in function.decorator_list)])
         del lines[first - 1 : function.end_lineno]
     rest = "\n".join(lines).strip()
     has_code = any(not isinstance(node, ast.Expr) for node in ast.parse(rest).body)
@@ -208,7 +208,8 @@ def precondition_source(contract: str, solution: str, parameters: inspect.Signat
 
 def run_examples(assertions: str, solution: str, entry: str) -> list[Arguments]:
     """The calls that the assertions make. Whether they hold does not matter."""
-    module = ast.parse(assertions)
+    # Some use `math` without importing it.
+    module = ast.parse(f"import math\n{assertions}")
     for index, node in enumerate(module.body):
         if isinstance(node, ast.Assert):
             module.body[index] = ast.Expr(node.test)
@@ -218,13 +219,12 @@ def run_examples(assertions: str, solution: str, entry: str) -> list[Arguments]:
 def restored(
     inputs: list[Arguments], examples: list[Arguments], valid: Function | None
 ) -> list[Arguments]:
-    """The inputs, read in the first of several ways that leaves most of them valid."""
+    """The inputs as JSON has them, or with the examples' types if more of them are then valid."""
     shapes = [shape_of(list(values)) for values in zip(*examples)]
-    readings = [
-        [[restore(*pair, **way) for pair in zip(args, padded(shapes, args))] for args in inputs]
-        for way in ({}, {"repeats": True}, {"has_numbers": True})
-    ]
-    readings.append(inputs)
+    readings = [inputs]
+    for repeats, has_numbers in [(False, False), (True, False), (False, True)]:
+        read = functools.partial(restore, repeats=repeats, has_numbers=has_numbers)
+        readings.append([list(map(read, args, padded(shapes, args))) for args in inputs])
     return max(readings, key=lambda reading: sum(holds(valid, args) for args in reading))
 
 
@@ -251,7 +251,7 @@ def shape_of(values: list[Any]) -> Shape:
     return [set(map(type, values)), *shape_of(inner)]
 
 
-def restore(value: Any, shape: Shape, repeats: bool = False, has_numbers: bool = False) -> Any:
+def restore(value: Any, shape: Shape, repeats: bool, has_numbers: bool) -> Any:
     """A value from JSON, whose lists are tuples or sets wherever the examples have only those.
 
     With `repeats`, the examples' deepest container stands for all below it. With `has_numbers`, a
