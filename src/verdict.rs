@@ -76,7 +76,7 @@ pub enum Cause {
     Reported,
     /// A compiler or the loader failed as it also does on a machine that is in trouble.
     MachineTrouble,
-    /// A thread or a process could not be started.
+    /// A thread or a process could not be started, or a compiler may be waiting to start one.
     NoThread,
     /// The code needs a library that the grader lacks. The message's first line says which.
     AbsentLibrary,

@@ -164,7 +164,11 @@ impl<'a> Workspace<'a> {
             Ending::OutOfTime => {
                 Err(compile_error(&format!("compiling is over the limit of {ms} ms of CPU time")))
             }
-            Ending::Stalled => Err(compile_error("the compiler waits for input that never comes")),
+            // gcc also sleeps when it cannot start a process, before it tries again.
+            Ending::Stalled => Err(Failure {
+                cause: Cause::NoThread,
+                ..compile_error("the compiler waits for input that never comes")
+            }),
         }
     }
 

@@ -81,6 +81,7 @@ impl ToolchainHealth {
         let health = match run_canary(ladder, &Code::new(language, canary.as_bytes()))? {
             Observation::Returned(Value::Float(0.0)) => Ok(()),
             Observation::Failed(failure) | Observation::Raised { failure, .. } => {
+                run::check_threads(&failure)?;
                 Err(broken(language, &failure.message))
             }
             _ => Err(broken(language, "it gave a wrong result")),

@@ -1,5 +1,6 @@
 //! The fork servers for workers. Each runtime has its own, and at most one for each job.
 
+use std::fs::File;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::process::Command;
@@ -32,6 +33,30 @@ pub(super) struct Server {
     pub process: ForkServer,
 }
 
+impl Server {
+    fn fork(&mut self, descriptors: [BorrowedFd; 5]) -> Result<Pid, MachineError> {
+        let mut descriptors = descriptors.to_vec();
+        if let Some(ruleset) = &self.ruleset {
+            descriptors.push(ruleset.as_fd());
+        }
+        self.process
+            .fork(&descriptors)
+            .map_err(|cause| format!("{cause}{}", self.process.kill_and_read_stderr()))
+            .doing("start a worker")
+    }
+
+    /// Forks a worker that finds no request, and so ends at once.
+    ///
+    /// An interpreter's first fork leaves objects on its heap. Without this, the first solver's objects
+    /// would have other addresses than every later solver's, and so another order in a set.
+    fn rehearse(&mut self) -> Result<(), MachineError> {
+        let empty = File::open("/dev/null").doing("open /dev/null")?;
+        self.fork([empty.as_fd(); 5])?;
+        self.process.wait().doing("wait for a worker")?;
+        Ok(())
+    }
+}
+
 /// A worker that has just been forked, and its server, which is busy until the worker ends.
 pub(super) struct Forked {
     pub server: Server,
@@ -54,15 +79,8 @@ impl Servers {
             Some(server) => server,
             None => self.start(runtime)?,
         };
-        let mut descriptors = descriptors.to_vec();
-        if let Some(ruleset) = &server.ruleset {
-            descriptors.push(ruleset.as_fd());
-        }
-        match server.process.fork(&descriptors) {
-            Ok(pid) => Ok(Forked { server, pid }),
-            Err(cause) => Err(format!("{cause}{}", server.process.kill_and_read_stderr()))
-                .doing("start a worker"),
-        }
+        let pid = server.fork(descriptors)?;
+        Ok(Forked { server, pid })
     }
 
     pub(super) fn give_back(&self, server: Server) {
@@ -89,11 +107,15 @@ impl Servers {
         readable.extend(self.not_private(&runtime.users_modules));
         let mut grants = self.sandbox.readable(&readable);
         grants.add_listable(&self.not_private(&runtime.listable));
-        Ok(Server {
+        let mut server = Server {
             runtime: runtime.clone(),
             ruleset: self.sandbox.ruleset(&grants, None)?,
             process: self.sandbox.start_server(command)?,
-        })
+        };
+        if runtime.server.is_some() {
+            server.rehearse()?;
+        }
+        Ok(server)
     }
 
     /// Those of the paths that do not lead into anything private.
