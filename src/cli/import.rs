@@ -31,6 +31,9 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
             Err(refusal) => refusals.push(refusal),
         }
     }
+    if drafts.is_empty() && tasks.is_empty() && !refusals.is_empty() {
+        return Ok(terminal::report_problems(&refusals));
+    }
     drafts.sort_by_cached_key(CaseDraft::rank);
     if !tasks.is_empty() && Suite::locate(global.suite.as_deref()).is_err() {
         start_suite(global)?;

@@ -135,12 +135,14 @@ impl<'a> Importer<'a> {
         let placement = match destination {
             Destination::Taken { case, fingerprint } => {
                 if fingerprint.is_some_and(|theirs| theirs != task.fingerprint()) {
-                    warnings.push(format!(
-                        "it differs from the task that {case} was made from, which is kept. \
-                         Import each benchmark into a suite of its own"
-                    ));
+                    Err(Error::Input(format!(
+                        "{}: {} is left out: it differs from the task that {case} was made from. \
+                         Import each benchmark into a suite of its own",
+                        task.origin, task.id
+                    )))
+                } else {
+                    Ok(Placement::Present(case))
                 }
-                Ok(Placement::Present(case))
             }
             Destination::NewCase(case) => {
                 match self.write_task(engine, &task, &case, &mut warnings) {

@@ -43,6 +43,13 @@ impl Case {
             .map(|reference| &reference.code)
     }
 
+    /// The one language that the case is set in: that of its `prompt`, if it has code in no other.
+    pub fn sole_language(&self) -> Option<Language> {
+        let language = self.contract.prompt.as_ref()?.language()?;
+        let is_sole = self.references.iter().all(|reference| reference.code.language == language);
+        if is_sole { Some(language) } else { None }
+    }
+
     /// The visible fixtures, and then the hidden ones.
     pub fn fixtures(&self) -> impl Iterator<Item = &Fixture> + Clone {
         self.visible.iter().chain(&self.hidden)

@@ -96,6 +96,23 @@ fn a_cpp_answer_has_the_tests_tolerance_and_the_usual_headers() {
 }
 
 #[test]
+fn a_task_asks_for_its_own_language_and_its_own_signature() {
+    let bodies = ["return abs(x); }", "return x; }"];
+    let head = "float size(float x){";
+    let home = home_with([cpp_task("CPP/0", head, bodies, "assert(size(-0.5) == 0.5);")]);
+    home.run("import tasks.jsonl").exits(0);
+    let replies = [
+        "float size(float x) { return abs(x); }",
+        "```python\ndef size(x):\n    return abs(x)\n```",
+        "```cpp\nfloat size(float x) { return x; }\n```\nIn Python:\n```python\ndef size(x):\n    return abs(x)\n```",
+    ];
+    home.write("m.jsonl", jsonl(replies.map(|it| json!({"task_id": "CPP/0", "completion": it}))));
+    home.run("grade m.jsonl").exits(0);
+    assert_eq!(verdicts(&home.records()), ["pass", "invalid", "wrong"]);
+    home.run("prompts").exits(0).says("signature:\\n\\n```cpp\\nfloat size(float x)\\n```");
+}
+
+#[test]
 fn random_inputs_are_the_same_at_each_import_and_any_root_will_do() {
     let head = "fn poly(xs: &Vec<f64>, x: f64) -> f64 { xs[0] + xs[2] * x * x }\n\
                 fn root(xs: &Vec<f64>) -> f64 {";

@@ -175,3 +175,27 @@ fn a_buggy_solution_is_the_broken_code_unless_it_passes() {
     assert_eq!(home.read("reference/python-8/broken.py"), "def f(x):\n    return x\n");
     home.run("verify").exits(0);
 }
+
+#[test]
+fn an_outline_of_the_prompts_helper_does_not_replace_it() {
+    let task = with_inputs(0, "return twice(x)", json!([[1], [2]]), json!([]));
+    let (home, _) = import(&[task]);
+    let reply = "```python\ndef f(x):\n    return twice(x)\n```\n\
+                 It assumes the given helper:\n```python\ndef twice(x):\n    ...\n```";
+    assert_verdicts(&home, &[("HumanEval/0", reply, "pass")]);
+}
+
+#[test]
+fn another_benchmarks_task_of_the_same_id_is_left_out() {
+    let task = |plus| with_inputs(0, "return x", json!([[1]]), plus);
+    let (home, _) = import(&[task(json!([]))]);
+    home.write("plus.jsonl", jsonl([task(json!([[2]]))]));
+    home.run("import plus.jsonl").exits(2).says("a suite of its own");
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_named_even_where_there_is_no_suite() {
+    let home = Home::empty();
+    home.write("tasks.jsonl.gz", [0x1f, 0x8b, 8, 0]);
+    home.run("import tasks.jsonl.gz").exits(2).says("Download it again");
+}

@@ -141,7 +141,8 @@ impl<'a> Supplier<'a> {
                 let is_built_in = language == Language::Python && PYTHON_BUILTINS.contains(&name);
                 let is_needless = is_built_in || in_preludes.contains(name);
                 let is_a_worked_value = is_an_argument && offer.piece.kind == PieceKind::Variable;
-                if !is_a_worked_value && (offer.is_new || !is_needless) {
+                let is_a_new_version = offer.is_new && offer.is_complete;
+                if !is_a_worked_value && (is_a_new_version || !is_needless) {
                     by_name.entry(name).or_default().push(index);
                 }
             }

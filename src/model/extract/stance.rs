@@ -54,10 +54,16 @@ const REPAIRS: [&str; 17] = [
     "updated",
 ];
 /// Phrases that present a block as the code that was wrong.
-const OLD: [&str; 9] = [
+const OLD: [&str; 15] = [
+    "avoid writing",
     "broken",
     "buggy",
+    "common mistake",
+    "do not do",
     "do not use",
+    "do not write",
+    "don t do",
+    "don t write",
     "incorrect version",
     "old",
     "original",
@@ -68,7 +74,8 @@ const OLD: [&str; 9] = [
 /// Words that may introduce either the code that was wrong or its repair.
 const FAULTS: [&str; 3] = ["bug", "issue", "problem"];
 /// As [`OLD`], but only at the end of a sentence.
-const OLD_AT_THE_END: [&str; 4] = ["before", "instead of", "rather than", "was"];
+const OLD_AT_THE_END: [&str; 6] =
+    ["before", "instead of", "rather than", "was", "which is wrong", "would be wrong"];
 
 /// How a block is presented.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -165,6 +172,9 @@ mod tests {
             ("**One line (optional)**", Stance::Aside),
             ("The old one was:", Stance::Old),
             ("instead of", Stance::Old),
+            ("A common mistake is to write this:", Stance::Old),
+            ("Don't write it like this:", Stance::Old),
+            ("This common mistake is fixed here:", Stance::Repair),
             ("Here is the original, fixed:", Stance::Repair),
             ("## Alternatives\nWait, that fails on zero:", Stance::Correction),
             ("The original is wrong. With an optional `old` argument:", Stance::Plain),

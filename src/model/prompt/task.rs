@@ -119,13 +119,35 @@ impl<'a> Task<'a> {
     /// The function's declaration, and then the code that it may use.
     fn signature(&self) -> String {
         let contract = &self.case.contract;
-        let mut text =
-            self.source_block(&language::of(self.language).declaration(&contract.signature));
+        let declaration = self
+            .benchmarks_declaration()
+            .unwrap_or_else(|| language::of(self.language).declaration(&contract.signature));
+        let mut text = self.source_block(&declaration);
         for prelude in self.language.preludes(&contract.preludes) {
             text += "\n\nThis is already defined, and may be used:\n\n";
             text += &self.source_block(&prelude.text);
         }
         text
+    }
+
+    /// The function's head as the case's `prompt` has it. The benchmark's own code is written for
+    /// those types, which may not be the ones that the contract would give.
+    fn benchmarks_declaration(&self) -> Option<String> {
+        let support = language::of(self.language);
+        let entry = &self.case.contract.signature.entry;
+        let function = support.pieces(benchmarks_prompt(self.case, self.language)?).pop()?;
+        if !support.defines(function.text, entry) {
+            return None;
+        }
+        let mut head = String::new();
+        for line in function.text.trim_start().lines() {
+            head += line;
+            if head.contains(entry) && line.trim_end().ends_with([':', '{']) {
+                return Some(head.trim_end_matches([' ', '{']).to_owned());
+            }
+            head.push('\n');
+        }
+        None
     }
 
     fn reference_block(&self, reference: Option<&Reference>) -> String {

@@ -93,7 +93,7 @@ pub fn parse<'a>(
     let json = parse_object(&line.map_err(Rejection::Unreadable)?)?;
     let format = LineFormat::of(&json);
     let task = asked_task(&json, format, wanted)?;
-    let asked_language = language_field(&json)?.or(task.language);
+    let asked_language = language_field(&json)?.or(task.language).or(task.case.sole_language());
     let id = json.get(format.id_key()).filter(|id| !id.is_null());
     let model = json["model"].as_str().or(batch::model(&json));
     let completions = match format {

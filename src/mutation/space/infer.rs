@@ -29,6 +29,9 @@ const SMALL_LENGTH: ClosedRange<usize> = ClosedRange { low: 0, high: 4 };
 /// A far space has numbers up to this many times as large as the examples', and at least this large.
 const FAR_WIDENING: f64 = 10.0;
 const FAR_NUMBER: f64 = 200.0;
+/// An integer that is no item may be the size of the work, as a length is. So that a slow solution
+/// still passes, it grows by only this factor once it is past `FAR_NUMBER`.
+const SIZE_WIDENING: f64 = 2.0;
 /// Its outermost lists have up to at least this many items, and its texts this many characters.
 const FAR_LENGTH: usize = 40;
 const FAR_TEXT_LENGTH: usize = 150;
@@ -82,7 +85,7 @@ impl Inference<'_> {
             return Ok(ValueSpace::of_choices(choices));
         }
         let shape = match ty {
-            Type::F64 => ValueShape::Float(self.number_range(domain, examples, DEFAULT_FLOATS)),
+            Type::F64 => ValueShape::Float(self.float_range(domain, examples)),
             Type::I64 => match self.integer_range(domain, examples) {
                 Ok(range) => ValueShape::Int(range),
                 Err(why) if choices.is_empty() => return Err(why),
@@ -169,6 +172,7 @@ impl Inference<'_> {
         domain: &Domain,
         examples: &[&Value],
         default: ClosedRange<f64>,
+        may_be_a_size: bool,
     ) -> ClosedRange<f64> {
         if let Some((low, high)) = &domain.range
             && let Some((low, high)) = low.as_f64().zip(high.as_f64())
@@ -185,6 +189,9 @@ impl Inference<'_> {
             Reach::Beyond => (WIDENING * largest).clamp(DEFAULT_INTEGERS.high, f64::MAX),
             Reach::Far => (FAR_WIDENING * largest).clamp(FAR_NUMBER, f64::MAX),
         };
+        if may_be_a_size {
+            furthest = furthest.min(FAR_NUMBER.max(SIZE_WIDENING * largest));
+        }
         for constant in self.numbers.iter().filter(|it| it.abs() <= LARGEST_CONSTANT) {
             furthest = furthest.max(constant.abs().ceil() + 1.0);
         }
@@ -192,7 +199,7 @@ impl Inference<'_> {
     }
 
     pub(super) fn float_range(self, domain: &Domain, examples: &[&Value]) -> ClosedRange<f64> {
-        self.number_range(domain, examples, DEFAULT_FLOATS)
+        self.number_range(domain, examples, DEFAULT_FLOATS, false)
     }
 
     pub(super) fn integer_range(
@@ -203,7 +210,8 @@ impl Inference<'_> {
         if let Some((Value::Int(low), Value::Int(high))) = domain.range {
             return Ok(ClosedRange { low, high });
         }
-        let ClosedRange { low, high } = self.number_range(domain, examples, DEFAULT_INTEGERS);
+        let ClosedRange { low, high } =
+            self.number_range(domain, examples, DEFAULT_INTEGERS, !self.is_an_item);
         if low.ceil() > high {
             return Err(format!(
                 "`range` is for every number in it, and no integer lies from {low} to {high}. Give each \
@@ -327,5 +335,27 @@ pub fn numbers_in(value: &Value) -> Vec<f64> {
         Value::Int(n) => vec![*n as f64],
         Value::Float(x) if x.is_finite() => vec![*x],
         _ => value.children().flat_map(numbers_in).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_integer_that_may_be_a_size_grows_less_than_an_item() {
+        let far = Inference {
+            reach: Reach::Far,
+            is_an_item: false,
+            mixes_numbers: false,
+            numbers: &[],
+            strings: &[],
+        };
+        for (inference, example, high) in
+            [(far, 9, 200), (far, 500, 1000), (far.of_items(), 500, 5000)]
+        {
+            let range = inference.integer_range(&Domain::default(), &[&Value::Int(example)]);
+            assert_eq!(range.unwrap().high, high);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Placing hunks in a text, and making their changes.
 
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::read::{Hunk, HunkLine};
@@ -30,8 +31,13 @@ pub fn apply(code: &str, hunks: &[&Hunk]) -> Result<Patched, String> {
         last_edit: 0,
         outcome: Patched::default(),
     };
+    let mut made = HashSet::new();
     for hunk in hunks {
-        editor.apply(hunk)?;
+        // A reply may show an edit again, in a summary or in another format.
+        let is_a_repeat = !made.insert(net_change(&hunk.lines));
+        if !is_a_repeat || editor.place_of(&old_lines(&hunk.lines), hunk.stated_line).is_some() {
+            editor.apply(hunk)?;
+        }
     }
     Ok(Patched { text: editor.lines.join("\n") + "\n", ..editor.outcome })
 }
@@ -177,6 +183,20 @@ fn changes(hunk: &[HunkLine]) -> Vec<Range<usize>> {
     runs
 }
 
+/// The lines that a hunk only removes, and those that it only adds, without white space.
+fn net_change(hunk: &[HunkLine]) -> (BTreeSet<String>, BTreeSet<String>) {
+    let mut removed = BTreeSet::new();
+    let mut added = BTreeSet::new();
+    for line in hunk {
+        match line {
+            HunkLine::Removed(text) => _ = removed.insert(squeezed(text)),
+            HunkLine::Added(text) => _ = added.insert(squeezed(text)),
+            HunkLine::Kept(_) => {}
+        }
+    }
+    (&removed - &added, &added - &removed)
+}
+
 /// The lines that a hunk expects to find, without the blank ones.
 fn old_lines<'a>(hunk: &[HunkLine<'a>]) -> Vec<&'a str> {
     let mut lines = Vec::new();
@@ -258,6 +278,16 @@ mod tests {
         assert_eq!(patched("+import a\n def f(x):").unwrap(), format!("import a\n{CODE}"));
         let part = "<<<<<<< SEARCH\nif x\n=======\nif not x\n>>>>>>> REPLACE";
         assert_eq!(patched(part).unwrap(), CODE.replace("if x", "if not x"));
+    }
+
+    #[test]
+    fn an_edit_that_is_shown_again_is_made_again_only_where_its_lines_remain() {
+        let once = "@@ @@\n-    y = 1\n+    y = 5\n";
+        assert_eq!(patched(&once.repeat(2)).unwrap(), CODE.replace("y = 1", "y = 5"));
+        let part = &read("<<<<<<< SEARCH\nif x\n=======\nif x > 0\n>>>>>>> REPLACE")[0];
+        assert_eq!(apply(CODE, &[part, part]).unwrap().text, CODE.replace("if x", "if x > 0"));
+        let each = "@@ @@\n-y += 1\n+y += 2\n";
+        assert_eq!(patched(&each.repeat(2)).unwrap(), CODE.replace("+= 1", "+= 2"));
     }
 
     #[test]
