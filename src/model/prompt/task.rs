@@ -139,8 +139,12 @@ impl<'a> Task<'a> {
         if !support.defines(function.text, entry) {
             return None;
         }
+        let mut text = function.text.trim_start();
+        if text.starts_with("/*") {
+            text = text.split_once("*/")?.1.trim_start();
+        }
         let mut head = String::new();
-        for line in function.text.trim_start().lines() {
+        for line in text.lines() {
             head += line;
             if head.contains(entry) && line.trim_end().ends_with([':', '{']) {
                 return Some(head.trim_end_matches([' ', '{']).to_owned());
