@@ -1,5 +1,8 @@
 //! Just enough of a lexer to tell code from comments and literals, in languages that look like C.
 
+/// About how many bytes of source there are for each token.
+const USUAL_TOKEN_SPACING: usize = 3;
+
 /// Whether a `/* */` comment may hold another.
 #[derive(Clone, Copy, PartialEq)]
 pub enum BlockComments {
@@ -11,7 +14,7 @@ pub enum BlockComments {
 ///
 /// A comment or a literal that is never closed runs to the end of the source.
 pub fn tokens(source: &str, comments: BlockComments) -> Vec<&str> {
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(source.len() / USUAL_TOKEN_SPACING);
     let mut rest = source.trim_start();
     while let Some(first) = rest.chars().next() {
         let is_comment = rest.starts_with("//") || rest.starts_with("/*");

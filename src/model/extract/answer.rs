@@ -155,7 +155,7 @@ impl SplitReply<'_> {
         } else {
             (self.own_source_of(candidate, notes), Some(index))
         };
-        let offers = offers(&self.blocks, language, self.question);
+        let offers = offers(&self.blocks, block, language, self.question);
         with_helpers(&Answer { source: &source, language, block }, &offers, self.question, notes)
     }
 

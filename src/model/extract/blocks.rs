@@ -238,7 +238,9 @@ fn without_quote_mark(line: &str) -> &str {
 
 fn without_wrappers(mut line: &str) -> &str {
     for (opening, closing) in WRAPPERS {
-        line = line.trim_start_matches(opening).trim_end_matches(closing);
+        while let Some(rest) = line.strip_prefix(opening).or(line.strip_suffix(closing)) {
+            line = rest;
+        }
     }
     line
 }

@@ -205,7 +205,7 @@ impl Candidates {
     fn add_repaired_helper(&mut self, blocks: &[ReplyBlock], question: &Question) {
         let mut best: Option<(bool, usize, Language)> = None;
         for (language, _) in question.editable_starters() {
-            let offers = offers(blocks, language, question);
+            let offers = offers(blocks, None, language, question);
             let mut in_broken = HashSet::new();
             for offer in &offers {
                 let key = (offer.piece.kind, &offer.piece.names);
@@ -279,7 +279,7 @@ fn best_fit(hunks: &[&Hunk], question: &Question) -> Result<(Language, Patched),
     best
 }
 
-/// The essence of the broken code and of the prompt, as each language reads them.
+/// The essence of the broken code and of the prompt, as each language that may answer reads them.
 ///
 /// A model that quotes code may change its comments and its layout.
 struct GivenCode {
@@ -290,6 +290,9 @@ impl GivenCode {
     fn of(question: &Question) -> GivenCode {
         let mut essences = Vec::new();
         for language in Language::SOURCE {
+            if question.asked.is_some_and(|asked| asked != language) {
+                continue;
+            }
             let texts = [question.starter_in(language), question.prompt_in(language)];
             for text in texts.into_iter().flatten() {
                 essences.push((language, language::of(language).essence(text)));

@@ -33,6 +33,9 @@ pub fn with_helpers(
     question: &Question,
     notes: &mut Vec<String>,
 ) -> String {
+    if offers.is_empty() {
+        return answer.source.to_owned();
+    }
     let own = language::of(answer.language).pieces(answer.source);
     let mut pieces: Vec<&Piece> = own.iter().collect();
     let repaired = put_in_repairs(&mut pieces, answer, offers, question.entry());
@@ -133,9 +136,6 @@ impl<'a> Supplier<'a> {
 
         let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, offer) in offers.iter().enumerate() {
-            if answer.block.is_some_and(|block| offer.origin == Origin::Block(block)) {
-                continue;
-            }
             for &name in &offer.piece.names {
                 let is_an_argument = question.signature.args.iter().any(|arg| arg.name == name);
                 let is_built_in = language == Language::Python && PYTHON_BUILTINS.contains(&name);

@@ -50,8 +50,11 @@ impl Offer<'_> {
 }
 
 /// All that is on offer in a language: first what the model was given, and then the reply's blocks.
+///
+/// `own_block` is the index of the answer's block, which has nothing to offer it.
 pub fn offers<'a>(
     blocks: &'a [ReplyBlock],
+    own_block: Option<usize>,
     language: Language,
     question: &Question<'a>,
 ) -> Vec<Offer<'a>> {
@@ -70,7 +73,7 @@ pub fn offers<'a>(
                 || tag.borrows_from() == Some(language)
                 || language.borrows_from() == Some(tag)
         });
-        if block.kind == BlockKind::Code && is_in_the_language {
+        if block.kind == BlockKind::Code && is_in_the_language && own_block != Some(index) {
             reader.read(&block.text, Origin::Block(index), block.stance);
         }
     }

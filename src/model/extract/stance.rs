@@ -147,8 +147,18 @@ fn spaced_words(text: &str) -> String {
     spaced
 }
 
+/// Whether one of the phrases is in a text from [`spaced_words`], as whole words.
 fn has_any(spaced: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))
+    for (at, _) in spaced.match_indices(' ') {
+        let rest = &spaced[at + 1..];
+        if phrases
+            .iter()
+            .any(|it| rest.strip_prefix(it).is_some_and(|after| after.starts_with(' ')))
+        {
+            return true;
+        }
+    }
+    false
 }
 
 fn is_aside(spaced: &str) -> bool {
