@@ -274,7 +274,8 @@ impl Response {
         match body {
             [b'R'] => Ok(Response::Confined),
             [b'S', place @ ..] if place.len() <= MAX_PLACE_BYTES => {
-                Ok(Response::Step(bounded_message(place)))
+                let place = str::from_utf8(place).map_err(|_| Malformed)?;
+                Ok(Response::Step(place.to_owned()))
             }
             [b'L'] => Ok(Response::Loaded),
             [b'V', result @ ..] => {
@@ -329,6 +330,12 @@ mod tests {
         assert_eq!(first_frame(&[0xff; 8]), Err(Malformed));
         assert_eq!(Response::decode(b"Z"), Err(Malformed));
         assert_eq!(Response::decode(b"Lextra"), Err(Malformed));
+    }
+
+    #[test]
+    fn a_place_that_is_not_text_is_malformed() {
+        assert_eq!(Response::decode("Sé.py:1:0".as_bytes()), Ok(Response::Step("é.py:1:0".into())));
+        assert_eq!(Response::decode(b"S\xa8.py:1:0"), Err(Malformed));
     }
 
     #[test]
