@@ -1,7 +1,7 @@
 //! Just enough of a lexer to tell code from comments and literals, in languages that look like C.
 
-/// About how many bytes of source there are for each token.
-const USUAL_TOKEN_SPACING: usize = 3;
+/// About how many bytes of source there are for each token. It saves growing the list of tokens.
+const USUAL_BYTES_PER_TOKEN: usize = 3;
 
 /// Whether a `/* */` comment may hold another.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,7 +14,7 @@ pub enum BlockComments {
 ///
 /// A comment or a literal that is never closed runs to the end of the source.
 pub fn tokens(source: &str, comments: BlockComments) -> Vec<&str> {
-    let mut tokens = Vec::with_capacity(source.len() / USUAL_TOKEN_SPACING);
+    let mut tokens = Vec::with_capacity(source.len() / USUAL_BYTES_PER_TOKEN);
     let mut rest = source.trim_start();
     while let Some(first) = rest.chars().next() {
         let is_comment = rest.starts_with("//") || rest.starts_with("/*");

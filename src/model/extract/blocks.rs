@@ -236,6 +236,7 @@ fn without_quote_mark(line: &str) -> &str {
     line.strip_prefix("> ").or(line.strip_prefix('>')).unwrap_or(line)
 }
 
+/// A line without any of the [`WRAPPERS`] at its start or its end.
 fn without_wrappers(mut line: &str) -> &str {
     for (opening, closing) in WRAPPERS {
         while let Some(rest) = line.strip_prefix(opening).or(line.strip_suffix(closing)) {

@@ -141,7 +141,7 @@ impl Candidates {
             } else {
                 continue;
             };
-            if question.asked.is_some_and(|asked| asked != language) {
+            if !question.allows(language) {
                 tracing::debug!(
                     index,
                     ?language,
@@ -279,7 +279,7 @@ fn best_fit(hunks: &[&Hunk], question: &Question) -> Result<(Language, Patched),
     best
 }
 
-/// The essence of the broken code and of the prompt, as each language that may answer reads them.
+/// The essence of the broken code and of the prompt, in each language that the question allows.
 ///
 /// A model that quotes code may change its comments and its layout.
 struct GivenCode {
@@ -290,7 +290,7 @@ impl GivenCode {
     fn of(question: &Question) -> GivenCode {
         let mut essences = Vec::new();
         for language in Language::SOURCE {
-            if question.asked.is_some_and(|asked| asked != language) {
+            if !question.allows(language) {
                 continue;
             }
             let texts = [question.starter_in(language), question.prompt_in(language)];

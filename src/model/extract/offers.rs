@@ -51,7 +51,7 @@ impl Offer<'_> {
 
 /// All that is on offer in a language: first what the model was given, and then the reply's blocks.
 ///
-/// `own_block` is the index of the answer's block, which has nothing to offer it.
+/// `own_block` is the index of the answer's block. It is left out, since the answer has all that is in it.
 pub fn offers<'a>(
     blocks: &'a [ReplyBlock],
     own_block: Option<usize>,

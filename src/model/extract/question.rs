@@ -33,9 +33,14 @@ impl<'a> Question<'a> {
         &self.signature.entry
     }
 
+    /// Whether an answer may be in this language: it is the one that was asked for, or none was.
+    pub(super) fn allows(&self, language: Language) -> bool {
+        self.asked.is_none_or(|asked| asked == language)
+    }
+
     /// The prompt's language, unless another was asked for.
     pub(super) fn prompt_language(&self) -> Option<Language> {
-        self.prompt?.language().filter(|&own| self.asked.is_none_or(|asked| asked == own))
+        self.prompt?.language().filter(|&own| self.allows(own))
     }
 
     pub(super) fn prompt_in(&self, language: Language) -> Option<&'a str> {

@@ -147,18 +147,20 @@ fn spaced_words(text: &str) -> String {
     spaced
 }
 
-/// Whether one of the phrases is in a text from [`spaced_words`], as whole words.
+/// Whether one of the phrases is in `spaced` as whole words. `spaced` comes from [`spaced_words`].
 fn has_any(spaced: &str, phrases: &[&str]) -> bool {
-    for (at, _) in spaced.match_indices(' ') {
-        let rest = &spaced[at + 1..];
-        if phrases
-            .iter()
-            .any(|it| rest.strip_prefix(it).is_some_and(|after| after.starts_with(' ')))
-        {
+    for (space, _) in spaced.match_indices(' ') {
+        let from_this_word = &spaced[space + 1..];
+        if phrases.iter().any(|phrase| starts_with_phrase(from_this_word, phrase)) {
             return true;
         }
     }
     false
+}
+
+/// Whether `words` starts with the phrase, and then a space.
+fn starts_with_phrase(words: &str, phrase: &str) -> bool {
+    words.strip_prefix(phrase).is_some_and(|rest| rest.starts_with(' '))
 }
 
 fn is_aside(spaced: &str) -> bool {
