@@ -14,14 +14,25 @@ const GRADER_FAILED: &str =
 
 /// Writes a file for each person in the run. Models get none.
 pub fn write(run: &RunResults, draft: &DraftFolder) -> io::Result<()> {
+    let mut file_names = FeedbackNames::default();
+    for (row, page) in run.tally.rows.iter().zip(pages(run)?) {
+        let Some(page) = page else { continue };
+        draft.write_in(FEEDBACK, &file_names.assign(&row.submitter), page.as_bytes())?;
+    }
+    Ok(())
+}
+
+/// The feedback for each row of the run's tally. A model has none.
+pub fn pages(run: &RunResults) -> io::Result<Vec<Option<String>>> {
     let rows = &run.tally.rows;
     if rows.iter().all(|row| row.is_model) {
-        return Ok(());
+        return Ok(vec![None; rows.len()]);
     }
     let most = number(run.plan.max_points());
-    let mut file_names = FeedbackNames::default();
+    let mut pages = Vec::new();
     for (row, sections) in rows.iter().zip(sections_by_submitter(run)?) {
         if row.is_model {
+            pages.push(None);
             continue;
         }
         let total = match row.points(&run.plan.cases) {
@@ -30,10 +41,9 @@ pub fn write(run: &RunResults, draft: &DraftFolder) -> io::Result<()> {
         };
         let name = text::inert_line(&row.label());
         let page = format!("Feedback for {name}\nTotal: {total}\n{sections}");
-        let file = file_names.assign(&row.submitter);
-        draft.write_in(FEEDBACK, &file, text::inert(&page).as_bytes())?;
+        pages.push(Some(text::inert(&page).into_owned()));
     }
-    Ok(())
+    Ok(pages)
 }
 
 /// For each row of the run's tally, the sections on all of that submitter's cases.

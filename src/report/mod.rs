@@ -5,7 +5,7 @@
 
 pub mod check;
 pub mod compare;
-mod feedback;
+pub mod feedback;
 mod files_csv;
 mod gradebook_csv;
 mod grades_csv;
