@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::gradebook::form::{Form, Student};
+use super::gradebook::form::{Form, Lateness, Student};
 use super::gradebook::points::Scale;
 use super::gradebook::sheet::Sheet;
 use super::platform::Platform;
@@ -146,7 +146,13 @@ fn form(sheet: &Sheet, assignment: Option<&str>) -> Result<Form, String> {
         if name.eq_ignore_ascii_case(POINTS_ROW) && id.is_empty() {
             stated_points.push(sheet.cell(row, grade_column));
         } else if id_columns.iter().any(|&column| !sheet.cell(row, column).is_empty()) {
-            students.push(Student { row, id: id.to_owned(), name: name.to_owned(), hold: None });
+            students.push(Student {
+                row,
+                id: id.to_owned(),
+                name: name.to_owned(),
+                hold: None,
+                lateness: Lateness::Unknown,
+            });
         }
     }
     if stated_points.is_empty() {
@@ -156,7 +162,15 @@ fn form(sheet: &Sheet, assignment: Option<&str>) -> Result<Form, String> {
         ));
     }
     let scale = Scale::read(&stated_points, sheet, assignments[0].column..sheet.width())?;
-    Ok(Form { students, id_column, id_columns, group_columns: Vec::new(), grade_column, scale })
+    Ok(Form {
+        students,
+        id_column,
+        id_columns,
+        group_columns: Vec::new(),
+        grade_column,
+        scale,
+        has_lateness: false,
+    })
 }
 
 /// An assignment's column, whose heading is `<title> (<id>)`.

@@ -27,6 +27,7 @@ impl Bundle {
             path: path.to_owned(),
             handling,
             why: why.to_owned(),
+            name: self.name.clone(),
             platform: self.platform,
         }
     }

@@ -22,6 +22,9 @@ pub struct FileNote {
     pub path: String,
     pub handling: Handling,
     pub why: String,
+    /// The submitter's name, if a platform's download gives one. Only a gradebook needs this.
+    #[serde(skip)]
+    pub name: Option<String>,
     /// The name of the platform whose download held the file, which says what kind of id
     /// `submitter` is. Only a gradebook needs this, and a shard has no gradebook.
     #[serde(skip)]
@@ -44,6 +47,7 @@ impl FileNote {
             path: entry.name.clone(),
             handling,
             why: why.to_owned(),
+            name: None,
             platform: None,
         }
     }

@@ -1,16 +1,20 @@
 //! The user's gradebook file: reading it, recognising its platform, and writing it back.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
 use super::fill::{self, FillReport};
 use super::form::Form;
+use super::lateness::{self, LatenessReport};
+use super::matching;
 use super::sheet::Sheet;
 use crate::course::platform::Platform;
 use crate::course::platforms;
 use crate::error::Error;
 use crate::files::{self, Links, MIB};
-use crate::results::RunResults;
+use crate::intake::FileNote;
+use crate::results::{Plan, RunResults};
 
 /// The name of the filled-in gradebook among the results.
 pub const FILE: &str = "gradebook.csv";
@@ -50,6 +54,27 @@ impl Gradebook {
         Err(platforms::UNKNOWN_GRADEBOOK.to_owned())
     }
 
+    /// The days begun since the work was due, by the id of each submitter who is late.
+    ///
+    /// It is empty for a platform that gives lateness in its download.
+    pub fn days_late(&self, plan: &Plan) -> BTreeMap<String, u32> {
+        self.lateness(&plan.files).days
+    }
+
+    /// A line for each submitter of whom [`Gradebook::days_late`] is not certain, with the reason.
+    pub fn lateness_doubts(&self, plan: &Plan) -> Vec<String> {
+        self.lateness(&plan.files).doubts
+    }
+
+    fn lateness(&self, files: &[FileNote]) -> LatenessReport {
+        if !self.form.has_lateness {
+            return LatenessReport::default();
+        }
+        let submitters = matching::owners_of(files);
+        let matches = matching::match_all(&submitters, self.platform, &self.form, &self.sheet);
+        lateness::read(&submitters, &matches)
+    }
+
     /// Enters a run's marks, and reports what was entered and what was not.
     pub fn fill(&mut self, run: &RunResults) -> FillReport {
         fill::enter_marks(run, self.platform, &self.form, &mut self.sheet)
@@ -63,6 +88,53 @@ impl Gradebook {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::intake::Handling;
+
+    /// The lateness of the Moodle folders with these names and numbers.
+    fn lateness_of(csv: &str, folders: &[(&str, &str)]) -> LatenessReport {
+        let mut files = Vec::new();
+        for &(name, id) in folders {
+            files.push(FileNote {
+                submitter: id.to_owned(),
+                path: "a.py".to_owned(),
+                handling: Handling::Graded,
+                why: String::new(),
+                name: Some(name.to_owned()),
+                platform: Some("Moodle"),
+            });
+        }
+        Gradebook::parse(csv.as_bytes(), None).unwrap().lateness(&files)
+    }
+
+    #[test]
+    fn a_team_is_as_late_as_its_least_late_member() {
+        let csv = "Identifier,Full name,Status,Group,Grade,Maximum grade\n\
+                   Participant 1,Ada,Submitted - 2 days 3 hours late,Red,,10\n\
+                   Participant 2,Ben,Submitted - 3 hours late,Red,,10\n\
+                   Participant 3,Cy,Submitted,Blue,,10\n";
+        let report = lateness_of(csv, &[("Red", "3"), ("Blue", "1")]);
+        assert_eq!(report.days, BTreeMap::from([("3".to_owned(), 1)]));
+        assert_eq!(
+            report.doubts,
+            ["Red (3): its members differ in lateness, so the least late counts"]
+        );
+    }
+
+    #[test]
+    fn lateness_that_cannot_be_read_is_told() {
+        let csv = "ID,Name,Status,Bewertung,Bestwertung\n\
+                   Teilnehmer/in1,Ada,Abgegeben - 2 Tage zu spät,,10\n\
+                   Teilnehmer/in2,Ben,Abgegeben,,10\n";
+        let report = lateness_of(csv, &[("Ada", "1"), ("Ben", "2"), ("Cy", "3")]);
+        assert!(report.days.is_empty());
+        assert_eq!(
+            report.doubts,
+            [
+                "Ada (1): taken as on time, since only a status in English is read",
+                "Cy (3): taken as on time, since no row is certainly theirs"
+            ]
+        );
+    }
 
     fn platform_of(csv: &str) -> Result<&'static str, String> {
         Gradebook::parse(csv.as_bytes(), None).map(|book| book.platform.platform_name())

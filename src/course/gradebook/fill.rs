@@ -86,9 +86,9 @@ pub fn enter_marks(
 /// A run's submitters, in the order of its tally.
 fn submitters(run: &RunResults) -> Vec<Submitter<'_>> {
     let mut platform_by_submitter = HashMap::new();
-    for note in &run.plan.files {
-        if let Some(platform) = note.platform {
-            platform_by_submitter.insert(&note.submitter, platform);
+    for owner in matching::owners_of(&run.plan.files) {
+        if let Some(platform) = owner.platform {
+            platform_by_submitter.insert(owner.id, platform);
         }
     }
     let mut submitters = Vec::new();
@@ -96,7 +96,7 @@ fn submitters(run: &RunResults) -> Vec<Submitter<'_>> {
         submitters.push(Submitter {
             id: &row.submitter,
             name: row.name.as_deref(),
-            platform: platform_by_submitter.get(&row.submitter).copied(),
+            platform: platform_by_submitter.get(row.submitter.as_str()).copied(),
         });
     }
     submitters

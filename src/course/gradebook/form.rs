@@ -14,6 +14,8 @@ pub struct Form {
     /// The column to fill.
     pub grade_column: usize,
     pub scale: Scale,
+    /// Whether the platform gives lateness in its gradebook. Others give it in the download.
+    pub has_lateness: bool,
 }
 
 /// A student's row.
@@ -24,6 +26,17 @@ pub struct Student {
     pub name: String,
     /// The platform's reason to leave the grade alone, if it has one.
     pub hold: Option<&'static str>,
+    pub lateness: Lateness,
+}
+
+/// What a row says of when the work was handed in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lateness {
+    OnTime,
+    /// The days begun since the work was due.
+    Days(u32),
+    /// The row does not say, or not in words that are understood.
+    Unknown,
 }
 
 impl Student {

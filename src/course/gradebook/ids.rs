@@ -14,6 +14,16 @@ pub struct Submitter<'a> {
     pub platform: Option<&'static str>,
 }
 
+impl Submitter<'_> {
+    /// How the submitter is named to the user.
+    pub fn label(&self) -> String {
+        match self.name {
+            Some(name) => format!("{name} ({})", self.id),
+            None => self.id.to_owned(),
+        }
+    }
+}
+
 /// Which of the gradebook's students a submitter is.
 pub enum StudentMatch<'a> {
     /// One student, in each row that they have, or the members of a team.

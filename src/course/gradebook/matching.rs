@@ -7,6 +7,19 @@ use super::ids::{self, IdColumn, StudentMatch, Submitter};
 use super::sheet::Sheet;
 use crate::course::platform::Platform;
 use crate::course::platforms;
+use crate::intake::FileNote;
+
+/// Those who own a run's files, in the order of their ids.
+pub fn owners_of(files: &[FileNote]) -> Vec<Submitter<'_>> {
+    let mut by_id: BTreeMap<&str, Submitter> = BTreeMap::new();
+    for note in files.iter().filter(|note| !note.submitter.is_empty()) {
+        let id = note.submitter.as_str();
+        let owner = by_id.entry(id).or_insert(Submitter { id, name: None, platform: None });
+        owner.name = owner.name.or(note.name.as_deref());
+        owner.platform = note.platform.or(owner.platform);
+    }
+    by_id.into_values().collect()
+}
 
 /// A match for each submitter, in their order. `platform` is the one whose gradebook this is.
 pub fn match_all<'a>(

@@ -7,6 +7,7 @@ mod file;
 mod fill;
 pub(super) mod form;
 pub(super) mod ids;
+mod lateness;
 mod matching;
 pub(super) mod points;
 pub(super) mod sheet;

@@ -1,6 +1,7 @@
 //! Moodle: the names in its download, its grading worksheet, and its teams.
 
 mod download;
+mod status;
 mod teams;
 mod worksheet;
 

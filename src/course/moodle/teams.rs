@@ -114,6 +114,7 @@ fn plain_name(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::course::gradebook::form::Lateness;
 
     #[test]
     fn a_name_and_its_folder_have_one_plain_name() {
@@ -124,7 +125,8 @@ mod tests {
     #[test]
     fn a_folder_is_named_for_a_student_in_three_ways() {
         let id = "Participant 42".to_owned();
-        let student = Student { row: 1, id, name: "Ada Lee".to_owned(), hold: None };
+        let name = "Ada Lee".to_owned();
+        let student = Student { row: 1, id, name, hold: None, lateness: Lateness::OnTime };
         for name in ["ada lee", "red-ada lee", "participant"] {
             assert!(is_named_for(name, &student), "{name}");
         }

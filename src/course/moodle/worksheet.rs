@@ -3,7 +3,8 @@
 //! Its titles are in the user's language. Where they are not English, columns are known by their
 //! places and their cells.
 
-use crate::course::gradebook::form::{Form, Student};
+use super::status;
+use crate::course::gradebook::form::{Form, Lateness, Student};
 use crate::course::gradebook::points::{Scale, is_number};
 use crate::course::gradebook::sheet::Sheet;
 
@@ -35,7 +36,11 @@ pub fn form(sheet: &Sheet) -> Result<Option<Form>, String> {
             Some(column) => sheet.cell(row, column).to_owned(),
             None => String::new(),
         };
-        students.push(Student { row, id, name, hold: reason_to_hold(sheet, row) });
+        let lateness = match sheet.column("Status") {
+            Some(column) => status::lateness(sheet.cell(row, column)),
+            None => Lateness::Unknown,
+        };
+        students.push(Student { row, id, name, hold: reason_to_hold(sheet, row), lateness });
     }
     let mut id_columns = vec![id_column];
     for title in ["ID number", "Email address"] {
@@ -50,6 +55,7 @@ pub fn form(sheet: &Sheet) -> Result<Option<Form>, String> {
         group_columns: columns.groups,
         grade_column: columns.grade,
         scale,
+        has_lateness: true,
     }))
 }
 
