@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::MachineError;
 use crate::text;
 
+/// What a generated entry point prints of an error. The status that it then returns adds nothing.
+pub const REPORTS_OF_AN_ERROR: [&str; 2] = [" returned Err(", "uncaught exception "];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {

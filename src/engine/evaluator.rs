@@ -12,7 +12,7 @@ use crate::cache::{self, Cache};
 use crate::code::{Code, Language};
 use crate::digest;
 use crate::error::MachineError;
-use crate::judge::{Evaluation, Rule};
+use crate::judge::{Evaluation, FAILURES_SHOWN, Rule};
 use crate::language::{Diagnostics, Toolchains};
 use crate::sandbox::{self, Protections};
 use crate::suite::{Case, Config};
@@ -35,6 +35,8 @@ pub struct Engine {
     pub(super) ladder: Ladder,
     pub(super) health: ToolchainHealth,
     cache: Option<Arc<Cache>>,
+    /// How many failures of hidden fixtures each evaluation keeps.
+    hidden_failures_kept: usize,
 }
 
 /// Some code, and the fixtures that it is to be evaluated on.
@@ -78,6 +80,7 @@ impl Engine {
             jobs: options.jobs,
             health: ToolchainHealth::default(),
             cache,
+            hidden_failures_kept: FAILURES_SHOWN,
         })
     }
 
@@ -147,8 +150,9 @@ impl Engine {
         candidate: &Candidate,
         from_batch: Built,
     ) -> Result<Evaluation, MachineError> {
+        let fixtures = candidate.fixtures;
         let work: Work<Evaluation> =
-            &|solver| candidate.fixtures.run(solver, self.checker(candidate.fixtures.case));
+            &|solver| fixtures.run(solver, self.checker(fixtures.case), self.hidden_failures_kept);
         let mut remarks = Remarks::default();
         let climbed = self.health.climb_with_remarks(
             &self.ladder,
@@ -188,13 +192,14 @@ impl Engine {
         let grader = concat!(env!("CARGO_PKG_VERSION"), env!("MUTAGRADE_BUILD"));
         let toolchain = &self.toolchains.get(code.language)?.identity;
         let conditions = format!(
-            "{:?} {:?} {:?} {:?} {} {:?}",
+            "{:?} {:?} {:?} {:?} {} {:?} {}",
             code.language,
             fixtures.selection,
             fixtures.stop,
             fixtures.case.contract.limits,
             sandbox::worker_stack(),
-            self.protections
+            self.protections,
+            self.hidden_failures_kept
         );
         let case = &fixtures.case.sha256;
         let mut parts = vec![grader, toolchain, case, &conditions, &code.sha256];

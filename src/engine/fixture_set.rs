@@ -46,13 +46,15 @@ impl<'a> FixtureSet<'a> {
     /// Runs a solver on the visible fixtures, and then on the hidden ones.
     ///
     /// No hidden argument is sent before the visible results and the printed output are in, so nothing
-    /// that the submitter is shown can hold one.
+    /// that the submitter is shown can hold one. `hidden_failures` is how many failures of hidden
+    /// fixtures to keep for the holder of the suite.
     pub(super) fn run(
         &self,
         solver: &mut Solver,
         checker: Checker,
+        hidden_failures: usize,
     ) -> Result<Evaluation, MachineError> {
-        let mut evaluation = Evaluation::default();
+        let mut evaluation = Evaluation::keeping_hidden_failures(hidden_failures);
         self.run_part(Visibility::Visible, solver, checker, &mut evaluation)?;
         evaluation.printed = solver.printed();
         if !evaluation.stopped_early {

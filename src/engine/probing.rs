@@ -122,7 +122,7 @@ impl Engine {
     ) -> Result<Evaluation, MachineError> {
         let settings = RunSettings { first_calls: Some(&fixtures.visible), ..settings };
         match Solver::load(self.ladder.servers()?, artifact, settings) {
-            Ok(mut solver) => fixtures.run(&mut solver, self.checker(fixtures.case)),
+            Ok(mut solver) => fixtures.run(&mut solver, self.checker(fixtures.case), 0),
             Err(error) => Ok(Evaluation::rejected(error.into_failure()?)),
         }
     }

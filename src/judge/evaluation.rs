@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::hidden_failures::HiddenFailures;
 use super::judged_call::JudgedCall;
 use super::observation::Ruling;
 use super::outcome::{Outcome, expected_result};
@@ -25,6 +26,8 @@ pub struct Evaluation {
     pub visible: Vec<Outcome>,
     /// An outcome for each selected hidden fixture, in order. None holds a value or a message.
     pub hidden: Vec<Outcome>,
+    /// How the first few of those failed. Only the holder of the suite may be told.
+    pub hidden_failures: HiddenFailures,
     /// The start of what the code printed on the visible fixtures.
     pub printed: String,
     #[serde(default)]
@@ -56,6 +59,11 @@ impl Evaluation {
         Evaluation { rejection: Some(failure), ..Evaluation::default() }
     }
 
+    /// An evaluation with no outcomes yet, which will keep how the first `most` hidden fixtures fail.
+    pub fn keeping_hidden_failures(most: usize) -> Evaluation {
+        Evaluation { hidden_failures: HiddenFailures::keeping(most), ..Evaluation::default() }
+    }
+
     /// Adds the outcome of the next fixture. That of a hidden one keeps nothing that could give it away.
     pub fn add(
         &mut self,
@@ -77,6 +85,7 @@ impl Evaluation {
             self.within_single_precision += 1;
         }
         if visibility == Visibility::Hidden {
+            self.hidden_failures.add(case, self.hidden.len(), fixture, &outcome);
             self.hidden.push(outcome.concealed());
             return;
         }

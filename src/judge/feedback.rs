@@ -1,8 +1,8 @@
 //! What a submitter, or a model in a prompt, may be told of a result.
 //!
 //! It is decided here, once. `check`, the feedback files, Gradescope and prompts only lay it out.
-//! Of the hidden fixtures, nobody is told more than how many passed. A submitter is not told the
-//! cause of a grader's error either, since it may name a place in the suite.
+//! Of the hidden fixtures, a submitter is told only how many passed. Nor are they told the
+//! cause of a grader's error, since it may name a place in the suite.
 
 use super::count::Count;
 use super::evaluation::Evaluation;
@@ -15,7 +15,7 @@ use crate::text;
 use crate::verdict::Verdict;
 
 /// How many failed fixtures a submitter is shown in full.
-const FAILURES_SHOWN: usize = 3;
+pub const FAILURES_SHOWN: usize = 3;
 
 /// Who is to read the feedback.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,8 +130,23 @@ impl<'a> Feedback<'a> {
     ) -> Vec<String> {
         let mut failures = Vec::new();
         for failed in FixtureFeedback::failed(case, selection, evaluation).take(FAILURES_SHOWN) {
-            let details = text::indent(&submission.with_own_file_name(&failed.details()), 2);
-            failures.push(format!("{}: {}\n{details}", failed.label(), failed.args()));
+            failures.push(failed.paragraph(submission));
+        }
+        failures
+    }
+
+    /// The first few hidden fixtures that a submission failed, each as a few lines of text that start
+    /// with its line in `hidden.jsonl`. They are for the holder of the suite, and never for a submitter.
+    pub fn failed_hidden_fixtures(
+        submission: &Submission,
+        case: &Case,
+        evaluation: &Evaluation,
+    ) -> Vec<String> {
+        let mut failures = Vec::new();
+        for failed in FixtureFeedback::failed_hidden(case, evaluation) {
+            if *failed.outcome != Outcome::Unrun && failures.len() < FAILURES_SHOWN {
+                failures.push(failed.paragraph(submission));
+            }
         }
         failures
     }
@@ -229,6 +244,18 @@ mod tests {
         assert_eq!(
             Feedback::failed_fixtures(&submission(&case), &case, Selection::All, &evaluation),
             ["variant 2, fixture 0: x=3.0\n  expected 6.0\n  crash in mine.py\n"]
+        );
+    }
+
+    #[test]
+    fn a_failed_hidden_fixture_is_named_by_its_line() {
+        let case = TestCase::doubling().load();
+        let evaluation = evaluation(&case, "2 4 0 | 8 11");
+        assert_eq!(
+            Feedback::failed_hidden_fixtures(&submission(&case), &case, &evaluation),
+            [
+                "hidden.jsonl:2: x=5.0\n  actual   11\n  expected 10.0\n  ^ value is 11, expected 10.0\n"
+            ]
         );
     }
 

@@ -1,8 +1,9 @@
-//! The wording of one visible fixture, and of how a solver did on it.
+//! The wording of one fixture, and of how a solver did on it.
 
-use super::evaluation::Evaluation;
+use super::evaluation::{Evaluation, Visibility};
 use super::outcome::{Outcome, expected_result};
 use super::selection::Selection;
+use crate::submission::Submission;
 use crate::suite::{Case, Expected, Fixture};
 use crate::text;
 use crate::value::{Field, Returns, Value};
@@ -12,11 +13,12 @@ const VALUE_WIDTH: usize = 300;
 /// The most characters that a one-line summary shows of all the arguments.
 const SUMMARY_ARGS_WIDTH: usize = 200;
 
-/// A visible fixture, with a solver's outcome on it.
+/// A fixture, with a solver's outcome on it.
 ///
-/// Only [`FixtureFeedback::all`] makes one, so no hidden fixture is ever put into words.
+/// Only [`FixtureFeedback::failed_hidden`] makes one of a hidden fixture.
 pub struct FixtureFeedback<'a> {
     case: &'a Case,
+    visibility: Visibility,
     pub fixture: &'a Fixture,
     pub outcome: &'a Outcome,
 }
@@ -29,7 +31,8 @@ impl<'a> FixtureFeedback<'a> {
         evaluation: &'a Evaluation,
     ) -> impl Iterator<Item = FixtureFeedback<'a>> {
         let pairs = selection.visible(case).zip(&evaluation.visible);
-        pairs.map(move |(fixture, outcome)| FixtureFeedback { case, fixture, outcome })
+        let visibility = Visibility::Visible;
+        pairs.map(move |(fixture, outcome)| FixtureFeedback { case, visibility, fixture, outcome })
     }
 
     /// Those of [`FixtureFeedback::all`] that did not pass.
@@ -41,9 +44,24 @@ impl<'a> FixtureFeedback<'a> {
         FixtureFeedback::all(case, selection, evaluation).filter(|it| !it.outcome.passed())
     }
 
-    /// Which fixture this is, as in `variant 1, fixture 0`.
+    /// The hidden fixtures whose failures the evaluation has kept. They are not for a submitter.
+    pub fn failed_hidden(case: &'a Case, evaluation: &'a Evaluation) -> Vec<FixtureFeedback<'a>> {
+        let visibility = Visibility::Hidden;
+        let mut failed = Vec::new();
+        for (&place, outcome) in evaluation.hidden_failures.by_place() {
+            let fixture = &case.hidden[place];
+            failed.push(FixtureFeedback { case, visibility, fixture, outcome });
+        }
+        failed
+    }
+
+    /// Which fixture this is, as in `variant 1, fixture 0` or `hidden.jsonl:7`.
     pub fn label(&self) -> String {
-        format!("variant {}, fixture {}", self.fixture.variant, self.fixture.index)
+        let Fixture { variant, index, line, .. } = self.fixture;
+        match self.visibility {
+            Visibility::Visible => format!("variant {variant}, fixture {index}"),
+            Visibility::Hidden => format!("hidden.jsonl:{line}"),
+        }
     }
 
     /// The arguments by name, as in `x=1.5 n=3`.
@@ -93,6 +111,12 @@ impl<'a> FixtureFeedback<'a> {
                 format!("expected {expected}\n{}", self.problem())
             }
         }
+    }
+
+    /// The label and the arguments, and the details below them, in terms of the submitter's file.
+    pub fn paragraph(&self, submission: &Submission) -> String {
+        let details = text::indent(&submission.with_own_file_name(&self.details()), 2);
+        format!("{}: {}\n{details}", self.label(), self.args())
     }
 
     /// A result as text, with its parts named if the contract names them.

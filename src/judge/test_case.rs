@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::evaluation::{Evaluation, Visibility};
+use super::feedback::FAILURES_SHOWN;
 use super::judged_call::JudgedCall;
 use super::observation::Observation;
 use super::selection::Selection;
@@ -127,7 +128,7 @@ pub fn evaluation_on(case: &Case, selection: Selection, results: &str) -> Evalua
         _ => {}
     }
     let (visible, hidden) = results.split_once('|').unwrap_or((results, ""));
-    let mut evaluation = Evaluation::default();
+    let mut evaluation = Evaluation::keeping_hidden_failures(FAILURES_SHOWN);
     for (fixture, word) in selection.visible(case).zip(visible.split_whitespace()) {
         let call = JudgedCall::new(&fixture.args, &fixture.expected, observation(word));
         evaluation.add(case, Language::Python, Visibility::Visible, fixture, call);

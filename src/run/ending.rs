@@ -6,14 +6,12 @@ use std::sync::RwLock;
 use std::thread::Builder;
 
 use crate::error::{Doing, MachineError, NO_MORE_PROCESSES};
-use crate::verdict::{Cause, Failure, SolverError, Verdict};
+use crate::verdict::{Cause, Failure, REPORTS_OF_AN_ERROR, SolverError, Verdict};
 
 /// The most threads that a solver may have.
 pub const MAX_THREADS: usize = 256;
 /// How many lines of a solver's standard error a message quotes.
 const LINES_QUOTED: usize = 8;
-/// What a generated entry point prints of an error. The status that it then returns adds nothing.
-const REPORTS_OF_AN_ERROR: [&str; 2] = [" returned Err(", "uncaught exception "];
 /// What runtimes print when they cannot start a thread.
 const SIGNS_OF_NO_THREAD: [&str; 2] = [NO_MORE_PROCESSES, "can't start new thread"];
 
