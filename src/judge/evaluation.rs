@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::crash_kind;
 use super::hidden_failures::HiddenFailures;
 use super::judged_call::JudgedCall;
 use super::observation::Ruling;
@@ -35,6 +36,9 @@ pub struct Evaluation {
     /// Whether the outcomes end at the first failure, so that nothing is known of later fixtures.
     #[serde(default)]
     pub stopped_early: bool,
+    /// The kind of each crash on a hidden fixture, in order. A kind quotes nothing of a message.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    hidden_crash_kinds: Vec<String>,
     /// The size of the wrong results so far.
     #[serde(skip)]
     shown_bytes: usize,
@@ -86,6 +90,7 @@ impl Evaluation {
         }
         if visibility == Visibility::Hidden {
             self.hidden_failures.add(case, self.hidden.len(), fixture, &outcome);
+            self.hidden_crash_kinds.extend(kind_of_crash(&outcome));
             self.hidden.push(outcome.concealed());
             return;
         }
@@ -170,22 +175,56 @@ impl Evaluation {
         self.visible.iter().all(Outcome::passed) && !self.hidden.iter().all(Outcome::passed)
     }
 
-    /// A hash that is the same for all code that makes the same mistake, in any language. Code that
-    /// was rejected has none.
-    ///
-    /// It covers the outcomes that show the mistake: the visible ones, unless all of those pass.
-    pub fn fingerprint(&self) -> Option<String> {
-        if self.rejection.is_some() {
+    /// The kind of each crash on the visible fixtures, or on the hidden ones, in order.
+    pub(super) fn crash_kinds(&self, visibility: Visibility) -> Vec<String> {
+        match visibility {
+            Visibility::Visible => self.visible.iter().filter_map(kind_of_crash).collect(),
+            Visibility::Hidden => self.hidden_crash_kinds.clone(),
+        }
+    }
+
+    /// The kind of the crash that kept the code from loading, if one did.
+    pub(super) fn crash_on_loading(&self) -> Option<String> {
+        let rejection = self.rejection.as_ref()?;
+        if rejection.verdict != Verdict::Crash {
             return None;
         }
-        let only_hidden = self.fails_only_hidden();
-        let outcomes = if only_hidden { &self.hidden } else { &self.visible };
-        let mut bytes = Vec::with_capacity(8 * outcomes.len() + 1);
-        for outcome in outcomes {
-            bytes.extend(outcome.behaviour().to_le_bytes());
+        Some(crash_kind::of(&rejection.message))
+    }
+
+    /// A hash that is the same for all code that makes the same mistake. Code that was rejected has
+    /// none, unless it crashed while it loaded.
+    ///
+    /// It covers the outcomes that show the mistake: the visible ones, unless all of those pass. Wrong
+    /// results give the same hash in any language. A crash adds its kind, which is the language's own.
+    pub fn fingerprint(&self) -> Option<String> {
+        let mut bytes = Vec::new();
+        if self.rejection.is_some() {
+            bytes.extend(self.crash_on_loading()?.bytes());
+        } else {
+            let only_hidden = self.fails_only_hidden();
+            let (visibility, outcomes) = if only_hidden {
+                (Visibility::Hidden, &self.hidden)
+            } else {
+                (Visibility::Visible, &self.visible)
+            };
+            for outcome in outcomes {
+                bytes.extend(outcome.behaviour().to_le_bytes());
+            }
+            bytes.push(u8::from(only_hidden));
+            bytes.extend(self.crash_kinds(visibility).join("\n").bytes());
         }
-        bytes.push(u8::from(only_hidden));
         Some(format!("{:016x}", digest::short(&bytes)))
+    }
+}
+
+/// The kind of an outcome's crash. None if the outcome is no crash.
+fn kind_of_crash(outcome: &Outcome) -> Option<String> {
+    match outcome {
+        Outcome::Failed(failure) if failure.verdict == Verdict::Crash => {
+            Some(crash_kind::of(&failure.message))
+        }
+        _ => None,
     }
 }
 
@@ -238,13 +277,24 @@ mod tests {
     }
 
     #[test]
-    fn a_fingerprint_is_of_the_bytes_that_format_1_has() {
+    fn a_fingerprint_with_no_crash_is_of_the_bytes_that_format_1_has() {
         let case = TestCase::doubling().load();
-        let pass_then_crash_then_hidden = [0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 1];
+        let pass_then_timeout_then_hidden = [0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 1];
         assert_eq!(
-            fingerprint(&case, "2 4 6 | 8 crash").unwrap(),
-            format!("{:016x}", digest::short(&pass_then_crash_then_hidden))
+            fingerprint(&case, "2 4 6 | 8 timeout").unwrap(),
+            format!("{:016x}", digest::short(&pass_then_timeout_then_hidden))
         );
+    }
+
+    #[test]
+    fn each_kind_of_crash_has_its_own_fingerprint() {
+        let case = TestCase::doubling().load();
+        for results in ["2 raises:_ 6 | 8 10", "2 4 6 | 8 raises:_"] {
+            let [key, index] = ["KeyError", "IndexError"]
+                .map(|class| fingerprint(&case, &results.replace('_', class)));
+            assert_ne!(key, index);
+        }
+        assert!(fingerprint(&case, "crash_on_load").is_some());
     }
 
     #[test]

@@ -4,8 +4,10 @@
 //! outcomes of one solver are an [`Evaluation`]. The evaluations of a case's references are its
 //! [`Verification`]. [`Feedback`] is what a submitter may be told. Nothing here does any I/O.
 
+mod behaviour;
 mod conditions;
 mod count;
+mod crash_kind;
 mod evaluation;
 mod feedback;
 mod fixture_feedback;
@@ -21,6 +23,7 @@ mod soundness;
 pub(crate) mod test_case;
 mod verification;
 
+pub use behaviour::describe_behaviour;
 pub use conditions::conditions;
 pub use count::Count;
 pub use evaluation::{Evaluation, Visibility};

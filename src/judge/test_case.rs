@@ -96,7 +96,8 @@ pub fn json(text: &str) -> Value {
 pub fn observation(word: &str) -> Observation {
     if let Some(names) = word.strip_prefix("raises:") {
         let classes = Some(names.split(',').map(str::to_owned).collect());
-        return Observation::Raised { classes, failure: failure(Verdict::Crash) };
+        let traceback = format!("Traceback (most recent call last):\n{names}");
+        return Observation::Raised { classes, failure: Failure::new(Verdict::Crash, traceback) };
     }
     match word {
         "status" => Observation::Raised { classes: None, failure: failure(Verdict::Crash) },

@@ -3,20 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use super::graded::Graded;
-use crate::judge::{Feedback, Selection};
+use crate::judge::{Feedback, Selection, describe_behaviour};
 use crate::suite::Case;
 use crate::text;
 
 /// How many characters of a submission's code are kept.
 pub const CODE_SHOWN: usize = 20_000;
 
-/// What reports show of a submission beyond its record. It holds nothing of a hidden fixture.
+/// What reports show of a submission beyond its record. A submitter may be shown only `code` and
+/// `failures`, which hold nothing of a hidden fixture.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
     /// The start of the source. It is empty for a library.
     pub code: String,
     /// The first visible fixtures that failed, each as a few lines of text.
     pub failures: Vec<String>,
+    /// What the code does wrong, as in "returns None when `seq` is empty". It is not for the submitter.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<String>,
 }
 
 impl Detail {
@@ -26,6 +30,7 @@ impl Detail {
         Detail {
             code: text::shorten(source, CODE_SHOWN).into_owned(),
             failures: Feedback::failed_fixtures(submission, case, selection, evaluation),
+            behaviour: describe_behaviour(case, selection, evaluation),
         }
     }
 }

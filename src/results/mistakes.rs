@@ -3,33 +3,37 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::detail::Detail;
 use super::record::Record;
 use crate::suite::Role;
 use crate::verdict::Verdict;
 
-/// Past this many of a case's shared errors, the rarer ones are counted together.
-const SHARED_LISTED: usize = 8;
-
-/// What the records of a group have in common. Groups are listed in this order.
+/// What the records of a group have in common. Groups of one size are listed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MistakeKind {
     /// They behave like the broken code.
     Unchanged,
     /// They behave like the case's unsuccessful fix.
     UnsuccessfulFix,
-    /// They give the same outputs as each other, and perhaps as some other known-bad code.
-    Shared,
-    /// Their outputs are wrong, in ways that few others share.
-    Rare,
-    /// They have this verdict, which is not `wrong`.
+    /// They behave like some other known-bad code.
+    Known,
+    /// They have one fingerprint, and this verdict.
+    Shared(Verdict),
+    /// They have no fingerprint, and this verdict.
     Verdict(Verdict),
+    /// They fail in many ways, each too rare to be listed.
+    Rare,
 }
 
 /// The records that went wrong in one way. `E` is what the caller keeps of one of them as an example.
 pub struct MistakeGroup<E> {
     pub kind: MistakeKind,
-    /// For a shared error, the name of the known-bad code that has it too.
-    pub known_error: Option<String>,
+    /// The records' [`Record::mistake_name`], if they have one.
+    pub name: Option<String>,
+    /// The [`Detail::behaviour`] of the example.
+    pub behaviour: Option<String>,
+    /// Whether some record has another behaviour, as it may on the hidden fixtures.
+    pub behaviour_varies: bool,
     pub count: usize,
     /// The numbers that [`MistakeCounter::add`] returned for the group's records.
     pub numbers: Vec<usize>,
@@ -59,14 +63,13 @@ impl<E> MistakeCounter<E> {
     pub fn add(
         &mut self,
         record: &Record,
-        has_detail: bool,
+        detail: Option<&Detail>,
         example: impl FnOnce() -> E,
     ) -> Option<usize> {
         let mut key = record.mistake()?;
         let mut kind = MistakeKind::of(record);
-        let is_new_fingerprint = kind == MistakeKind::Shared
-            && record.matches.is_none()
-            && !self.numbers.contains_key(&key);
+        let is_new_fingerprint =
+            matches!(kind, MistakeKind::Shared(_)) && !self.numbers.contains_key(&key);
         if is_new_fingerprint && self.groups.len() >= self.group_limit {
             // This is also the key of a wrong answer that has no fingerprint.
             key = Verdict::Wrong.to_string();
@@ -76,9 +79,16 @@ impl<E> MistakeCounter<E> {
         if let Some(&number) = self.numbers.get(&key) {
             let group = &mut self.groups[number];
             group.count += 1;
-            if has_detail && !group.example_has_detail {
-                group.example = example();
-                group.example_has_detail = true;
+            match detail {
+                Some(detail) if group.example_has_detail => {
+                    group.behaviour_varies |= detail.behaviour != group.behaviour;
+                }
+                Some(detail) => {
+                    group.example = example();
+                    group.example_has_detail = true;
+                    group.behaviour = detail.behaviour.clone();
+                }
+                None => {}
             }
             return Some(number);
         }
@@ -86,50 +96,44 @@ impl<E> MistakeCounter<E> {
         self.numbers.insert(key, number);
         self.groups.push(MistakeGroup {
             kind,
-            known_error: if kind == MistakeKind::Shared { record.matches.clone() } else { None },
+            name: record.mistake_name().map(str::to_owned),
+            behaviour: detail.and_then(|detail| detail.behaviour.clone()),
+            behaviour_varies: false,
             count: 1,
             numbers: vec![number],
             hint: record.hint.clone(),
             example: example(),
-            example_has_detail: has_detail,
+            example_has_detail: detail.is_some(),
         });
         Some(number)
     }
 
-    /// The groups in the order of their kinds, and the commonest first within a kind. All the rare
-    /// errors are joined into one group.
-    pub fn into_groups(mut self) -> Vec<MistakeGroup<E>> {
-        self.groups.sort_by_key(|group| Reverse(group.count));
+    /// The groups, from the largest to the smallest. Past the first `most_fingerprints` groups that
+    /// only a fingerprint names, the rest of those are joined into one, which comes last.
+    pub fn into_groups(mut self, most_fingerprints: usize) -> Vec<MistakeGroup<E>> {
+        self.groups.sort_by_key(|group| (Reverse(group.count), group.kind));
         let mut listed = Vec::new();
         let mut rare = Vec::new();
-        let mut shared_listed = 0;
+        let mut fingerprints = 0;
         for group in self.groups {
-            if group.kind == MistakeKind::Rare || group.is_one_submitters_own() {
-                rare.push(group);
-            } else if group.kind != MistakeKind::Shared {
-                listed.push(group);
-            } else if shared_listed < SHARED_LISTED {
-                shared_listed += 1;
-                listed.push(group);
-            } else {
-                rare.push(group);
+            match group.kind {
+                MistakeKind::Shared(_) if fingerprints < most_fingerprints => {
+                    fingerprints += 1;
+                    listed.push(group);
+                }
+                MistakeKind::Shared(_) | MistakeKind::Rare => rare.push(group),
+                _ => listed.push(group),
             }
         }
         if let Some(joined) = rare.into_iter().reduce(MistakeGroup::join) {
             let kind = MistakeKind::Rare;
-            listed.push(MistakeGroup { kind, known_error: None, hint: None, ..joined });
+            listed.push(MistakeGroup { kind, name: None, behaviour: None, hint: None, ..joined });
         }
-        listed.sort_by_key(|group| group.kind);
         listed
     }
 }
 
 impl<E> MistakeGroup<E> {
-    /// Whether it is a fingerprint that only one record has, and no known-bad code.
-    fn is_one_submitters_own(&self) -> bool {
-        self.kind == MistakeKind::Shared && self.known_error.is_none() && self.count == 1
-    }
-
     fn join(mut self, other: MistakeGroup<E>) -> MistakeGroup<E> {
         self.count += other.count;
         self.numbers.extend(other.numbers);
@@ -146,19 +150,20 @@ impl MistakeKind {
         match record.matches.as_deref().map(Role::of_name) {
             Some(Role::Broken) => MistakeKind::Unchanged,
             Some(Role::Attempt) => MistakeKind::UnsuccessfulFix,
-            Some(_) => MistakeKind::Shared,
-            None if record.verdict != Verdict::Wrong => MistakeKind::Verdict(record.verdict),
-            None if record.fingerprint.is_some() => MistakeKind::Shared,
-            None => MistakeKind::Rare,
+            Some(_) => MistakeKind::Known,
+            None if record.fingerprint.is_some() => MistakeKind::Shared(record.verdict),
+            None if record.verdict == Verdict::Wrong => MistakeKind::Rare,
+            None => MistakeKind::Verdict(record.verdict),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::MistakeKind::{Rare, Shared, Unchanged, UnsuccessfulFix};
+    use super::MistakeKind::{Known, Rare, Shared, Unchanged, UnsuccessfulFix};
     use super::*;
     use crate::results::testing::record;
+    use crate::verdict::Verdict::{Crash, Missing, Wrong};
 
     fn wrong(fingerprint: &str) -> Record {
         Record { fingerprint: Some(fingerprint.to_owned()), ..record("s", "a", Verdict::Wrong) }
@@ -172,9 +177,10 @@ mod tests {
     fn groups(limit: usize, records: &[Record], detailed: &[usize]) -> Vec<MistakeGroup<usize>> {
         let mut counter = MistakeCounter::new(limit);
         for (place, record) in records.iter().enumerate() {
-            counter.add(record, detailed.contains(&place), || place);
+            let detail = Detail { behaviour: Some(record.message.clone()), ..Detail::default() };
+            counter.add(record, detailed.contains(&place).then_some(&detail), || place);
         }
-        counter.into_groups()
+        counter.into_groups(3)
     }
 
     fn kinds_and_counts(groups: &[MistakeGroup<usize>]) -> Vec<(MistakeKind, usize)> {
@@ -182,12 +188,12 @@ mod tests {
     }
 
     #[test]
-    fn groups_are_listed_by_kind_and_then_by_size() {
+    fn groups_are_listed_by_size_and_then_by_kind() {
         let records = [
-            record("s", "a", Verdict::Missing),
-            record("s", "a", Verdict::Crash),
+            record("s", "a", Missing),
+            Record { verdict: Crash, ..wrong("index") },
             record("s", "a", Verdict::Pass),
-            record("s", "a", Verdict::Wrong),
+            record("s", "a", Wrong),
             wrong("own"),
             like("off-by-one"),
             wrong("common"),
@@ -197,43 +203,44 @@ mod tests {
         ];
         let groups = groups(100, &records, &[]);
         let wanted = [
+            (Shared(Wrong), 2),
             (Unchanged, 1),
             (UnsuccessfulFix, 1),
-            (Shared, 2),
-            (Shared, 1),
-            (Rare, 2),
-            (MistakeKind::Verdict(Verdict::Crash), 1),
-            (MistakeKind::Verdict(Verdict::Missing), 1),
+            (Known, 1),
+            (Shared(Wrong), 1),
+            (Shared(Crash), 1),
+            (MistakeKind::Verdict(Missing), 1),
+            (Rare, 1),
         ];
         assert_eq!(kinds_and_counts(&groups), wanted);
-        assert_eq!(groups[0].known_error, None);
-        assert_eq!(groups[3].known_error.as_deref(), Some("off-by-one"));
+        let names: Vec<&str> = groups.iter().filter_map(|group| group.name.as_deref()).collect();
+        assert_eq!(names, ["common", "broken", "attempt", "off-by-one", "own", "index"]);
         assert_eq!(groups[3].hint.as_deref(), Some("look"));
-        assert_eq!(groups[4].numbers, [2, 3]);
     }
 
     #[test]
     fn records_with_one_mistake_get_one_number() {
         let mut counter = MistakeCounter::new(100);
         let records = [wrong("x"), wrong("y"), record("s", "a", Verdict::Pass), wrong("y")];
-        let numbers = records.map(|record| counter.add(&record, false, || ()));
+        let numbers = records.map(|record| counter.add(&record, None, || ()));
         assert_eq!(numbers, [Some(0), Some(1), None, Some(1)]);
     }
 
     #[test]
-    fn shared_errors_after_the_eighth_are_rare_and_lose_their_names_and_hints() {
-        let records: Vec<Record> = (0..11).map(|number| like(&format!("bad-{number}"))).collect();
-        let groups = groups(100, &records, &[]);
-        assert_eq!(kinds_and_counts(&groups[7..]), [(Shared, 1), (Rare, 3)]);
-        assert!(groups[8].known_error.is_none() && groups[8].hint.is_none());
+    fn the_rarest_fingerprints_are_joined_and_lose_their_names() {
+        let records = ["a", "b", "c", "d", "e", "e"].map(wrong);
+        let groups = groups(100, &records, &[2]);
+        assert_eq!(kinds_and_counts(&groups[2..]), [(Shared(Wrong), 1), (Rare, 2)]);
+        assert!(groups[3].name.is_none() && groups[3].behaviour.is_none());
+        assert_eq!(groups[3].numbers, [2, 3]);
     }
 
     #[test]
     fn at_the_limit_only_new_fingerprints_become_rare() {
-        let crash = record("s", "a", Verdict::Crash);
-        let records = [wrong("x"), wrong("y"), wrong("y"), wrong("x"), like("bad"), crash];
+        let missing = record("s", "a", Missing);
+        let records = [wrong("x"), wrong("y"), wrong("y"), wrong("x"), like("bad"), missing];
         let wanted =
-            [(Shared, 2), (Shared, 1), (Rare, 2), (MistakeKind::Verdict(Verdict::Crash), 1)];
+            [(Shared(Wrong), 2), (Known, 1), (MistakeKind::Verdict(Missing), 1), (Rare, 2)];
         assert_eq!(kinds_and_counts(&groups(1, &records, &[])), wanted);
     }
 
@@ -243,7 +250,17 @@ mod tests {
         assert_eq!(groups(100, &alike, &[])[0].example, 0);
         assert_eq!(groups(100, &alike, &[0, 2])[0].example, 0);
         assert_eq!(groups(100, &alike, &[2, 3])[0].example, 2);
-        let rare = [wrong("x"), wrong("y"), wrong("z")];
-        assert_eq!(groups(100, &rare, &[1, 2])[0].example, 1);
+        let rare = ["a", "b", "c", "x", "y", "z"].map(wrong);
+        assert_eq!(groups(100, &rare, &[4, 5])[3].example, 4);
+    }
+
+    #[test]
+    fn a_group_has_its_examples_behaviour_and_knows_whether_others_differ() {
+        let records = ["low", "high", "high"].map(|it| Record { message: it.into(), ..wrong("x") });
+        for (detailed, behaviour, varies) in [([0, 1], "low", true), ([1, 2], "high", false)] {
+            let group = &groups(100, &records, &detailed)[0];
+            assert_eq!(group.behaviour.as_deref(), Some(behaviour));
+            assert_eq!(group.behaviour_varies, varies);
+        }
     }
 }

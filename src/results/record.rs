@@ -175,23 +175,25 @@ impl Record {
         Feedback::of(result, audience)
     }
 
-    /// A key that the records of one case share if they went wrong in the same way. A pass has none.
-    ///
-    /// The key is the known-bad file that was matched, or else the fingerprint of the wrong results,
-    /// or else the verdict. A `=` keeps the first two apart from the names of verdicts.
-    pub fn mistake(&self) -> Option<String> {
+    /// The name by which an instructor knows the record's mistake: the known-bad file that was matched,
+    /// or else the fingerprint. A pass has none, and nor has code that was never run.
+    pub fn mistake_name(&self) -> Option<&str> {
         if self.verdict == Verdict::Pass {
             return None;
         }
-        if let Some(known_bad) = &self.matches {
-            return Some(format!("={known_bad}"));
+        self.matches.as_deref().or(self.fingerprint.as_deref())
+    }
+
+    /// A key that the records of one case share if they went wrong in the same way. A pass has none.
+    ///
+    /// The key is the [mistake's name](Record::mistake_name), or else the verdict. A `=` keeps the
+    /// former apart from the names of verdicts.
+    pub fn mistake(&self) -> Option<String> {
+        match self.mistake_name() {
+            Some(name) => Some(format!("={name}")),
+            None if self.verdict == Verdict::Pass => None,
+            None => Some(self.verdict.to_string()),
         }
-        if self.verdict == Verdict::Wrong
-            && let Some(fingerprint) = &self.fingerprint
-        {
-            return Some(format!("={fingerprint}"));
-        }
-        Some(self.verdict.to_string())
     }
 }
 
@@ -241,9 +243,10 @@ mod tests {
     fn a_mistake_is_a_known_bad_file_or_a_fingerprint_or_a_verdict() {
         assert_eq!(record("2 4 6 | 8 10").mistake(), None);
         assert_eq!(record(BROKEN).mistake().unwrap(), "=broken");
-        assert_eq!(record("2 crash 6 | 8 10").mistake().unwrap(), "crash");
-        let wrong = record("1 1 1 | 1 1");
-        assert_eq!(wrong.mistake().unwrap(), format!("={}", wrong.fingerprint.unwrap()));
+        assert_eq!(record("compile_error").mistake().unwrap(), "compile_error");
+        for failed in [record("1 1 1 | 1 1"), record("2 crash 6 | 8 10")] {
+            assert_eq!(failed.mistake().unwrap(), format!("={}", failed.fingerprint.unwrap()));
+        }
     }
 
     #[test]

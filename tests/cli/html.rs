@@ -41,12 +41,12 @@ fn the_class_is_grouped_by_mistake_and_its_text_stays_text() {
     let page = class().read("results/report.html");
     for fact in [
         "<b>9</b> students",
-        "2 unchanged",
+        "<b>2</b> × unchanged: ",
         "Hint: Is it a sum?",
-        "1 made the unsuccessful fix",
-        "2 share this other error",
-        "1 made an error of their own",
-        "1 did not compile",
+        "<b>1</b> × the unsuccessful fix: ",
+        "<b>2</b> × returns `x` unchanged",
+        "<b>1</b> × returns 7.0 on every input",
+        "<b>1</b> × did not compile",
         "1 case that nobody answered",
         "<h2>Needs a person</h2>",
         "Zoë",
@@ -58,6 +58,38 @@ fn the_class_is_grouped_by_mistake_and_its_text_stays_text() {
         assert!(!page.contains(markup), "{markup:?} is in the page");
     }
     assert_eq!(page.matches("</script>").count(), 2);
+}
+
+#[test]
+fn crashes_are_grouped_by_their_kind_whatever_the_lines_and_names() {
+    let home = Home::scale();
+    let answers = [
+        ("py", "def solve(x, n):\n    return [][0]", "raises IndexError"),
+        ("py", "\n\ndef solve(a, b):\n    return (a, b)[2]", "raises IndexError"),
+        ("py", "def solve(x, n):\n    return y", "raises NameError"),
+        ("py", "def solve(x, n):\n    return x.last()", "raises AttributeError"),
+        (
+            "rs",
+            "fn solve(x: f64, _: i64) -> f64 { vec![x][1] }",
+            "panics on an index out of bounds",
+        ),
+        ("rs", "fn solve(_: f64, _: i64) -> f64 { None.unwrap() }", "panics on unwrapping None"),
+        ("c", &c_solver("__builtin_abort();"), "aborts"),
+        ("c", &c_solver("*(volatile int *)8 = 1;"), "has a segmentation fault"),
+    ];
+    for (student, (extension, source, _)) in answers.iter().enumerate() {
+        home.write(&format!("submissions/s{student}/scale.{extension}"), source);
+    }
+    home.run("grade").exits(0);
+    let page = home.read("results/report.html");
+    let records = home.records();
+    for (record, (_, _, kind)) in records.iter().zip(&answers) {
+        let alike = answers.iter().filter(|other| other.2 == *kind).count();
+        let fingerprint = text(&record["fingerprint"]);
+        assert_eq!(records.iter().filter(|it| it["fingerprint"] == fingerprint).count(), alike);
+        assert!(page.contains(&format!("<b>{alike}</b> × {kind} on every input")), "{kind}");
+        assert!(page.contains(&format!("<code>{fingerprint}</code>")));
+    }
 }
 
 fn sample_line((model, code): (&str, String)) -> String {
@@ -74,7 +106,7 @@ fn models_are_ranked_and_merged_shards_give_the_same_page() {
     let page = home.read("results/report.html");
     let place = |part: &str| page.find(part).unwrap_or_else(|| panic!("no {part:?}"));
     assert!(place(">strong<") < place(">weak<") && place("<b>1.000</b>") < place("<b>0.500</b>"));
-    place("2 unchanged");
+    place("<b>2</b> × unchanged");
     place(text(&home.json("results/summary.json")["suite_sha256"]));
     assert!(!page.contains("<img") && !page.contains("id=\"students\""));
 

@@ -5,15 +5,21 @@ use std::collections::HashMap;
 use super::answer::ShownAnswer;
 use super::capped::Capped;
 use super::data::PageData;
-use super::wording::{line, prose};
+use super::mistake_line::MistakeLine;
+use super::wording::line;
 use crate::results::cohort::Cohort;
-use crate::results::mistakes::{MistakeCounter, MistakeGroup, MistakeKind};
+use crate::results::mistakes::MistakeCounter;
 use crate::results::{Detail, Plan, Record, VerdictCounts};
 use crate::verdict::Verdict;
 
 const CASES_SHOWN: usize = 200;
 /// How many fingerprints are told apart, in all cases together.
 const FINGERPRINTS: usize = 20_000;
+/// How many fingerprints get a line of their own, in all cases together.
+const FINGERPRINTS_LISTED: usize = 2_000;
+/// How many get one in a single case: of a class, and of models, few of whose samples keep a detail.
+const LISTED_OF_A_CLASS: usize = 200;
+const LISTED_OF_MODELS: usize = 12;
 
 /// What the page shows of one cohort.
 pub struct CohortSection {
@@ -41,15 +47,6 @@ pub struct VerdictBar {
     pub count: usize,
     pub start: f64,
     pub width: f64,
-}
-
-/// A line of a case's card, such as "61 unchanged".
-pub struct MistakeLine {
-    pub count: usize,
-    pub words: String,
-    pub hint: Option<String>,
-    /// The place of its example among the page's examples.
-    pub example: usize,
 }
 
 /// Takes a cohort's records one by one, and then makes its [`CohortSection`].
@@ -91,8 +88,7 @@ impl<'a> SectionBuilder<'a> {
         if !self.cohort.counts(record.verdict) {
             return;
         }
-        let mistake =
-            self.counters[place].add(record, detail.is_some(), || ShownAnswer::of(record, detail));
+        let mistake = self.counters[place].add(record, detail, || ShownAnswer::of(record, detail));
         if let Some(student) = data.student_place(&record.submitter) {
             data.add_answer(
                 student,
@@ -106,16 +102,22 @@ impl<'a> SectionBuilder<'a> {
     /// Makes the section, and puts an example of each of its mistakes in `data`.
     pub fn finish(self, data: &mut PageData) -> CohortSection {
         let SectionBuilder { cohort, plan, answered, unanswered, counters, .. } = self;
+        let listed = if cohort.is_models { LISTED_OF_MODELS } else { LISTED_OF_A_CLASS };
+        let listed = listed.min(FINGERPRINTS_LISTED / counters.len().max(1));
         let mut cards = Vec::new();
         for (&column, counter) in answered.iter().zip(counters) {
             let case = &plan.cases[column];
-            let groups = counter.into_groups().into_iter();
+            let mut mistakes = Vec::new();
+            for group in counter.into_groups(listed) {
+                let example = data.add_example(column, group.numbers.clone(), &group.example);
+                mistakes.push(MistakeLine::of(&group, example));
+            }
             cards.push(CaseCard {
                 column,
                 id: line(&case.id),
                 title: case.title.as_deref().map(line),
                 verdicts: bars(&cohort.verdicts(&[column])),
-                mistakes: groups.map(|group| mistake_line(group, column, data)).collect(),
+                mistakes,
             });
         }
         CohortSection {
@@ -138,44 +140,4 @@ fn bars(verdicts: &VerdictCounts) -> Vec<VerdictBar> {
         bars.push(VerdictBar { verdict, count, start: end - width, width });
     }
     bars
-}
-
-/// Words a group of mistakes, and puts its example in `data`.
-fn mistake_line(
-    group: MistakeGroup<ShownAnswer>,
-    column: usize,
-    data: &mut PageData,
-) -> MistakeLine {
-    let words = match &group.known_error {
-        Some(name) => format!("made the known error “{}”", line(name)),
-        None => mistake_words(group.kind, group.count).to_owned(),
-    };
-    MistakeLine {
-        count: group.count,
-        words,
-        hint: group.hint.as_deref().map(prose),
-        example: data.add_example(column, group.numbers, &group.example),
-    }
-}
-
-/// The words that follow the count of a group that has no known error's name.
-fn mistake_words(kind: MistakeKind, count: usize) -> &'static str {
-    match kind {
-        MistakeKind::Unchanged => "unchanged",
-        MistakeKind::UnsuccessfulFix => "made the unsuccessful fix",
-        MistakeKind::Shared => "share this other error",
-        MistakeKind::Rare if count == 1 => "made an error of their own",
-        MistakeKind::Rare => "made various rarer errors",
-        MistakeKind::Verdict(verdict) => match verdict {
-            Verdict::Crash => "crashed",
-            Verdict::Timeout => "ran out of time",
-            Verdict::Memory => "ran out of memory",
-            Verdict::Forbidden => "did something forbidden",
-            Verdict::CompileError => "did not compile",
-            Verdict::Invalid => "gave nothing that could be run",
-            Verdict::Missing => "submitted nothing",
-            Verdict::Error => "met an error of the grader's",
-            Verdict::Pass | Verdict::Wrong => verdict.name(),
-        },
-    }
 }

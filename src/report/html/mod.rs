@@ -8,6 +8,7 @@ mod answer;
 mod capped;
 mod cohort_section;
 mod data;
+mod mistake_line;
 mod models;
 mod page;
 mod texts;

@@ -16,7 +16,7 @@ fn run_of(cases: usize) -> RunResults {
 }
 
 fn add(run: &mut RunResults, record: Record, code: String) {
-    run.add(&record, Some(Detail { code, failures: Vec::new() })).unwrap();
+    run.add(&record, Some(Detail { code, ..Detail::default() })).unwrap();
 }
 
 fn page(mut run: RunResults) -> String {
@@ -56,7 +56,7 @@ fn a_hundred_thousand_samples_make_a_small_page() {
     }
     let page = page(run);
     assert!(page.len() < MIB / 4);
-    assert!(page.contains("25000 made various rarer errors"));
+    assert!(page.contains("<b>24988</b> × various rarer errors"));
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_hundred_thousand_students_are_all_counted_but_not_all_listed() {
     let page = page(run);
     assert!(page.len() < MIB);
     assert!(page.contains("the first 2000 of 100000 students"));
-    assert_eq!(page.matches("50000 share this other error").count(), 2);
+    assert_eq!(page.matches("<b>50000</b> × gave wrong results").count(), 2);
 }
 
 #[test]

@@ -38,3 +38,19 @@ pub fn sign(verdict: &Verdict) -> &'static str {
         Verdict::Error => "E",
     }
 }
+
+/// What an answer with this verdict did, as in "3 did not compile".
+pub fn verdict_words(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "passed",
+        Verdict::Wrong => "gave wrong results",
+        Verdict::Crash => "crashed",
+        Verdict::Timeout => "ran out of time",
+        Verdict::Memory => "ran out of memory",
+        Verdict::Forbidden => "did something forbidden",
+        Verdict::CompileError => "did not compile",
+        Verdict::Invalid => "gave nothing that could be run",
+        Verdict::Missing => "submitted nothing",
+        Verdict::Error => "met an error of the grader's",
+    }
+}
