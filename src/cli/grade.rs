@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::options::{Bulk, Global, Grading};
-use super::{gradebook, publish, setup, terminal};
+use super::{adjust, gradebook, publish, setup, terminal};
 use crate::course::gradebook::Gradebook;
 use crate::course::platforms;
 use crate::engine::Engine;
@@ -43,6 +43,9 @@ pub struct Args {
     /// The title or id of the Canvas column to fill, if there are several
     #[arg(long, value_name = "NAME", requires = "gradebook")]
     assignment: Option<String>,
+    /// A sheet of scores, extensions and comments, such as the to-adjust.csv of the last run
+    #[arg(long, value_name = "FILE")]
+    adjust: Option<PathBuf>,
 }
 
 pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
@@ -68,13 +71,21 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         return Ok(terminal::report_problems(&inputs.problems));
     }
 
+    let mut plan = plan(&args, wanted, &inputs);
+    plan.adjustments =
+        adjust::gather(args.adjust.as_deref(), wanted, &inputs, book.as_ref(), &plan)?;
+
     let engine = start_engine(global, &args, &suite, &out)?;
     let answered = inputs.answered_cases();
     let verified = setup::verify_first(&engine, &cases, |case| answered.contains(&*case.id))?;
     let grader =
         Grader { engine: &engine, cases: &verified, selection: args.grading.selection(), stop };
     let mut folder = publish::claim(&out)?;
-    let collector = start_run(&args, wanted, &inputs, &folder)?;
+    if args.adjust.is_none() {
+        adjust::warn_of_unused_sheet(&out);
+    }
+    let scoring = Scoring::new(&plan, suite.config.partial_credit);
+    let collector = Collector::new(plan, scoring, &folder)?;
     let run = grade(&grader, &inputs, args.shard.unwrap_or(Shard::WHOLE), collector)?;
 
     publish_run(&run, book, &mut folder)?;
@@ -91,26 +102,19 @@ fn start_engine(global: &Global, args: &Args, suite: &Suite, out: &Path) -> Resu
     options.use_cache = !args.grading.no_cache;
     options.secrets = args.paths.clone();
     options.secrets.push(out.to_owned());
+    options.secrets.extend(args.adjust.clone());
     setup::engine(suite, options)
 }
 
-/// Plans the run, and gives the collector of its records.
-fn start_run(
-    args: &Args,
-    wanted: SelectedCases,
-    inputs: &RunInputs,
-    folder: &Folder,
-) -> Result<Collector, Error> {
-    let plan = Plan::new(&GradingRequest {
+fn plan(args: &Args, wanted: SelectedCases, inputs: &RunInputs) -> Plan {
+    Plan::new(&GradingRequest {
         suite: wanted.suite,
         cases: wanted.cases,
         intake: &inputs.summary(),
         visible_only: args.grading.visible_only,
         shard: args.shard,
         ks: &args.k,
-    });
-    let scoring = Scoring::new(&plan, wanted.suite.config.partial_credit);
-    Collector::new(plan, scoring, folder)
+    })
 }
 
 /// Grades one shard's submissions, under a progress bar.

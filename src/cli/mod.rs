@@ -2,6 +2,7 @@
 //!
 //! A command's file has its `Args`, whose doc comments are its `--help`, and its `run`.
 
+mod adjust;
 mod cache;
 mod check;
 mod compare;

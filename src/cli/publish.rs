@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::terminal;
+use super::{adjust, terminal};
 use crate::course::gradebook::Gradebook;
 use crate::error::Error;
 use crate::intake::Shard;
@@ -47,6 +47,7 @@ pub fn note_kept_verdicts(run: &FinishedRun) {
 
 fn print_run(run: &RunResults, out: &Path) -> Result<(), Error> {
     terminal::print(&(table::render(run, terminal::columns()) + &ranking::render(run)))?;
+    adjust::show(run)?;
     print_attention(run)?;
     let last_line = match run.plan.shard {
         Some(Shard { number, of }) => format!("Shard {number}/{of} is in {}", out.display()),

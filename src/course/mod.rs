@@ -3,6 +3,7 @@
 //! Each platform has a file or a folder that implements `platform::Platform`, and a line in
 //! `platforms::ALL`.
 
+pub mod adjust_sheet;
 mod blackboard;
 mod canvas;
 pub mod gradebook;

@@ -3,7 +3,7 @@
 //! A run has the answers from folders and archives first, and then the samples, each in the order of
 //! the user's paths. Sample numbers, shards and the inputs' hash all follow that order.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::samples::{self, Sample, SampleFile};
@@ -11,7 +11,7 @@ use crate::digest;
 use crate::error::Error;
 use crate::intake::download::Download;
 use crate::intake::{AnswerFinder, ChosenAnswer, FoundAnswers, InputSummary, SelectedCases, Shard};
-use crate::submission::Submission;
+use crate::submission::{Person, Submission};
 
 /// What there is to grade. Libraries and samples are read only as their turn comes.
 pub struct RunInputs<'a> {
@@ -69,6 +69,25 @@ impl<'a> RunInputs<'a> {
             ids.extend(file.cases.iter().map(String::as_str));
         }
         ids
+    }
+
+    /// Each submitter, once.
+    pub fn people(&self) -> Vec<Person<'_>> {
+        let mut by_id = BTreeMap::new();
+        for ChosenAnswer { submission, .. } in &self.found.answers {
+            let person = Person { id: &submission.submitter, name: submission.name.as_deref() };
+            by_id.entry(person.id).or_insert(person);
+        }
+        for id in self.sample_files.iter().flat_map(SampleFile::models) {
+            by_id.entry(id).or_insert(Person { id, name: None });
+        }
+        by_id.into_values().collect()
+    }
+
+    /// The submitter of each answer that a download marks as late.
+    pub fn late_submitters(&self) -> impl Iterator<Item = &str> {
+        let submissions = self.found.answers.iter().map(|answer| &answer.submission);
+        submissions.filter(|it| it.late).map(|it| it.submitter.as_str())
     }
 
     /// What the run's plan records of these inputs.

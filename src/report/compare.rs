@@ -60,8 +60,11 @@ fn change_row(change: &GradeChange) -> Vec<StyledText> {
 }
 
 fn grade_cell(grade: Option<Grade>) -> StyledText {
-    let Some(Grade { verdict, score }) = grade else { return styled(PLAIN, "-") };
-    let score = score.map(number).unwrap_or_default();
+    let Some(Grade { verdict, score, adjusted }) = grade else { return styled(PLAIN, "-") };
+    let mut score = score.map(number).unwrap_or_default();
+    if let Some(adjusted) = adjusted {
+        score += &format!(", adjusted to {}", number(adjusted));
+    }
     styled(style::of(verdict), format!("{verdict} {score}"))
 }
 

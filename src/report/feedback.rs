@@ -5,8 +5,10 @@
 use std::io;
 
 use crate::judge::{Audience, Explanation, Feedback};
+use crate::results::adjustments::changes;
 use crate::results::folder::{DraftFolder, FEEDBACK, FeedbackNames};
-use crate::results::{Detail, Record, RunResults};
+use crate::results::tally::SubmitterTally;
+use crate::results::{CaseInfo, Detail, Record, RunResults};
 use crate::text::{self, number};
 
 const GRADER_FAILED: &str =
@@ -40,10 +42,20 @@ pub fn pages(run: &RunResults) -> io::Result<Vec<Option<String>>> {
             None => "not known yet".to_owned(),
         };
         let name = text::inert_line(&row.label());
-        let page = format!("Feedback for {name}\nTotal: {total}\n{sections}");
+        let adjusted = adjustment_lines(row, &run.plan.cases);
+        let page = format!("Feedback for {name}\nTotal: {total}\n{adjusted}{sections}");
         pages.push(Some(text::inert(&page).into_owned()));
     }
     Ok(pages)
+}
+
+/// What was adjusted, from what and why. It is empty if nothing was.
+fn adjustment_lines(row: &SubmitterTally, cases: &[CaseInfo]) -> String {
+    let steps: Vec<String> = changes::of(row, cases).iter().map(ToString::to_string).collect();
+    if steps.is_empty() {
+        return String::new();
+    }
+    format!("\nAdjustments and comments:\n{}", text::indent(&steps.join("\n"), 2))
 }
 
 /// For each row of the run's tally, the sections on all of that submitter's cases.
@@ -66,8 +78,12 @@ fn sections_by_submitter(run: &RunResults) -> io::Result<Vec<String>> {
 fn section(record: &Record, detail: Option<&Detail>, weight: f64) -> String {
     let feedback = record.feedback(Audience::Submitter);
     let mut heading = format!("{}: {}", record.case, feedback.verdict);
-    if let Some(score) = record.score {
+    let adjusted_score = record.adjustment.as_ref().map_or(record.score, |it| it.score);
+    if let Some(score) = adjusted_score {
         heading += &format!(", {} of {}", number(score * weight), number(weight));
+    }
+    if adjusted_score != record.score {
+        heading += " (adjusted)";
     }
 
     let mut lines = Vec::new();

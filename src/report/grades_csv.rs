@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use super::run_report::{ReportInput, RunReport};
 use super::spreadsheet::text_cell;
 use crate::results::Plan;
+use crate::results::adjustments::changes;
 use crate::results::tally::SubmitterTally;
 use crate::text::number;
 
@@ -34,6 +35,9 @@ fn titles(plan: &Plan) -> Vec<String> {
     let mut titles = vec!["submitter", "name"];
     titles.extend(plan.cases.iter().map(|case| case.id.as_str()));
     titles.extend(["total", "out_of", "late", "needs_a_person"]);
+    if !plan.adjustments.is_empty() {
+        titles.push("adjustments");
+    }
     titles.into_iter().map(text_cell).collect()
 }
 
@@ -47,6 +51,9 @@ fn cells(row: &SubmitterTally, plan: &Plan, needs_a_person: bool) -> Vec<String>
     cells.push(number(plan.max_points()));
     cells.push(yes_or_blank(row.late));
     cells.push(yes_or_blank(needs_a_person));
+    if !plan.adjustments.is_empty() {
+        cells.push(text_cell(&changes::in_one_line(row, &plan.cases)));
+    }
     cells
 }
 

@@ -4,6 +4,7 @@
 use std::io::{self, Write};
 
 use super::run_report::{ReportInput, RunReport};
+use crate::results::adjustments::changes;
 use crate::results::{Record, VerdictCounts};
 use crate::text;
 use crate::verdict::Verdict;
@@ -41,21 +42,31 @@ fn totals(verdicts: &VerdictCounts) -> String {
 }
 
 fn write_test_case(record: &Record, to: &mut dyn Write) -> io::Result<()> {
-    let Record { submitter, case, sample, verdict, message, .. } = record;
+    let Record { submitter, case, sample, verdict, .. } = record;
     // The name is that of this record alone, since GitLab drops tests that share a name.
     let name = escape(&format!("{submitter} / {case} #{sample}"));
     write!(to, r#"<testcase classname="{}" name="{name}" time="0""#, escape(submitter))?;
-    if *verdict == Verdict::Pass {
+    if *verdict == Verdict::Pass && record.adjustment.is_none() {
         return writeln!(to, "/>");
     }
+    write!(to, ">")?;
+    if *verdict != Verdict::Pass {
+        write_failure(record, to)?;
+    }
+    if let Some(adjustment) = &record.adjustment {
+        let said = changes::of_record(record.score, adjustment);
+        write!(to, "<system-out>{}</system-out>", escape(&said))?;
+    }
+    writeln!(to, "</testcase>")
+}
+
+fn write_failure(record: &Record, to: &mut dyn Write) -> io::Result<()> {
+    let Record { verdict, message, .. } = record;
     let tag = if *verdict == Verdict::Error { "error" } else { "failure" };
     let first_line = message.lines().next().unwrap_or_default();
     let brief = escape(&text::shorten(first_line, BRIEF_LENGTH));
     let whole = escape(message);
-    writeln!(
-        to,
-        r#"><{tag} type="{verdict}" message="{verdict}: {brief}">{whole}</{tag}></testcase>"#
-    )
+    write!(to, r#"<{tag} type="{verdict}" message="{verdict}: {brief}">{whole}</{tag}>"#)
 }
 
 /// Makes text safe as an element's content, or as an attribute in double quotes.

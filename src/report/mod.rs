@@ -23,6 +23,7 @@ mod spreadsheet;
 mod style;
 mod summary;
 pub mod table;
+mod to_adjust_csv;
 pub mod verify;
 
 pub use publish::publish;

@@ -12,6 +12,7 @@ use super::records::ResultsJsonl;
 use super::run_report::{ReportInput, RunReport};
 use super::shard_manifest::ShardJson;
 use super::summary::SummaryJson;
+use super::to_adjust_csv::ToAdjustCsv;
 use crate::course::gradebook::Gradebook;
 use crate::error::Error;
 use crate::results::folder::{DraftFolder, FEEDBACK};
@@ -24,6 +25,7 @@ const REPORTS: &[&dyn RunReport] = &[
     &ShardJson,
     &HtmlReport,
     &GradesCsv,
+    &ToAdjustCsv,
     &JunitXml,
     &FilesCsv,
     &GradebookCsv,

@@ -6,7 +6,15 @@ use crate::text;
 ///
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 pub fn text_cell(text: &str) -> String {
-    let cell = text::inert_line(text);
+    guard(text::inert_line(text))
+}
+
+/// As [`text_cell`], for text that keeps its line breaks.
+pub fn paragraph_cell(text: &str) -> String {
+    guard(text::inert(text).into_owned())
+}
+
+fn guard(cell: String) -> String {
     if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
 }
 

@@ -14,8 +14,10 @@ const NAME_WIDTH: usize = 32;
 const ROWS_PER_HEADER: usize = 40;
 /// Marks come in groups of this many, with a space between two groups.
 const MARKS_PER_GROUP: usize = 5;
-/// The columns that a line of marks keeps for how many passed, and for the spaces around that.
-const PASSED_WIDTH: usize = 12;
+/// The columns that a line of marks keeps for the points, with the spaces before and after them.
+const POINTS_WIDTH: usize = 18;
+/// The most cases that the table names in a `--case` option.
+const IDS_SUGGESTED: usize = 10;
 
 /// The people of a run, and the cases that are shown.
 struct ClassTable<'a> {
@@ -24,7 +26,7 @@ struct ClassTable<'a> {
     cases: &'a [CaseInfo],
     /// The places in `cases` of those that are shown.
     shown: Vec<usize>,
-    /// The people's verdicts for all cases, shown or not.
+    /// The people's verdicts for the cases that are shown.
     verdicts: VerdictCounts,
 }
 
@@ -37,12 +39,11 @@ pub fn render(run: &RunResults, width: usize) -> String {
     }
     let cases = &run.plan.cases;
     let columns: Vec<usize> = (0..cases.len()).collect();
-    let verdicts = class.verdicts(&columns);
-    let people = class.members;
     // A case that nobody answered would only push the others off the screen.
     let (unanswered, shown): (Vec<usize>, Vec<usize>) =
-        columns.into_iter().partition(|&column| is_missing_for_all(&people, column));
-    let table = ClassTable { people, cases, shown, verdicts };
+        columns.into_iter().partition(|&column| is_missing_for_all(&class.members, column));
+    let verdicts = class.verdicts(&shown);
+    let table = ClassTable { people: class.members, cases, shown, verdicts };
 
     let mut page = table.in_words();
     if !fits(&page, width) && !table.shown.is_empty() {
@@ -50,8 +51,7 @@ pub fn render(run: &RunResults, width: usize) -> String {
     }
     page += &format!("\n{}\n", table.totals_line());
     if !unanswered.is_empty() {
-        page += &text::inert_line(&text::shorten(&unanswered_line(cases, &unanswered), width));
-        page.push('\n');
+        page += &table.unanswered_lines(&unanswered);
     }
     page
 }
@@ -65,15 +65,6 @@ fn fits(page: &str, width: usize) -> bool {
     page.lines().all(|line| style::width(&anstream::adapter::strip_str(line).to_string()) <= width)
 }
 
-fn unanswered_line(cases: &[CaseInfo], unanswered: &[usize]) -> String {
-    let ids: Vec<&str> = unanswered.iter().map(|&column| cases[column].id.as_str()).collect();
-    format!(
-        "Nobody answered {} (counted as missing; --case picks the rest): {}",
-        text::count(ids.len(), "case"),
-        ids.join(", ")
-    )
-}
-
 impl ClassTable<'_> {
     /// A line such as "3 submitters: 4 pass, 2 wrong".
     fn totals_line(&self) -> String {
@@ -81,12 +72,36 @@ impl ClassTable<'_> {
         for (verdict, count) in self.verdicts.iter() {
             counts.push(paint(style::of(verdict), &format!("{count} {verdict}")));
         }
-        format!("{}: {}", text::count(self.people.len(), "submitter"), counts.join(", "))
+        let submitters = text::count(self.people.len(), "submitter");
+        if counts.is_empty() {
+            return submitters;
+        }
+        format!("{submitters}: {}", counts.join(", "))
     }
 
-    /// How many of one person's records for the shown cases passed, as in "3/4".
-    fn passed_by(&self, person: &SubmitterTally) -> String {
-        passed(&VerdictCounts::sum(self.shown.iter().map(|&column| &person.cells[column].verdicts)))
+    /// Says what the cases that nobody answered do to the points, and how to leave them out.
+    fn unanswered_lines(&self, unanswered: &[usize]) -> String {
+        let worth: f64 = unanswered.iter().map(|&column| self.cases[column].weight).sum();
+        let mut lines = format!(
+            "Nobody answered {} of the {}, which cost everyone {} of the points.\n",
+            unanswered.len(),
+            text::count(self.cases.len(), "case"),
+            text::number(worth)
+        );
+        if (1..=IDS_SUGGESTED).contains(&self.shown.len()) {
+            let ids: Vec<&str> = self.shown.iter().map(|&at| self.cases[at].id.as_str()).collect();
+            lines += &format!("To grade only the rest, add\n  --case {}\n", ids.join(","));
+        } else if !self.shown.is_empty() {
+            lines += "To grade only the rest, name them with --case.\n";
+        }
+        lines
+    }
+
+    /// One person's points, as `grades.csv` has them, and the most that there are: "3.5 of 4".
+    fn points_of(&self, person: &SubmitterTally) -> String {
+        let points = person.points(self.cases).map_or("?".to_owned(), text::number);
+        let most: f64 = self.cases.iter().map(|case| case.weight).sum();
+        format!("{points} of {}", text::number(most))
     }
 
     /// How many of the records for one case passed, as in "3/4".
@@ -102,7 +117,7 @@ impl ClassTable<'_> {
             header.push(styled(BOLD, &self.cases[column].id));
             footer.push(styled(DIM, self.passed_in(column)));
         }
-        header.push(styled(BOLD, "passed"));
+        header.push(styled(BOLD, "points"));
 
         let mut rows = Vec::new();
         for people in self.people.chunks(ROWS_PER_HEADER) {
@@ -119,7 +134,7 @@ impl ClassTable<'_> {
     fn row_in_words(&self, person: &SubmitterTally) -> Vec<StyledText> {
         let mut row = vec![styled(PLAIN, name(person))];
         row.extend(self.shown.iter().map(|&column| cell_in_words(&person.cells[column])));
-        row.push(styled(PLAIN, self.passed_by(person)));
+        row.push(styled(PLAIN, self.points_of(person)));
         row
     }
 
@@ -128,7 +143,7 @@ impl ClassTable<'_> {
     fn in_marks(&self, width: usize) -> String {
         let widest_name = self.people.iter().map(|person| style::width(&name(person))).max();
         let name_width = widest_name.unwrap_or(0).max("submitter".len());
-        let groups_across = width.saturating_sub(name_width + PASSED_WIDTH) / (MARKS_PER_GROUP + 1);
+        let groups_across = width.saturating_sub(name_width + POINTS_WIDTH) / (MARKS_PER_GROUP + 1);
         let cases_across = groups_across.max(2) * MARKS_PER_GROUP;
 
         let mut page = String::new();
@@ -156,7 +171,8 @@ impl ClassTable<'_> {
             groups.push(verdicts.map(mark).collect());
         }
         let name = style::pad(&name(person), name_width);
-        format!("{name}  {:<8} {}\n", self.passed_by(person), groups.join(" "))
+        let points = style::pad(&format!("  {} ", self.points_of(person)), POINTS_WIDTH);
+        format!("{name}{points}{}\n", groups.join(" "))
     }
 
     fn key_to_marks(&self) -> String {
@@ -187,7 +203,8 @@ fn marks_header(first_number: usize, case_count: usize, name_width: usize) -> St
         numbers += &style::pad(&number.to_string(), MARKS_PER_GROUP + 1);
     }
     let submitter = style::pad("submitter", name_width);
-    paint(BOLD, &format!("{submitter}  passed   {}", numbers.trim_end())) + "\n"
+    let points = style::pad("  points", POINTS_WIDTH);
+    paint(BOLD, &format!("{submitter}{points}{}", numbers.trim_end())) + "\n"
 }
 
 /// A person's name and id. The id tells two people of one name apart, so the name is cut shorter.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::cohort::Cohort;
 use super::plan::Plan;
-use super::tally::Tally;
+use super::tally::{CaseTally, Tally};
 use crate::intake::Handling;
 use crate::suite::layout;
 use crate::verdict::Verdict;
@@ -33,6 +34,9 @@ pub fn list<'a>(plan: &'a Plan, tally: &'a Tally) -> Vec<Attention<'a>> {
     }
     for row in &tally.rows {
         for (cell, case) in row.cells.iter().zip(&plan.cases) {
+            if cell.is_settled() {
+                continue;
+            }
             if cell.verdicts.count(Verdict::Error) > 0 {
                 let why = "the grader failed; grade again";
                 items.push(Attention {
@@ -54,7 +58,7 @@ pub fn list<'a>(plan: &'a Plan, tally: &'a Tally) -> Vec<Attention<'a>> {
         items.push(Attention { submitter: "", about: "unreadable input", why: why.into() });
     }
     for note in &plan.files {
-        if note.handling == Handling::NeedsAPerson {
+        if note.handling == Handling::NeedsAPerson && !files_are_settled(tally, &note.submitter) {
             items.push(Attention {
                 submitter: &note.submitter,
                 about: &note.path,
@@ -63,6 +67,23 @@ pub fn list<'a>(plan: &'a Plan, tally: &'a Tally) -> Vec<Attention<'a>> {
         }
     }
     items
+}
+
+/// Whether the instructor has given the submitter a score, and none of their cases still fails
+/// without one. A file that is in doubt may be for any case, so nothing less settles it.
+fn files_are_settled(tally: &Tally, submitter: &str) -> bool {
+    let Some(row) = tally.row_of(submitter) else { return false };
+    if !row.cells.iter().any(CaseTally::is_settled) {
+        return false;
+    }
+    let class = Cohort::people(tally);
+    for (column, cell) in row.cells.iter().enumerate() {
+        let fails = cell.verdicts.count(Verdict::Pass) == 0 && class.has_answered(column);
+        if fails && !cell.is_settled() {
+            return false;
+        }
+    }
+    true
 }
 
 /// The warning for a case whose hidden fixtures fail most of the people who pass every visible one.

@@ -13,8 +13,8 @@ use super::scoring::Scoring;
 use crate::error::Error;
 use crate::verdict::Verdict;
 
-/// Gathers the records of a run. It counts the grader's errors, and lets no error replace a verdict
-/// that the output folder already holds.
+/// Gathers the records of a run. It counts the grader's errors, lets no error replace a verdict that
+/// the output folder already holds, and adjusts the points.
 pub struct Collector {
     results: RunResults,
     scoring: Scoring,
@@ -51,7 +51,8 @@ impl Collector {
         if record.verdict == Verdict::Error {
             *self.errors.entry(record.message.clone()).or_default() += 1;
         }
-        let record = self.earlier.settle(record);
+        let mut record = self.earlier.settle(record);
+        self.results.plan.adjustments.apply(&mut record);
         self.results.add(&record, detail).map_err(|cause| Error::unwritable(&self.out, cause))
     }
 

@@ -4,6 +4,7 @@
 //! [`RunResults`] of a [`Plan`]. Points, pass@k, rankings and groups of mistakes are all computed here
 //! from that, so that a report has only to render them. A [`Folder`] stores the run.
 
+pub mod adjustments;
 mod attention;
 mod broken_cells;
 pub mod cohort;

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
+use super::adjustments::Adjustments;
 use crate::code::Language;
 use crate::intake::{FileNote, InputSummary, Shard};
 use crate::suite::{Case, Suite, hash};
@@ -41,6 +42,8 @@ pub struct Plan {
     pub files: Vec<FileNote>,
     /// The inputs, and lines of them, that could not be read.
     pub unreadable: Vec<String>,
+    #[serde(default)]
+    pub adjustments: Adjustments,
 }
 
 /// As much of a case as the reports need, so that `merge` can write them without the suite.
@@ -76,7 +79,13 @@ impl Plan {
             ks: rising_and_distinct(ks),
             files: intake.notes.clone(),
             unreadable: intake.problems.iter().map(ToString::to_string).collect(),
+            adjustments: Adjustments::default(),
         }
+    }
+
+    /// The case of a run that grades just one.
+    pub fn only_case(&self) -> Option<&CaseInfo> {
+        if self.cases.len() == 1 { self.cases.first() } else { None }
     }
 
     /// The points of a submitter who passes every case.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::adjustments::Adjustment;
 use super::credit;
 use crate::code::Language;
 use crate::judge::{Audience, Count, Evaluation, Feedback, FullResult, Selection, Verification};
@@ -27,6 +28,9 @@ pub struct Record {
     pub sha256: Option<String>,
     pub verdict: Verdict,
     pub score: Option<f64>,
+    /// How the points differ from what `score` would earn, if they do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<Adjustment>,
     pub visible: Count,
     pub hidden: Count,
     pub matches: Option<String>,
@@ -87,6 +91,7 @@ impl Record {
             sha256: code.map(|code| code.sha256.clone()),
             verdict,
             score: credit::all_or_nothing(verdict),
+            adjustment: None,
             visible: Count { passed: 0, total: selection.visible(case).count() },
             hidden: Count { passed: 0, total: selection.hidden(case).len() },
             matches: None,
@@ -157,6 +162,16 @@ impl Record {
             }
         }
         record
+    }
+
+    /// The names by which an instructor may refer to this record's mistake. A pass has none.
+    pub fn mistake_names(&self) -> impl Iterator<Item = &str> {
+        let names = if self.verdict == Verdict::Pass {
+            [None, None]
+        } else {
+            [self.matches.as_deref(), self.fingerprint.as_deref()]
+        };
+        names.into_iter().flatten()
     }
 
     /// As much of this record as the audience may be told.

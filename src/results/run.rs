@@ -24,6 +24,8 @@ pub struct RunResults {
     pub details: BTreeMap<usize, Detail>,
     /// For each of the plan's cases, the first [`DETAILED_MISTAKES`] different mistakes.
     mistakes_seen: Vec<HashSet<String>>,
+    /// The places, among the plan's decisions, of those that are about some record.
+    decisions_used: HashSet<usize>,
     spool: RecordSpool,
     record_count: usize,
 }
@@ -35,6 +37,7 @@ impl RunResults {
             tally: Tally::new(plan.cases.len()),
             details: BTreeMap::new(),
             mistakes_seen: vec![HashSet::new(); plan.cases.len()],
+            decisions_used: HashSet::new(),
             spool: RecordSpool::new(spool),
             record_count: 0,
             plan,
@@ -48,6 +51,11 @@ impl RunResults {
             return Err(io::Error::other(why));
         };
         self.tally.add(record, column);
+        for (place, decision) in self.plan.adjustments.decisions.iter().enumerate() {
+            if decision.is_about(record) {
+                self.decisions_used.insert(place);
+            }
+        }
         let has_new_mistake = self.note_mistake(record, column);
         let keeps_detail =
             record.reply.is_none() || record.sample < DETAILED_SAMPLES || has_new_mistake;
@@ -88,7 +96,33 @@ impl RunResults {
 
     /// What a person must look at.
     pub fn attention(&self) -> Vec<Attention<'_>> {
-        attention::list(&self.plan, &self.tally)
+        let mut items = self.mistakes_nobody_makes();
+        items.extend(attention::list(&self.plan, &self.tally));
+        items
+    }
+
+    /// The instructor's decisions about a mistake that no record has. A shard cannot tell.
+    pub fn mistakes_nobody_makes(&self) -> Vec<Attention<'_>> {
+        let mut items = Vec::new();
+        if self.plan.shard.is_some() {
+            return items;
+        }
+        for (place, decision) in self.plan.adjustments.decisions.iter().enumerate() {
+            let case = decision.case.as_deref();
+            let is_graded = case.is_none_or(|case| self.plan.column_of(case).is_some());
+            if let Some(mistake) = decision.mistake()
+                && is_graded
+                && !self.decisions_used.contains(&place)
+            {
+                let why = format!(
+                    "nobody makes the mistake `{mistake}` now, so its row adjusts nothing. \
+                     Fingerprints change with the fixtures: to-adjust.csv has the current ones"
+                );
+                let about = case.unwrap_or("--adjust");
+                items.push(Attention { submitter: "", about, why: why.into() });
+            }
+        }
+        items
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::adjustments::changes::{self, PointsChange};
 use super::cohort::Cohort;
 use super::failure_kind::FailureKind;
 use super::plan::Plan;
@@ -37,6 +38,9 @@ pub struct SubmitterScores<'a> {
     pub name: Option<&'a str>,
     pub late: bool,
     pub points: Option<f64>,
+    /// The steps from the points that the fixtures gave to `points`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<PointsChange<'a>>,
     #[serde(flatten)]
     pub overall: PassRates,
     /// The confidence interval of each overall pass@k.
@@ -115,6 +119,7 @@ impl<'a> SubmitterScores<'a> {
             name: row.name.as_deref(),
             late: row.late,
             points: row.points(&plan.cases),
+            adjustments: changes::of(row, &plan.cases),
             overall: PassRates::of(&all_units(row), &plan.ks),
             interval_95: plan.ks.iter().map(|&k| (k, interval_at(k, row, plan))).collect(),
             undefined: reasons_for_undefined(row, plan),

@@ -77,6 +77,8 @@ impl StoredShard {
             Some("were graded from other inputs")
         } else if self.plan.ks != other.plan.ks {
             Some("were graded with another --k")
+        } else if !self.plan.adjustments.agree_with(&other.plan.adjustments) {
+            Some("were graded with another --adjust or `late_penalty`")
         } else if self.part().of != other.part().of {
             Some("were split into another number of shards")
         } else {

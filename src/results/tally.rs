@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::adjustments::Adjustment;
 use super::failure_kind::FailureKind;
 use super::plan::CaseInfo;
 use super::record::Record;
 use super::verdict_counts::VerdictCounts;
 use crate::code::Language;
 use crate::judge::Count;
+use crate::submission::Person;
 use crate::verdict::Verdict;
 
 /// How many reasons for a person's attention are kept for one submitter and case.
@@ -48,7 +50,19 @@ pub struct CaseTally {
     pub needs_a_person: Vec<String>,
     /// Where the latest record fails only hidden fixtures, the line of the first that it fails.
     pub hidden_line: Option<usize>,
-    score_sum: f64,
+    /// The adjustment of the latest record that has one.
+    pub adjustment: Option<Box<Adjustment>>,
+    from_fixtures: ScoreSum,
+    /// The scores once the instructor's stand in place of the fixtures'.
+    before_penalty: ScoreSum,
+    adjusted: ScoreSum,
+}
+
+/// Adds up scores. The grader's errors have none, and are left out, since they are nobody's zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct ScoreSum {
+    sum: f64,
+    count: usize,
 }
 
 /// Names a unit: one case, in one language that was asked for. pass@k is averaged over units.
@@ -144,10 +158,7 @@ impl SubmitterTally {
 
     /// The submitter's id, after their name if that is known.
     pub fn label(&self) -> String {
-        match &self.name {
-            Some(name) => format!("{name} ({})", self.submitter),
-            None => self.submitter.clone(),
-        }
+        Person { id: &self.submitter, name: self.name.as_deref() }.label()
     }
 }
 
@@ -160,31 +171,57 @@ impl CaseTally {
             }
         }
         self.hidden_line = record.hidden_line;
-        self.score_sum += record.score.unwrap_or(0.0);
+        self.from_fixtures.add(record.score);
+        if let Some(adjustment) = &record.adjustment {
+            self.before_penalty.add(adjustment.given.or(record.score));
+            self.adjusted.add(adjustment.score);
+            self.adjustment = Some(Box::new(adjustment.clone()));
+        } else {
+            self.before_penalty.add(record.score);
+            self.adjusted.add(record.score);
+        }
         self.fixtures = Count {
             passed: record.visible.passed + record.hidden.passed,
             total: record.visible.total + record.hidden.total,
         };
     }
 
-    /// The mean score times the case's weight.
-    ///
-    /// The grader's errors are left out of the mean, since they are nobody's zero. If there are only
-    /// errors, the points are unknown.
+    /// The points that count, with every adjustment. They are unknown if no record has a score.
     pub fn points(&self, case: &CaseInfo) -> Option<f64> {
-        Some(self.mean_score()? * case.weight)
+        self.points_of(self.adjusted, case)
     }
 
-    fn mean_score(&self) -> Option<f64> {
-        let records = self.verdicts.total();
-        if records == 0 {
+    pub fn points_before_penalty(&self, case: &CaseInfo) -> Option<f64> {
+        self.points_of(self.before_penalty, case)
+    }
+
+    pub fn points_from_fixtures(&self, case: &CaseInfo) -> Option<f64> {
+        self.points_of(self.from_fixtures, case)
+    }
+
+    /// Whether the instructor has looked at this submitter's work, and given it a score.
+    pub fn is_settled(&self) -> bool {
+        self.adjustment.as_ref().is_some_and(|it| it.given.is_some() && it.mistake.is_none())
+    }
+
+    /// The mean score times the case's weight.
+    fn points_of(&self, scores: ScoreSum, case: &CaseInfo) -> Option<f64> {
+        if self.verdicts.total() == 0 {
             return Some(0.0);
         }
-        let scored = records - self.verdicts.count(Verdict::Error);
-        if scored == 0 {
+        if scores.count == 0 {
             return None;
         }
-        Some(self.score_sum / scored as f64)
+        Some(scores.sum / scores.count as f64 * case.weight)
+    }
+}
+
+impl ScoreSum {
+    fn add(&mut self, score: Option<f64>) {
+        if let Some(score) = score {
+            self.sum += score;
+            self.count += 1;
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
+use super::adjustments::{Adjustments, Decision, Subject};
 use super::plan::{CaseInfo, Plan};
 use super::record::Record;
 use super::run::RunResults;
@@ -34,7 +35,13 @@ pub fn plan(case_ids: &[&str]) -> Plan {
         ks: vec![1, 2],
         files: Vec::new(),
         unreadable: Vec::new(),
+        adjustments: Adjustments::default(),
     }
+}
+
+/// A decision about every case, which decides nothing yet.
+pub fn decision(subject: Subject) -> Decision {
+    Decision { subject, case: None, score: None, days_late: None, comment: None }
 }
 
 /// A person's record, with the score that its verdict has without partial credit.

@@ -22,6 +22,24 @@ pub enum Answer {
     Unreadable(String),
 }
 
+/// A submitter, who may be a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Person<'a> {
+    pub id: &'a str,
+    /// The person's name, where the id is a course platform's.
+    pub name: Option<&'a str>,
+}
+
+impl Person<'_> {
+    /// The id, after the name if that is known.
+    pub fn label(&self) -> String {
+        match self.name {
+            Some(name) => format!("{name} ({})", self.id),
+            None => self.id.to_owned(),
+        }
+    }
+}
+
 /// One answer to one case, and whose it is. Each submission gets one record.
 #[derive(Clone, Debug)]
 pub struct Submission {

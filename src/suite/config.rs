@@ -18,6 +18,8 @@ pub struct Config {
     /// The limits of each case whose contract sets none of its own.
     pub limits: Limits,
     pub partial_credit: bool,
+    /// The share of a late submitter's points that each day takes.
+    pub late_penalty: f64,
     /// The compilers that the suite names: a program on `PATH`, or a path.
     pub toolchains: BTreeMap<Language, PathBuf>,
 }
@@ -31,10 +33,13 @@ impl Config {
 
     fn from_table(top: Item, root: &Path) -> Option<Config> {
         top.table(&["format", "limits", "scoring", "toolchains"])?;
+        let toolchains = read_toolchains(top, root);
+        let scoring = top.subtable("scoring", &["partial_credit", "late_penalty"]);
         Some(Config {
             root: root.to_owned(),
-            toolchains: read_toolchains(top, root),
-            partial_credit: read_partial_credit(top).unwrap_or(false),
+            toolchains,
+            partial_credit: scoring.and_then(read_partial_credit).unwrap_or(false),
+            late_penalty: scoring.and_then(read_late_penalty).unwrap_or(0.0),
             limits: read_limits(top, Limits::default()),
         })
     }
@@ -58,8 +63,17 @@ fn read_limit(table: Item, key: &str, lowest: u64, highest: u64) -> Option<u64> 
     table.get(key)?.integer(lowest, highest)
 }
 
-fn read_partial_credit(top: Item) -> Option<bool> {
-    top.subtable("scoring", &["partial_credit"])?.get("partial_credit")?.flag()
+fn read_partial_credit(scoring: Item) -> Option<bool> {
+    scoring.get("partial_credit")?.flag()
+}
+
+fn read_late_penalty(scoring: Item) -> Option<f64> {
+    let item = scoring.get("late_penalty")?;
+    let share = item.amount()?;
+    if share > 1.0 {
+        return item.fault("`late_penalty` must be a share from 0 to 1; write 0.1 for 10% a day");
+    }
+    Some(share)
 }
 
 fn read_toolchains(top: Item, root: &Path) -> BTreeMap<Language, PathBuf> {

@@ -1,6 +1,7 @@
 //! Drives the real binary, with real compilers and the real sandbox.
 
 mod abi;
+mod adjust;
 mod archives;
 mod attempts;
 mod batches;

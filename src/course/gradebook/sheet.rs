@@ -5,12 +5,15 @@ use std::io::{self, Write};
 use crate::text;
 
 const BOM: &str = "\u{feff}";
+const DELIMITERS: &[u8] = b"\t;,";
 /// How many lines of titles a spreadsheet may have put above the header.
 const TITLE_LINES: usize = 10;
 
 /// The cells of a CSV file, and how the file was written. Rows and columns count from 0.
 pub struct Sheet {
     rows: Vec<Vec<String>>,
+    /// The line of the file on which each row starts.
+    lines: Vec<usize>,
     /// The header's row. A spreadsheet may have put a title or a `sep=` line above it.
     header: usize,
     pub delimiter: u8,
@@ -22,19 +25,52 @@ impl Sheet {
     /// Reads a CSV file. Its header is the first row that has more than two cells filled.
     pub fn parse(bytes: &[u8]) -> Result<Sheet, csv::Error> {
         let text = decode(bytes);
-        let delimiter = delimiter_of(&text);
+        let mut sheet = Sheet::split(bytes, &text, delimiter_of(&text))?;
+        sheet.header = sheet.rows.iter().position(|row| filled_cells(row) > 2).unwrap_or(0);
+        Ok(sheet)
+    }
+
+    /// Reads a CSV file whose header is known by its titles. None if no row is such a header.
+    pub fn parse_with_header(
+        bytes: &[u8],
+        is_header: fn(&[String]) -> bool,
+    ) -> Result<Option<Sheet>, csv::Error> {
+        let text = decode(bytes);
+        for &delimiter in DELIMITERS {
+            let sheet = Sheet::split(bytes, &text, delimiter)?;
+            if let Some(header) = sheet.rows.iter().position(|row| is_header(row)) {
+                return Ok(Some(Sheet { header, ..sheet }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Splits a file into cells, and takes its first row for the header. `text` is `bytes`, decoded.
+    fn split(bytes: &[u8], text: &str, delimiter: u8) -> Result<Sheet, csv::Error> {
         let mut reader = csv::ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)
             .delimiter(delimiter)
             .from_reader(text.as_bytes());
         let mut rows: Vec<Vec<String>> = Vec::new();
+        let mut lines = Vec::new();
         for record in reader.records() {
-            rows.push(record?.iter().map(str::to_owned).collect());
+            let record = record?;
+            rows.push(record.iter().map(str::to_owned).collect());
+            lines.push(record.position().map_or(0, |position| first_line(position, text)));
         }
-        let header = rows.iter().position(|row| filled_cells(row) > 2).unwrap_or(0);
         let has_bom = encoding_rs::Encoding::for_bom(bytes).is_some();
-        Ok(Sheet { rows, header, delimiter, has_bom, has_crlf: text.contains("\r\n") })
+        Ok(Sheet { rows, lines, header: 0, delimiter, has_bom, has_crlf: text.contains("\r\n") })
+    }
+
+    /// The line of the file on which a row starts, counted from 1.
+    pub fn line(&self, row: usize) -> usize {
+        self.lines[row]
+    }
+
+    /// Whether a row has anything in it beyond the header's last column.
+    pub fn overflows(&self, row: usize) -> bool {
+        filled_cells(self.rows[row].get(self.width()..).unwrap_or_default()) > 0
     }
 
     /// A cell without the spaces around it. It is empty beyond the end of a row.
@@ -103,6 +139,13 @@ fn decode(bytes: &[u8]) -> String {
     }
 }
 
+/// The line on which a record starts. Its position is before any line ends that come first.
+fn first_line(position: &csv::Position, text: &str) -> usize {
+    let rest = &text.as_bytes()[position.byte() as usize..];
+    let line_ends = rest.iter().take_while(|byte| b"\r\n".contains(byte));
+    position.line() as usize + line_ends.filter(|&&byte| byte == b'\n').count()
+}
+
 fn filled_cells(row: &[String]) -> usize {
     row.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
@@ -110,7 +153,7 @@ fn filled_cells(row: &[String]) -> usize {
 /// The commonest delimiter of the header, which is the first line that holds one twice.
 fn delimiter_of(text: &str) -> u8 {
     for line in text.lines().take(TITLE_LINES + 1) {
-        let delimiter = b"\t;,".iter().copied().max_by_key(|&mark| occurrences(line, mark));
+        let delimiter = DELIMITERS.iter().copied().max_by_key(|&mark| occurrences(line, mark));
         if let Some(delimiter) = delimiter
             && occurrences(line, delimiter) >= 2
         {

@@ -144,6 +144,11 @@ impl SampleFile {
         })
     }
 
+    /// The names of the models that have samples. A name may come more than once.
+    pub fn models(&self) -> impl Iterator<Item = &str> {
+        self.counts.keys().map(|origin| origin.model.as_str())
+    }
+
     /// Exactly the samples that the survey counted. Any that cannot be read back come last, and
     /// are graded as the grader's error.
     pub fn read<'a>(

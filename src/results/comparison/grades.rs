@@ -64,6 +64,12 @@ fn describe_change(before: Option<&StoredGrade>, after: Option<&StoredGrade>) ->
 
 /// What accounts for two different grades of one submission.
 fn likely_cause(before: &StoredGrade, after: &StoredGrade) -> String {
+    if before.grade.verdict == after.grade.verdict && before.grade.score == after.grade.score {
+        if after.adjustment_reasons.is_empty() {
+            return "it is no longer adjusted".to_owned();
+        }
+        return after.adjustment_reasons.join("; ");
+    }
     if before.grade.verdict == Verdict::Error || after.grade.verdict == Verdict::Error {
         return "the grader failed in one of the runs".to_owned();
     }

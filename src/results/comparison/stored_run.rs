@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::code::Language;
 use crate::digest;
 use crate::error::Error;
+use crate::results::adjustments::changes::reasons;
 use crate::results::folder::read_records;
 use crate::results::record::Record;
 use crate::verdict::Verdict;
@@ -36,6 +37,8 @@ pub struct StoredGrade {
     /// Whether the submission is a model's reply.
     pub is_reply: bool,
     pub grade: Grade,
+    /// Why the grade is adjusted, if it is.
+    pub adjustment_reasons: Vec<String>,
     pub conditions: GradingConditions,
 }
 
@@ -43,6 +46,9 @@ pub struct StoredGrade {
 pub struct Grade {
     pub verdict: Verdict,
     pub score: Option<f64>,
+    /// The score that counts, if an adjustment makes it differ from `score`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjusted: Option<f64>,
 }
 
 /// A hash of each thing that a verdict can change with.
@@ -103,6 +109,7 @@ impl StoredRun {
 
     fn add(&mut self, record: Record) {
         let conditions = GradingConditions::of(&record);
+        let grade = Grade::of(&record);
         if let Some(reply) = &record.reply
             && record.verdict != Verdict::Error
         {
@@ -117,11 +124,24 @@ impl StoredRun {
         let stored = StoredGrade {
             name: record.name,
             is_reply: record.reply.is_some(),
-            grade: Grade { verdict: record.verdict, score: record.score },
+            grade,
+            adjustment_reasons: record.adjustment.as_ref().map(reasons).unwrap_or_default(),
             conditions,
         };
         let Record { submitter, case, sample, .. } = record;
         self.grades.insert(SubmissionKey { submitter, case, sample }, stored);
+    }
+}
+
+impl Grade {
+    fn of(record: &Record) -> Grade {
+        let mut grade = Grade { verdict: record.verdict, score: record.score, adjusted: None };
+        if let Some(adjustment) = &record.adjustment
+            && adjustment.score != record.score
+        {
+            grade.adjusted = adjustment.score;
+        }
+        grade
     }
 }
 
