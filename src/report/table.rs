@@ -83,7 +83,7 @@ impl ClassTable<'_> {
     fn unanswered_lines(&self, unanswered: &[usize]) -> String {
         let worth: f64 = unanswered.iter().map(|&column| self.cases[column].weight).sum();
         let mut lines = format!(
-            "Nobody answered {} of the {}, which cost everyone {} of the points.\n",
+            "Nobody answered {} of the {}, so {} of the points are earned by no one.\n",
             unanswered.len(),
             text::count(self.cases.len(), "case"),
             text::number(worth)
