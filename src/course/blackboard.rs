@@ -126,7 +126,7 @@ impl<'a> AttemptIndex<'a> {
         if name.is_receipt() {
             claim.entry.content = Content::Ignored("a receipt");
         } else if name.time != self.latest_time[name.title_and_user] {
-            claim.entry.content = Content::Ignored("an earlier attempt");
+            claim.entry.supersede();
         }
         Some(claim)
     }

@@ -12,6 +12,7 @@ use super::naming::{base, is_project_file};
 use super::note::{FileNote, Handling};
 use super::selected::SelectedCases;
 use super::source::{MAX_SOURCE, Source};
+use super::superseded;
 use super::unused::{self, Unused};
 
 /// What one bundle holds, before it is compared with the submitter's work in other paths.
@@ -58,6 +59,7 @@ impl Work {
             let answer = chooser.choose(own_candidates, &mut decisions);
             work.attempts.push(Attempt { answer, decisions });
         }
+        superseded::point_out(&mut work.attempts, bundle, wanted);
         let mut sources = sources.iter().peekable();
         for (place, entry) in bundle.files.iter().enumerate() {
             let source = sources.next_if(|source| source.place == place);

@@ -121,6 +121,7 @@ fn add_file(bundle: &mut Bundle, entry: &Entry) {
     // What the platform put before the file's name hid that the file is clutter.
     if !file.name.contains('/') && is_clutter(&file.name, true) {
         file.content = Content::Ignored("clutter");
+        file.superseded = None;
     }
     bundle.files.push(file);
 }

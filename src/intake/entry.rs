@@ -16,6 +16,8 @@ pub struct Entry {
     pub content: Content,
     /// Whether the course platform marked the file as late.
     pub late: bool,
+    /// What the file held, if it is ignored because its submitter has made a later attempt.
+    pub superseded: Option<Content>,
 }
 
 /// Where an entry's bytes are, or why there are none to read.
@@ -37,7 +39,18 @@ pub enum Content {
 
 impl Entry {
     pub fn new(name: String, content: Content) -> Entry {
-        Entry { name, content, late: false }
+        Entry { name, content, late: false, superseded: None }
+    }
+
+    /// Sets the file aside, as part of an attempt that a later one replaces.
+    pub fn supersede(&mut self) {
+        let ignored = Content::Ignored("an earlier attempt");
+        self.superseded = Some(std::mem::replace(&mut self.content, ignored));
+    }
+
+    /// The entry as it was handed in, if it has been set aside by [`Entry::supersede`].
+    pub fn before_it_was_superseded(&self) -> Option<Entry> {
+        Some(Entry::new(self.name.clone(), self.superseded.clone()?))
     }
 
     /// The first part of the entry's path.

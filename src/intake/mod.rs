@@ -38,6 +38,7 @@ mod single;
 pub mod source;
 mod spool;
 mod summary;
+mod superseded;
 mod take;
 #[cfg(test)]
 pub mod testing;

@@ -77,6 +77,33 @@ fn blackboard() {
 }
 
 #[test]
+fn a_case_that_only_an_earlier_blackboard_attempt_has_needs_a_person() {
+    let home = Home::scale();
+    home.add_scale("other");
+    for (user, day, file) in [
+        ("ada", 1, "scale.py"),
+        ("ada", 1, "other.py"),
+        ("ada", 2, "other.py"),
+        ("ben", 1, "work.zip"),
+        ("ben", 2, "other.py"),
+        ("cy", 1, "other.py"),
+        ("cy", 2, "other.py"),
+    ] {
+        let name = format!("submissions/Lab_{user}_attempt_2026-10-0{day}-09-00-00_{file}");
+        home.write(&name, RIGHT_PY);
+    }
+    home.run("grade")
+        .exits(0)
+        .says("Needs a person (2)")
+        .says("ada scale.py: only an earlier attempt has scale")
+        .says("ben work.zip: only an earlier attempt may have scale");
+    let record = home.record("ada", "scale");
+    assert_eq!(record["verdict"], "missing");
+    assert!(text(&record["message"]).contains("only an earlier attempt has scale, in scale.py"));
+    assert!(text(&home.record("cy", "scale")["message"]).contains("no source file"));
+}
+
+#[test]
 fn gradescope() {
     let metadata = "---\nsubmission_1:\n  :submitters:\n  - :name: \"Ann \\u00C5berg\"\n    :sid: '00042'\n    :email: ann@example.org\n  \
                     - :name: 'Bo O''Hara: Jr'\n    :sid: 007\n  :history:\n  - :submitters:\n    - :name: Gone\n      :sid: '9'\n...\n\
