@@ -8,9 +8,10 @@ use super::{adjust, gradebook, publish, setup, terminal};
 use crate::course::gradebook::Gradebook;
 use crate::course::platforms;
 use crate::engine::Engine;
-use crate::error::{Error, Exit};
+use crate::error::{Doing, Error, Exit};
 use crate::intake::{SelectedCases, Shard};
 use crate::model::inputs::RunInputs;
+use crate::report::feedback;
 use crate::results::{Collector, FinishedRun, Folder, Grader, GradingRequest, Plan, Scoring};
 use crate::suite::{FixturePolicy, Suite, layout};
 use crate::text;
@@ -136,7 +137,8 @@ fn publish_run(
     folder: &mut Folder,
 ) -> Result<(), Error> {
     let Some(mut book) = book else { return publish::write_and_print(run, None, folder) };
-    let report = book.fill(&run.results);
+    let pages = feedback::pages(&run.results).doing("read the feedback for the gradebook")?;
+    let report = book.fill(&run.results, &pages);
     publish::write_and_print(run, Some(&book), folder)?;
     gradebook::show(&report, folder.path())
 }

@@ -1,6 +1,7 @@
 //! What the grader needs to know of a course platform.
 
-use super::gradebook::form::Form;
+use super::gradebook::FillReport;
+use super::gradebook::form::{Form, Student};
 use super::gradebook::ids::{IdColumn, StudentMatch, Submitter};
 use super::gradebook::sheet::Sheet;
 use crate::intake::download::Download;
@@ -39,6 +40,21 @@ pub trait Platform: Download {
     ) -> Vec<StudentMatch<'a>> {
         let ids = IdColumn::new(form.id_column, form, sheet);
         submitters.iter().map(|submitter| ids.find(submitter.id)).collect()
+    }
+
+    /// Whether a name in this platform's download is clearly not that of the student with its id.
+    fn is_another_name(&self, _name_in_download: &str, _student: &Student) -> bool {
+        false
+    }
+
+    /// A cell of the form's comment column with the feedback in it, or `None` if it must stay.
+    fn comment_with_feedback(&self, _cell: &str, _feedback: &str) -> Option<String> {
+        None
+    }
+
+    /// What the user must know before they upload the filled-in sheet, in paragraphs.
+    fn upload_advice(&self, _sheet: &Sheet, _report: &FillReport) -> Vec<&'static str> {
+        Vec::new()
     }
 
     /// Whether the ids in this platform's download may be looked for in another's gradebook.

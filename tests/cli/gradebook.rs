@@ -4,13 +4,13 @@ use crate::support::*;
 fn class() -> Home {
     let home = Home::scale();
     home.write("grader.toml", "[toolchains]\nrust = \"absent\"");
-    for (id, file, code) in [
-        (42, "scale.py", RIGHT_PY),
-        (43, "scale.py", WRONG_PY),
-        (44, "scale.rs", "fn solve() {}"),
-        (46, "scale.py", RIGHT_PY),
+    for (name, id, file, code) in [
+        ("oneiljosépepe", 42, "scale.py", RIGHT_PY),
+        ("ben", 43, "scale.py", WRONG_PY),
+        ("cleo", 44, "scale.rs", "fn solve() {}"),
+        ("someone", 46, "scale.py", RIGHT_PY),
     ] {
-        home.write(&format!("submissions/someone_{id}_9{id}_{file}"), code);
+        home.write(&format!("submissions/{name}_{id}_9{id}_{file}"), code);
     }
     home
 }
@@ -33,8 +33,9 @@ fn a_canvas_gradebook_changes_only_where_there_is_a_grade() {
     home.run("grade --gradebook canvas.csv --assignment 8")
         .exits(3)
         .says("Submitted nothing, so left as they were (1):\n  Dev (45)")
-        .says("because the grader failed (1):\n  someone (44)")
-        .says("not found in the gradebook (1):\n  someone (46)");
+        .says("because the grader failed (1):\n  cleo (44)")
+        .says("not found in the gradebook (1):\n  someone (46)")
+        .says("the upload reverts any mark that was given since this export");
     assert_eq!(home.read("results/gradebook.csv"), semicolon_gradebook(["12,5", "0"]));
     assert_eq!(home.read("canvas.csv"), semicolon_gradebook(["", "7"]));
 }
@@ -60,10 +61,10 @@ fn a_moodle_worksheet_is_filled_in_any_language() {
     ] {
         home.write("moodle.csv", worksheet_of_three(header, word, ["", "", "55.00"]));
         home.run("grade --gradebook moodle.csv").exits(3);
-        assert_eq!(
-            home.read("results/gradebook.csv"),
-            worksheet_of_three(header, word, ["100", "0", "55.00"])
-        );
+        assert_eq!(column(&home, 3), "100|0|55.00");
+        let comments = column(&home, 6);
+        assert_eq!(comments.matches("[Automatic feedback]").count(), 2, "{comments}");
+        assert!(comments.ends_with("</pre>|"), "the grader failed on the last: {comments}");
     }
     home.write("other.csv", "a,b\nc,d\n");
     home.run("grade --gradebook other.csv").exits(2).says("other.csv: it is neither");
@@ -232,8 +233,57 @@ fn a_moodle_participant_is_known_by_name_and_number() {
 }
 
 #[test]
-fn forms_that_are_not_filled_are_refused_with_the_reason() {
+fn a_scale_of_words_is_refused_with_the_reason() {
     let home = handed_in(&[("ada_1_9_a.py", RIGHT_PY)]);
-    fill(&home, "LastName,FirstName,ID,Lab (8)\nB,A,1,\n").exits(2).says("separate columns");
     fill(&home, "Identifier,Grade,Scale\nParticipant 1,,1\n").exits(2).says("scale of words");
+}
+
+#[test]
+fn an_export_with_split_names_and_a_periods_totals_is_filled() {
+    let home = handed_in(&[("leeada_1_9_a.py", RIGHT_PY)]);
+    let book = "LastName,FirstName,ID,Section,Lab (8),Current Score (2026)\n    \
+                Points Possible,,,,10.00,(read only)\nLee,Ada,1,A,MARK,50\nRoe,Ben,2,A,,\n";
+    fill(&home, &book.replace("MARK", ""))
+        .exits(0)
+        .says("Submitted nothing, so left as they were (1):\n  Roe, Ben (2)");
+    assert_eq!(home.read("results/gradebook.csv"), book.replace("MARK", "10"));
+}
+
+#[test]
+fn a_canvas_groups_mark_goes_to_the_member_who_stands_for_it() {
+    let home = handed_in(&[("team_1_2_91_a.py", RIGHT_PY), ("team_2_3_92_a.py", WRONG_PY)]);
+    let rows = "Points Possible,,,10\nAda,1,,\nBen,2,,\nCy,3,,\n";
+    let ran = fill(&home, &format!("{CANVAS_HEADER}{rows}"))
+        .exits(0)
+        .says("another name (2):\n  team_1 (2) is taken for Ben (2)")
+        .says("perhaps as members of a group, so left as they were (1):\n  Ada (1)")
+        .says("Canvas gives that member's mark to the whole group");
+    assert!(!ran.all().contains("Submitted nothing"));
+    assert_eq!(column(&home, 3), "10||10|0");
+}
+
+#[test]
+fn a_moodle_comment_gains_the_feedback_and_a_regrade_replaces_only_that() {
+    let ada = "Ada_1_assignsubmission_file/a.py";
+    let home = handed_in(&[(ada, WRONG_PY), ("Ben_2_assignsubmission_file/a.py", RIGHT_PY)]);
+    let book = "Identifier,Full name,Status,Grade,Maximum grade,Feedback comments\n\
+                Participant 1,Ada,Submitted for grading,,10,See me.\n\
+                Participant 2,Ben,Draft (not submitted),,10,Hand it in.\n";
+    fill(&home, book)
+        .exits(0)
+        .says("The feedback is under Feedback comments")
+        .says("A regrade needs a fresh worksheet");
+    let comments = column(&home, 5);
+    let start = "See me.<pre>[Automatic feedback]\nFeedback for Ada (1)\nTotal: 0 of 1\n";
+    assert!(comments.starts_with(start) && comments.ends_with("</pre>|Hand it in."), "{comments}");
+
+    home.write(&format!("submissions/{ada}"), RIGHT_PY);
+    fill(&home, &home.read("results/gradebook.csv")).exits(0);
+    let comments = column(&home, 5);
+    assert!(comments.starts_with(&start.replace("0 of 1", "1 of 1")), "{comments}");
+    assert_eq!(comments.matches("Total:").count(), 1, "{comments}");
+
+    let edited = home.read("results/gradebook.csv").replace("Total:", "Well done. Total:");
+    fill(&home, &edited).exits(0).says("which a person has edited (1):\n  Ada (Participant 1)");
+    assert_eq!(home.read("results/gradebook.csv"), edited);
 }

@@ -76,8 +76,10 @@ impl Gradebook {
     }
 
     /// Enters a run's marks, and reports what was entered and what was not.
-    pub fn fill(&mut self, run: &RunResults) -> FillReport {
-        fill::enter_marks(run, self.platform, &self.form, &mut self.sheet)
+    ///
+    /// `feedback` has the page, if there is one, for each row of the run's tally.
+    pub fn fill(&mut self, run: &RunResults, feedback: &[Option<String>]) -> FillReport {
+        fill::enter_marks(run, feedback, self.platform, &self.form, &mut self.sheet)
     }
 
     pub fn write(&self, to: &mut dyn Write) -> io::Result<()> {
@@ -150,6 +152,6 @@ mod tests {
     #[test]
     fn titles_count_for_more_than_the_shape_of_the_cells() {
         let shaped_like_a_worksheet = "ID,Student,Lab (7),Exam (8)\n1,Ada,5,10\n";
-        assert!(platform_of(shaped_like_a_worksheet).unwrap_err().contains("--assignment"));
+        assert!(platform_of(shaped_like_a_worksheet).unwrap_err().contains("Points Possible"));
     }
 }

@@ -17,6 +17,12 @@ pub struct FillReport {
     pub out_of: f64,
     /// How many cells now hold this run's mark.
     pub marks: usize,
+    /// The title of the column that the feedback went into, if any did.
+    pub comment_column: Option<String>,
+    /// The students whose comment stays, since a person has edited the earlier feedback in it.
+    pub edited_comments: Vec<String>,
+    /// The submitters whose id is that of a student with another name.
+    pub other_names: Vec<String>,
     /// The cells that had another value.
     pub changed: Vec<String>,
     /// Those who have a mark, and a reason not to enter it.
@@ -30,6 +36,8 @@ pub struct FillReport {
     pub not_in_gradebook: Vec<String>,
     /// The submitters who have no mark because the grader failed.
     pub errors: Vec<String>,
+    /// What the user must know of the platform before they upload, in paragraphs.
+    pub advice: Vec<&'static str>,
 }
 
 /// Enters each submitter's mark in the rows of the students that the submitter stands for.
@@ -38,6 +46,7 @@ pub struct FillReport {
 /// grade.
 pub fn enter_marks(
     run: &RunResults,
+    feedback: &[Option<String>],
     platform: &dyn Platform,
     form: &Form,
     sheet: &mut Sheet,
@@ -48,9 +57,11 @@ pub fn enter_marks(
         ..FillReport::default()
     };
     let max_points = run.plan.max_points();
-    let matches = matching::match_all(&submitters(run), platform, form, sheet);
+    let submitters = submitters(run);
+    let matches = matching::match_all(&submitters, platform, form, sheet);
     let mut matched_rows = HashSet::new();
-    for (submitter, found) in run.tally.rows.iter().zip(matches) {
+    for (place, found) in matches.into_iter().enumerate() {
+        let submitter = &submitters[place];
         let label = submitter.label();
         let students = match found {
             StudentMatch::Found(students) => students,
@@ -64,7 +75,10 @@ pub fn enter_marks(
             }
         };
         matched_rows.extend(students.iter().map(|student| student.row));
-        let Some(points) = submitter.points(&run.plan.cases) else {
+        if let Some(student) = student_of_another_name(submitter, &students, platform) {
+            report.other_names.push(format!("{label} is taken for {}", student.label()));
+        }
+        let Some(points) = run.tally.rows[place].points(&run.plan.cases) else {
             report.errors.push(label);
             continue;
         };
@@ -73,14 +87,34 @@ pub fn enter_marks(
             report.held.push(format!("{label}: {why}"));
             continue;
         }
-        enter_mark(form.scale.mark(points, max_points), &students, form, sheet, &mut report);
+        let mark = form.scale.mark(points, max_points);
+        let marked = enter_mark(mark, &students, form, sheet, &mut report);
+        if let Some(column) = form.comment_column
+            && let Some(page) = &feedback[place]
+        {
+            enter_feedback(page, &marked, column, platform, sheet, &mut report);
+        }
     }
     for student in &form.students {
         if !matched_rows.contains(&student.row) {
             report.unmatched.push(student.label());
         }
     }
+    report.advice = platform.upload_advice(sheet, &report);
     report
+}
+
+/// The student who has the submitter's id, if the platform's own download gives them another name.
+fn student_of_another_name<'a>(
+    submitter: &Submitter,
+    students: &[&'a Student],
+    platform: &dyn Platform,
+) -> Option<&'a Student> {
+    if !matching::is_from(submitter, platform) {
+        return None;
+    }
+    let name = submitter.name?;
+    students.iter().copied().find(|student| platform.is_another_name(name, student))
 }
 
 /// A run's submitters, in the order of its tally.
@@ -103,15 +137,18 @@ fn submitters(run: &RunResults) -> Vec<Submitter<'_>> {
 }
 
 /// Gives one submitter's mark to `students`. The rows of one person are all treated alike.
-fn enter_mark(
+///
+/// It returns those who now have the mark.
+fn enter_mark<'a>(
     mark: f64,
-    students: &[&Student],
+    students: &[&'a Student],
     form: &Form,
     sheet: &mut Sheet,
     report: &mut FillReport,
-) {
+) -> Vec<&'a Student> {
     let new_cell = form.scale.decimal.write(mark);
-    for student in students {
+    let mut marked = Vec::new();
+    for &student in students {
         let label = student.label();
         let own_rows: Vec<&Student> =
             students.iter().copied().filter(|other| other.is_same_person(student)).collect();
@@ -123,6 +160,7 @@ fn enter_mark(
             continue;
         }
         report.marks += 1;
+        marked.push(student);
         let old_cell = sheet.cell(student.row, form.grade_column);
         if form.scale.decimal.read(old_cell) == Some(mark) {
             continue;
@@ -131,6 +169,27 @@ fn enter_mark(
             report.changed.push(format!("{label}: {old_cell} becomes {new_cell}"));
         }
         sheet.set(student.row, form.grade_column, new_cell.clone());
+    }
+    marked
+}
+
+/// Puts one submitter's feedback in the students' cells of the comment column.
+fn enter_feedback(
+    page: &str,
+    students: &[&Student],
+    column: usize,
+    platform: &dyn Platform,
+    sheet: &mut Sheet,
+    report: &mut FillReport,
+) {
+    for student in students {
+        match platform.comment_with_feedback(sheet.cell(student.row, column), page) {
+            Some(cell) => {
+                sheet.set(student.row, column, cell);
+                report.comment_column = Some(sheet.title(column).to_owned());
+            }
+            None => report.edited_comments.push(student.label()),
+        }
     }
 }
 

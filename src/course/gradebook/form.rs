@@ -13,6 +13,8 @@ pub struct Form {
     pub group_columns: Vec<usize>,
     /// The column to fill.
     pub grade_column: usize,
+    /// The column for the feedback, if the platform imports one.
+    pub comment_column: Option<usize>,
     pub scale: Scale,
     /// Whether the platform gives lateness in its gradebook. Others give it in the download.
     pub has_lateness: bool,

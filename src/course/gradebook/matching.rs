@@ -47,7 +47,8 @@ pub fn match_all<'a>(
     matches
 }
 
-fn is_from(submitter: &Submitter, platform: &dyn Platform) -> bool {
+/// Whether the submitter's id came from this platform's download.
+pub fn is_from(submitter: &Submitter, platform: &dyn Platform) -> bool {
     submitter.platform == Some(platform.platform_name())
 }
 

@@ -1,4 +1,4 @@
-//! Filling the marks into the instructor's own gradebook. No other cell changes.
+//! Filling marks and feedback into the instructor's own gradebook. No other cell changes.
 //!
 //! A platform finds the `Form` in the `Sheet`. The rest is the same for every platform: `matching`
 //! finds each submitter's rows, and `fill` enters the marks.
