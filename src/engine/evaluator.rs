@@ -112,12 +112,19 @@ impl Engine {
         candidates: Vec<Candidate>,
     ) -> impl Iterator<Item = Result<Evaluation, MachineError>> {
         let progress = self.recall_or_build(&candidates);
-        candidates.into_iter().zip(progress).map(|(candidate, progress)| match progress {
-            Progress::Cached(evaluation) => {
-                tracing::debug!(verdict = evaluation.verdict().name(), "taken from the cache");
-                Ok(evaluation)
+        candidates.into_iter().zip(progress).map(|(candidate, progress)| {
+            let mut evaluation = match progress {
+                Progress::Cached(evaluation) => {
+                    tracing::debug!(verdict = evaluation.verdict().name(), "taken from the cache");
+                    evaluation
+                }
+                Progress::ToRun(from_batch) => self.run_and_cache(&candidate, from_batch)?,
+            };
+            // This comes after the cache, where a reference and a submission can share an entry.
+            if candidate.fixtures.applies_forbid {
+                evaluation.apply_forbid(candidate.fixtures.case, &candidate.code);
             }
-            Progress::ToRun(from_batch) => self.run_and_cache(&candidate, from_batch),
+            Ok(evaluation)
         })
     }
 

@@ -22,6 +22,8 @@ pub struct FixtureSet<'a> {
     pub(super) case: &'a Case,
     pub(super) selection: Selection,
     pub(super) stop: Stop,
+    /// Whether solvers must keep to the contract's `forbid`. The suite's own code need not.
+    pub(super) applies_forbid: bool,
     pub(super) visible: Calls,
     hidden: Calls,
 }
@@ -31,7 +33,12 @@ impl<'a> FixtureSet<'a> {
         assert!(case.is_read(), "any solver would pass {}, whose fixtures are unread", case.id);
         let visible = calls_for(case, selection.visible(case).collect());
         let hidden = calls_for(case, selection.hidden(case).iter().collect());
-        FixtureSet { case, selection, stop: Stop::AtTheEnd, visible, hidden }
+        FixtureSet { case, selection, stop: Stop::AtTheEnd, applies_forbid: false, visible, hidden }
+    }
+
+    /// As [`FixtureSet::new`], for submitted code, which must keep to the contract's `forbid`.
+    pub fn for_submissions(case: &'a Case, selection: Selection) -> FixtureSet<'a> {
+        FixtureSet { applies_forbid: true, ..FixtureSet::new(case, selection) }
     }
 
     pub(super) fn stopping(self, stop: Stop) -> FixtureSet<'a> {

@@ -43,7 +43,7 @@ impl Engine {
         for verification in cases.iter().filter(|verification| verification.error().is_none()) {
             fixtures.insert(
                 &verification.case.id,
-                FixtureSet::new(verification.case, selection).stopping(stop),
+                FixtureSet::for_submissions(verification.case, selection).stopping(stop),
             );
         }
         let mut count = 0;

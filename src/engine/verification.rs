@@ -7,6 +7,7 @@ use crate::error::MachineError;
 use crate::judge::{Evaluation, ReferenceRun, Selection, Verification};
 use crate::pool;
 use crate::suite::{Case, Reference};
+use crate::verdict::Verdict;
 
 /// A reference that is to be run.
 struct PendingReference<'a> {
@@ -76,7 +77,14 @@ impl Engine {
                 for PendingReference { place, reference, fixtures } in &unit {
                     let (case, file) = (&fixtures.case.id, &reference.file);
                     let _span = tracing::debug_span!("reference", case, file).entered();
-                    let evaluated = evaluations.next().expect("each candidate is evaluated");
+                    let mut evaluated = evaluations.next().expect("each candidate is evaluated");
+                    // A file may be known bad only because it uses what the case forbids.
+                    if let Ok(evaluation) = &mut evaluated
+                        && !reference.role.is_known_good()
+                        && evaluation.verdict() == Verdict::Pass
+                    {
+                        evaluation.apply_forbid(fixtures.case, &reference.code);
+                    }
                     hand_over((*place, self.reference_run(reference, evaluated)));
                     tick();
                 }

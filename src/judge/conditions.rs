@@ -7,10 +7,14 @@ use crate::code::Language;
 use crate::language;
 use crate::suite::Case;
 
-/// A sentence on the comparison rule unless that is the default, and then one for each of `languages`
-/// on the errors that the contract or the visible fixtures call for, if there are any.
+/// A sentence on the comparison rule unless that is the default, one on what the case forbids, and one
+/// for each of `languages` on the errors that the contract or the visible fixtures call for.
 pub fn conditions(case: &Case, languages: &[Language]) -> Vec<String> {
     let mut sentences = Vec::from_iter(Rule::of(case).sentence());
+    if !case.contract.forbid.is_empty() {
+        let names = case.contract.forbid.join("`, `");
+        sentences.push(format!("The function, and whatever it calls, may not use: `{names}`."));
+    }
     let mut classes: BTreeSet<&str> =
         case.visible.iter().filter_map(|it| it.expected.error()).collect();
     classes.extend(case.contract.preconditions.raises.iter().map(String::as_str));

@@ -12,6 +12,7 @@ mod evaluation;
 mod feedback;
 mod fixture_feedback;
 mod hidden_failures;
+mod forbidden;
 mod judged_call;
 mod matching;
 mod observation;

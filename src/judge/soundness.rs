@@ -42,6 +42,7 @@ impl Verification<'_> {
                 "{contract}: the checker alone decides, so the other keys of [compare] change no verdict"
             ));
         }
+        warnings.extend(self.starters_that_break_forbid());
         for (reference, why) in self.skipped() {
             warnings.push(self.message_about(reference, &format!("skipped: {why}")));
         }

@@ -7,6 +7,7 @@
 
 mod c;
 pub mod dialect;
+pub mod forbid;
 mod lexer;
 mod lookalikes;
 mod pieces;
@@ -14,8 +15,10 @@ mod prebuilt;
 mod python;
 mod rust;
 mod support;
+mod syntax;
 mod table;
 mod toolchains;
+mod uses;
 
 pub use lexer::{has_an_ellipsis_line, words};
 pub use lookalikes::point_out_lookalike;
@@ -26,5 +29,6 @@ pub use python::string_open_after;
 pub use support::{
     BuildTools, Diagnostics, HelperSearch, LanguageSupport, SolverSource, SourceFile, Symbols,
 };
+pub use syntax::{SyntaxNode, SyntaxTree};
 pub use table::{functions, likeliest, likeliest_for_a_body, of};
 pub use toolchains::Toolchains;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::dialect::Dialect;
 use super::pieces::{Piece, braces};
+use super::uses::{LibraryUse, SolverFile};
 use crate::build::{Built, Precompiled, Route, Toolchain, Workspace};
 use crate::code::{Code, GivenFile, Language};
 use crate::error::MachineError;
@@ -201,6 +202,18 @@ pub trait LanguageSupport: Sync {
     /// The file that must be built in place of `answer`, if the answer is only a module of it.
     fn project_root(&self, _answer: SourceFile, _all: &[SourceFile]) -> Option<ProjectRoot> {
         None
+    }
+
+    // The contract's `forbid`.
+
+    /// Each use of a name that the files do not define, in code that the function `entry` can reach.
+    fn library_uses(&self, _files: &[SolverFile], _entry: &str) -> Vec<LibraryUse> {
+        Vec::new()
+    }
+
+    /// The names of its own types that have methods, such as the `list` of `list.sort`.
+    fn built_in_types(&self) -> &'static [&'static str] {
+        &[]
     }
 
     // Mutation.

@@ -23,7 +23,7 @@ pub fn skip(engine: &Engine, case: &Case, selection: Selection, evaluated: &mut 
         return;
     }
     let Some(mut code) = submission.code().cloned() else { return };
-    let fixtures = FixtureSet::new(case, selection);
+    let fixtures = FixtureSet::for_submissions(case, selection);
     for _ in 0..MOST_SKIPPED {
         let Some(Ok(latest)) = evaluation else { return };
         let Some(Failure { verdict: Verdict::CompileError, message, .. }) = &latest.rejection

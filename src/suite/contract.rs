@@ -12,10 +12,11 @@ use super::references::{Reference, Role};
 use super::toml_file::{self, Item};
 use super::{given, names};
 use crate::code::GivenFile;
+use crate::language::forbid;
 use crate::limits::Limits;
 use crate::value::{DEFAULT_ENTRY, Field, Returns, Signature, Type};
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 19] = [
     "format",
     "title",
     "statement",
@@ -29,6 +30,7 @@ const KEYS: [&str; 18] = [
     "requires",
     "inputs",
     "raises",
+    "forbid",
     "compare",
     "hints",
     "limits",
@@ -50,6 +52,8 @@ pub struct Contract {
     pub preludes: Vec<GivenFile>,
     /// The start of a source file, which a model is asked to complete and a bare body continues.
     pub prompt: Option<GivenFile>,
+    /// The modules and functions that a solver may not use, as the contract spells them.
+    pub forbid: Vec<String>,
     pub compare: Compare,
     /// The domain of each argument, in the signature's order.
     pub domains: Vec<Domain>,
@@ -127,6 +131,7 @@ impl Contract {
         let entry = top.get("entry").and_then(read_entry).unwrap_or(DEFAULT_ENTRY.to_owned());
         let preludes = top.get("prelude").and_then(|list| given::read_preludes(list, folder));
         let prompt = top.get("prompt").and_then(|item| given::read_prompt(item, folder));
+        let forbid = top.get("forbid").and_then(|list| list.each(read_forbidden_name));
         let compare = Compare::read(top, returns.as_ref().map(Returns::whole_type), folder);
         let preconditions = Preconditions::read(top, folder);
 
@@ -140,6 +145,7 @@ impl Contract {
             signature: Signature { entry, ..Signature::new(args.fields, returns?) },
             preludes: preludes.unwrap_or_default(),
             prompt,
+            forbid: forbid.unwrap_or_default(),
             compare,
             domains: args.domains,
             preconditions,
@@ -157,6 +163,22 @@ fn read_entry(item: Item) -> Option<String> {
     if !names::is_identifier(&name) {
         return item.fault(format!(
             "`{name}` cannot name a function; give the name alone, in ASCII letters, digits and `_`"
+        ));
+    }
+    Some(name)
+}
+
+fn read_forbidden_name(item: Item) -> Option<String> {
+    let name = item.text()?;
+    if name.ends_with(".h") || name.ends_with(".hpp") {
+        return item.fault(format!(
+            "`{name}` is a header, which `forbid` cannot name; list its functions, such as \"qsort\""
+        ));
+    }
+    if !forbid::parts(&name).into_iter().all(names::is_identifier) {
+        return item.fault(format!(
+            "`{name}` cannot name a module or a function; give the name alone, such as \"sorted\", \
+             \"numpy.linalg\" or \"std::sort\""
         ));
     }
     Some(name)

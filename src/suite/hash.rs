@@ -37,6 +37,9 @@ pub fn of_case(contract: &Contract, visible_sha256: &str, hidden_sha256: &str) -
     if let Some(checker) = checker {
         parts.push(format!("checker\n{}", checker.text));
     }
+    if !contract.forbid.is_empty() {
+        parts.push(format!("forbid {}", contract.forbid.join(" ")));
+    }
     digest::sha256_of_parts(parts)
 }
 

@@ -111,6 +111,11 @@ impl ContractWriter {
         self.document["prelude"] = toml_edit::value(names);
     }
 
+    pub fn set_forbid(&mut self, names: &[String]) {
+        let names: Array = names.iter().map(|name| self.quoted(name)).collect();
+        self.document["forbid"] = toml_edit::value(names);
+    }
+
     /// Sets `prompt`, for a file that will lie beside the contract.
     pub fn set_prompt(&mut self, prompt: &GivenFile) {
         self.document["prompt"] = self.quoted(prompt.name()).into();

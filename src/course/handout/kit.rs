@@ -126,6 +126,9 @@ fn public_contract(contract: &Contract, suite_limits: Limits) -> String {
     if !contract.preludes.is_empty() {
         public.set_preludes(&contract.preludes);
     }
+    if !contract.forbid.is_empty() {
+        public.set_forbid(&contract.forbid);
+    }
     if contract.compare != Compare::default() {
         public.set_compare(&contract.compare);
     }

@@ -13,6 +13,8 @@ mod optional;
 mod outline;
 mod prelude;
 mod toolchain;
+mod uses;
+mod own_names;
 mod variant;
 
 use std::collections::BTreeSet;
@@ -26,6 +28,7 @@ use super::dialect::{self, Dialect};
 use super::support::{
     BuildTools, FoundProgram, HelperRules, HelperSearch, LanguageSupport, SolverSource, Symbols,
 };
+use super::uses::{LibraryUse, SolverFile};
 use crate::build::{Built, Route, Toolchain};
 use crate::code::GivenFile;
 use crate::value::Signature;
@@ -159,6 +162,14 @@ impl LanguageSupport for CFamily {
 
     fn symbols(&self, text: &str) -> Symbols {
         outline::symbols(text)
+    }
+
+    fn library_uses(&self, files: &[SolverFile], entry: &str) -> Vec<LibraryUse> {
+        uses::find(self, self.0, files, entry)
+    }
+
+    fn built_in_types(&self) -> &'static [&'static str] {
+        &["vector", "list", "string", "set", "map"]
     }
 
     fn dialect(&self) -> Option<Dialect> {

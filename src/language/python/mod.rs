@@ -9,6 +9,8 @@ mod outline;
 mod pieces;
 mod search_path;
 mod toolchain;
+mod uses;
+mod scopes;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -16,6 +18,7 @@ use std::path::Path;
 use super::dialect::{self, Dialect};
 use super::pieces::Piece;
 use super::support::{BuildTools, FoundProgram, LanguageSupport, SolverSource, ToolchainSettings};
+use super::uses::{LibraryUse, SolverFile};
 use crate::build::{Artifact, Built, Route, Toolchain};
 use crate::code::Language;
 use crate::value::{Signature, ValueSource};
@@ -126,6 +129,14 @@ impl LanguageSupport for Python {
 
     fn imports<'a>(&self, text: &'a str) -> BTreeSet<&'a str> {
         outline::imported_words(text)
+    }
+
+    fn library_uses(&self, files: &[SolverFile], entry: &str) -> Vec<LibraryUse> {
+        uses::find(files, entry)
+    }
+
+    fn built_in_types(&self) -> &'static [&'static str] {
+        &["list", "tuple", "str", "bytes", "dict", "set", "int", "float"]
     }
 
     fn dialect(&self) -> Option<Dialect> {

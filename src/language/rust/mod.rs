@@ -13,6 +13,8 @@ mod refusal;
 mod sharing;
 mod spelling;
 mod toolchain;
+mod uses;
+mod own_names;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -23,6 +25,7 @@ use super::support::{
     BuildTools, Diagnostics, FoundProgram, HelperRules, HelperSearch, LanguageSupport, ProjectRoot,
     SolverSource, SourceFile, ToolchainSettings, manager_folder,
 };
+use super::uses::{LibraryUse, SolverFile};
 use crate::build::{Built, Route, Toolchain};
 use crate::code::{Code, Language};
 use crate::error::MachineError;
@@ -133,6 +136,14 @@ impl LanguageSupport for Rust {
 
     fn project_root(&self, answer: SourceFile, all: &[SourceFile]) -> Option<ProjectRoot> {
         outline::crate_root(answer, all)
+    }
+
+    fn library_uses(&self, files: &[SolverFile], entry: &str) -> Vec<LibraryUse> {
+        uses::find(self, files, entry)
+    }
+
+    fn built_in_types(&self) -> &'static [&'static str] {
+        &["slice", "Vec", "str", "String", "Iterator", "f32", "f64", "i32", "i64", "u32", "u64", "usize"]
     }
 
     fn dialect(&self) -> Option<Dialect> {

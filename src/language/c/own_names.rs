@@ -1,0 +1,172 @@
+//! The names that a C or C++ solver's files define or import, taken together.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::language::syntax::SyntaxNode;
+use crate::language::uses::NamePath;
+
+#[derive(Default)]
+pub struct OwnNames<'a> {
+    /// Each function, with the most arguments that any function of that name takes.
+    pub functions: HashMap<&'a str, usize>,
+    /// The types, namespaces, macros, constants and global variables.
+    pub others: HashSet<&'a str>,
+    /// The fields and methods of classes.
+    pub members: HashSet<&'a str>,
+    /// What `using std::sort` and `namespace s = std` make a name stand for.
+    pub aliases: HashMap<&'a str, NamePath<'a>>,
+    /// The namespace of each `using namespace`.
+    pub open_namespaces: Vec<NamePath<'a>>,
+    /// The macros that are defined as something other than 0.
+    switches: HashSet<&'a str>,
+}
+
+impl<'a> OwnNames<'a> {
+    pub fn add_file(&mut self, root: SyntaxNode<'a>) {
+        for node in root.subtree() {
+            self.add(node);
+        }
+        for node in root.pruned_subtree(|node| node.kind() == "compound_statement") {
+            if node.kind() == "declaration" {
+                // A prototype may be that of a library's function.
+                let variables = node.fields("declarator").into_iter().filter(|it| !is_prototype(*it));
+                self.others.extend(variables.flat_map(declared_names));
+            }
+        }
+    }
+
+    fn add(&mut self, node: SyntaxNode<'a>) -> Option<()> {
+        match node.kind() {
+            "function_definition" => {
+                let declarator = node.field("declarator")?;
+                let most = self.functions.entry(declared_names(declarator).pop()?).or_default();
+                *most = most_arguments(declarator).max(*most);
+            }
+            "field_declaration_list" => {
+                for member in node.pruned_subtree(|it| it.field("declarator").is_some()) {
+                    self.members.extend(names_declared_by(member));
+                }
+            }
+            "type_definition" => self.others.extend(names_declared_by(node)),
+            "preproc_def" | "preproc_function_def" => {
+                let name = node.field("name")?.text();
+                self.others.insert(name);
+                if node.field("value").is_none_or(|value| !value.text().trim().starts_with('0')) {
+                    self.switches.insert(name);
+                }
+            }
+            "enumerator" | "alias_declaration" | "namespace_definition" => {
+                // Code may add to `std`, as it does to make a type hashable.
+                self.others.extend(path_of(node.field("name")?).into_iter().filter(|it| *it != "std"));
+            }
+            kind if is_a_type(kind) && node.field("body").is_some() => {
+                self.others.extend(path_of(node.field("name")?).pop());
+            }
+            "namespace_alias_definition" => {
+                self.aliases.insert(node.field("name")?.text(), path_of(node.children().pop()?));
+            }
+            "using_declaration" => {
+                let path = path_of(node.children().pop()?);
+                if node.text().split_whitespace().nth(1) == Some("namespace") {
+                    self.open_namespaces.push(path);
+                } else {
+                    self.aliases.insert(path.last()?, path);
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// Whether the name is the solver's own. With more `arguments` than its own function takes, a call
+    /// is of a library's overload.
+    pub fn has(&self, name: &str, arguments: usize) -> bool {
+        match self.functions.get(name) {
+            Some(&most) if arguments <= most => true,
+            Some(_) => self.others.contains(name),
+            None => self.others.contains(name) || self.members.contains(name),
+        }
+    }
+
+    /// The children of a node, without the branch of `#if 0` or of an `#ifdef DEBUG` that is off.
+    pub fn compiled_children(&self, node: SyntaxNode<'a>) -> Vec<SyntaxNode<'a>> {
+        if !matches!(node.kind(), "preproc_if" | "preproc_ifdef" | "preproc_elif") {
+            return node.children();
+        }
+        let Some(test) = node.field("condition").or(node.field("name")) else { return Vec::new() };
+        let is_on = match test.first_identifier() {
+            // The compiler defines names such as `__cplusplus`.
+            Some(name) => name.starts_with("__") || self.switches.contains(name),
+            None => test.text() != "0",
+        };
+        let is_negated = node.text().starts_with("#ifndef") || test.text().starts_with('!');
+        // After `#ifndef X`, the branch itself often defines X.
+        if is_on || is_negated {
+            node.children_except(&["condition", "name", "alternative"])
+        } else {
+            node.fields("alternative")
+        }
+    }
+}
+
+pub fn is_a_type(kind: &str) -> bool {
+    matches!(kind, "struct_specifier" | "class_specifier" | "union_specifier" | "enum_specifier")
+}
+
+/// The parts of a name such as `std::ranges::sort`. They end at a template, so that the `max` of
+/// `numeric_limits<int>::max` is not taken for a function of the library.
+pub fn path_of(name: SyntaxNode<'_>) -> NamePath<'_> {
+    let mut path = NamePath::new();
+    for node in name.subtree() {
+        match node.kind() {
+            "template_argument_list" | "decltype" => break,
+            "identifier" | "type_identifier" | "namespace_identifier" | "field_identifier" => {
+                path.push(node.text());
+            }
+            _ => {}
+        }
+    }
+    path
+}
+
+/// The names that a declaration, a definition or a parameter declares.
+pub fn names_declared_by(node: SyntaxNode<'_>) -> Vec<&str> {
+    node.fields("declarator").into_iter().flat_map(declared_names).collect()
+}
+
+/// The names in a declarator. For `Stack::push`, they are the class's and then the method's.
+pub fn declared_names(mut declarator: SyntaxNode<'_>) -> Vec<&str> {
+    loop {
+        let inner = match declarator.kind() {
+            "structured_binding_declarator" => return path_of(declarator),
+            "qualified_identifier" => {
+                let parts = ["scope", "name"].into_iter().filter_map(|it| declarator.field(it));
+                return parts.flat_map(path_of).collect();
+            }
+            kind if kind.ends_with("_declarator") => {
+                declarator.field("declarator").or(declarator.first_child())
+            }
+            _ => return path_of(declarator),
+        };
+        let Some(inner) = inner else { return Vec::new() };
+        declarator = inner;
+    }
+}
+
+/// Whether a declarator is that of a function, rather than of a variable.
+pub fn is_prototype(declarator: SyntaxNode) -> bool {
+    let Some(function) = function_declarator(declarator) else { return false };
+    declarator.kind() != "init_declarator"
+        && function.field("declarator").is_some_and(|it| it.kind() != "parenthesized_declarator")
+}
+
+fn function_declarator(declarator: SyntaxNode<'_>) -> Option<SyntaxNode<'_>> {
+    declarator.subtree().into_iter().find(|node| node.kind() == "function_declarator")
+}
+
+fn most_arguments(declarator: SyntaxNode) -> usize {
+    match function_declarator(declarator).and_then(|function| function.field("parameters")) {
+        Some(parameters) if !parameters.text().contains("...") => parameters.children().len(),
+        _ => usize::MAX,
+    }
+}
