@@ -66,7 +66,12 @@ impl<'a> SyntaxNode<'a> {
         let mut cursor = self.node.walk();
         self.node
             .named_children(&mut cursor)
-            .filter(|node| !matches!(node.kind(), "comment" | "line_comment" | "block_comment" | "line_continuation"))
+            .filter(|node| {
+                !matches!(
+                    node.kind(),
+                    "comment" | "line_comment" | "block_comment" | "line_continuation"
+                )
+            })
             .map(|node| SyntaxNode { node, ..self })
             .collect()
     }

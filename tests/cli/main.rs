@@ -16,6 +16,7 @@ mod containment;
 mod course;
 mod earlier_verdicts;
 mod first_failure;
+mod forbid;
 mod format_1;
 mod grade;
 mod gradebook;

@@ -11,10 +11,10 @@ mod messages;
 mod natural;
 mod optional;
 mod outline;
+mod own_names;
 mod prelude;
 mod toolchain;
 mod uses;
-mod own_names;
 mod variant;
 
 use std::collections::BTreeSet;

@@ -29,7 +29,8 @@ impl<'a> OwnNames<'a> {
         for node in root.pruned_subtree(|node| node.kind() == "compound_statement") {
             if node.kind() == "declaration" {
                 // A prototype may be that of a library's function.
-                let variables = node.fields("declarator").into_iter().filter(|it| !is_prototype(*it));
+                let variables =
+                    node.fields("declarator").into_iter().filter(|it| !is_prototype(*it));
                 self.others.extend(variables.flat_map(declared_names));
             }
         }
@@ -57,7 +58,8 @@ impl<'a> OwnNames<'a> {
             }
             "enumerator" | "alias_declaration" | "namespace_definition" => {
                 // Code may add to `std`, as it does to make a type hashable.
-                self.others.extend(path_of(node.field("name")?).into_iter().filter(|it| *it != "std"));
+                self.others
+                    .extend(path_of(node.field("name")?).into_iter().filter(|it| *it != "std"));
             }
             kind if is_a_type(kind) && node.field("body").is_some() => {
                 self.others.extend(path_of(node.field("name")?).pop());

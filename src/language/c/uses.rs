@@ -43,7 +43,8 @@ pub fn find(
         for Item { code, reached_by } in items(&own, tree.root()) {
             if !uses::is_given(files, file, code) {
                 let definition = Definition { reached_by, ..Definition::default() };
-                let mut reader = Reader { support, own: &own, file, locals: Vec::new(), definition };
+                let mut reader =
+                    Reader { support, own: &own, file, locals: Vec::new(), definition };
                 reader.read(code, 0);
                 definitions.push(reader.definition);
             }
@@ -72,7 +73,8 @@ fn items<'a>(own: &OwnNames<'a>, root: SyntaxNode<'a>) -> Vec<Item<'a>> {
             "declaration" | "field_declaration" | "type_definition" => {
                 for declarator in code.fields("declarator") {
                     if !own_names::is_prototype(declarator) {
-                        items.push(Item { code, reached_by: own_names::declared_names(declarator) });
+                        items
+                            .push(Item { code, reached_by: own_names::declared_names(declarator) });
                     }
                 }
                 waiting.extend(code.field("type").map(|code| Item { code, reached_by: class }));

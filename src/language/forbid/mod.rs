@@ -116,7 +116,11 @@ fn imported_by_library(forbidden: &[String], solver: SolverSource) -> Vec<Forbid
             && forbidden.contains(&name)
             && !IMPORTED_UNASKED.split_whitespace().any(|unasked| unasked == name)
         {
-            found.push(ForbiddenUse { file: solver.code.language.working_name(), line: None, name });
+            found.push(ForbiddenUse {
+                file: solver.code.language.working_name(),
+                line: None,
+                name,
+            });
         }
     }
     found

@@ -7,10 +7,10 @@ mod declaration;
 mod lexer;
 mod outline;
 mod pieces;
+mod scopes;
 mod search_path;
 mod toolchain;
 mod uses;
-mod scopes;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

@@ -8,13 +8,13 @@ mod crates;
 mod entry_point;
 mod function;
 mod outline;
+mod own_names;
 mod prelude;
 mod refusal;
 mod sharing;
 mod spelling;
 mod toolchain;
 mod uses;
-mod own_names;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -143,7 +143,10 @@ impl LanguageSupport for Rust {
     }
 
     fn built_in_types(&self) -> &'static [&'static str] {
-        &["slice", "Vec", "str", "String", "Iterator", "f32", "f64", "i32", "i64", "u32", "u64", "usize"]
+        &[
+            "slice", "Vec", "str", "String", "Iterator", "f32", "f64", "i32", "i64", "u32", "u64",
+            "usize",
+        ]
     }
 
     fn dialect(&self) -> Option<Dialect> {

@@ -28,7 +28,9 @@ impl<'a> OwnNames<'a> {
             match node.kind() {
                 "use_declaration" => self.add_use(node.fields("argument"), &[], 0),
                 "mod_item" => self.modules.extend(name),
-                "macro_definition" | "enum_variant" | "type_parameter" | "const_parameter" => self.items.extend(name),
+                "macro_definition" | "enum_variant" | "type_parameter" | "const_parameter" => {
+                    self.items.extend(name)
+                }
                 // A function that is only declared, as in `extern "C"`, is a library's.
                 "function_signature_item" => {}
                 kind if kind.ends_with("_item") => self.items.extend(name),
@@ -91,7 +93,8 @@ impl<'a> OwnNames<'a> {
 
     /// Whether a resolved path is the solver's own.
     pub fn has(&self, path: &[&str]) -> bool {
-        path.first().is_none_or(|&it| it == "Self" || self.items.contains(it) || self.is_a_module(it))
+        path.first()
+            .is_none_or(|&it| it == "Self" || self.items.contains(it) || self.is_a_module(it))
     }
 
     fn is_a_module(&self, name: &str) -> bool {

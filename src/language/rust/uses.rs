@@ -8,8 +8,7 @@ use crate::language::uses::{
 };
 
 /// The nodes at whose end the variables that they bind go out of scope.
-const SCOPES: &str =
-    "block closure_expression for_expression function_item if_expression match_arm while_expression";
+const SCOPES: &str = "block closure_expression for_expression function_item if_expression match_arm while_expression";
 /// The types, traits and variants that need no `use`.
 const STD_PRELUDE: &str = "AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err \
     ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Into IntoIterator Iterator None Ok \
@@ -29,7 +28,8 @@ pub fn find(support: &dyn LanguageSupport, files: &[SolverFile], entry: &str) ->
         for Item { code, reached_by } in items(&own, tree.root()) {
             if !uses::is_given(files, file, code) {
                 let definition = Definition { reached_by, ..Definition::default() };
-                let mut reader = Reader { support, own: &own, file, locals: Vec::new(), definition };
+                let mut reader =
+                    Reader { support, own: &own, file, locals: Vec::new(), definition };
                 reader.read(code, 0);
                 definitions.push(reader.definition);
             }
