@@ -36,6 +36,9 @@ pub const MISFIT_STATUS: i32 = 0x4d69_7366;
 /// The most bytes of responses that a worker writes without notifying the grader.
 pub const MAX_UNANNOUNCED_BYTES: usize = 16 << 10;
 
+/// The most frames of a crashed solver's stack that a traced worker reports.
+pub const MOST_CALL_SITES: usize = 64;
+
 /// The size of the length that starts a frame.
 pub const FRAME_HEADER_BYTES: usize = size_of::<u32>();
 /// The most bytes of a worker's message that are kept, so that a record can hold the message.
@@ -79,6 +82,8 @@ pub struct Setup {
     pub signature: u64,
     /// The value for `fesetround` during each call.
     pub rounding: i32,
+    /// Whether to leave standard output unbuffered, and to report the call sites of a fatal signal.
+    pub is_traced: bool,
     /// The last seccomp filter, which the worker installs itself.
     pub filter: Vec<u8>,
     /// The name of the function to call.
@@ -122,6 +127,7 @@ impl Setup {
             out.extend(number.to_le_bytes());
         }
         out.extend(self.rounding.to_le_bytes());
+        out.push(u8::from(self.is_traced));
         codec::encode_bytes(&self.filter, out);
         codec::encode_bytes(self.symbol.as_bytes(), out);
         codec::encode_bytes(self.plan.as_bytes(), out);
@@ -137,6 +143,7 @@ impl Setup {
             cpu_ms: u64::from_le_bytes(decoder.array()?),
             signature: u64::from_le_bytes(decoder.array()?),
             rounding: i32::from_le_bytes(decoder.array()?),
+            is_traced: decoder.array()? == [1],
             filter: decoder.bytes()?.to_vec(),
             symbol: decoder.text()?,
             plan: decoder.text()?,
@@ -169,7 +176,7 @@ pub enum Response {
     Trouble(Trouble, String),
 }
 
-/// What a script's worker may say before any response. Its frame is the variant's number, and text.
+/// What a worker may say before any response. Its frame is the variant's number, and text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(u8)]
 pub enum Aside {
@@ -183,6 +190,8 @@ pub enum Aside {
     Importing = b'i',
     /// The code may recurse deeply.
     Recursive = b'r',
+    /// A frame of a crashed solver's stack is at this address in its library, in hexadecimal.
+    CallSite = b'c',
 }
 
 impl Aside {
@@ -190,7 +199,7 @@ impl Aside {
     pub fn decode(body: &[u8]) -> Option<(Aside, String)> {
         use Aside::*;
         let (&tag, text) = body.split_first()?;
-        let all = [Note, ForAPerson, IfItFails, Importing, Recursive];
+        let all = [Note, ForAPerson, IfItFails, Importing, Recursive, CallSite];
         let aside = all.into_iter().find(|&aside| aside as u8 == tag)?;
         Some((aside, bounded_message(text)))
     }
@@ -352,6 +361,7 @@ mod tests {
             cpu_ms: 3,
             signature: u64::MAX,
             rounding: 0x800,
+            is_traced: true,
             filter: vec![0, 255, 1],
             args: "tuple<f64, list<tuple<i64, option<string>>>, json>".parse().unwrap(),
             result: Type::Bool,

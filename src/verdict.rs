@@ -90,6 +90,13 @@ impl Failure {
         Failure { verdict, message: message.into(), cause: Cause::Code }
     }
 
+    /// Whether the message is a Python traceback or a Rust panic, and nothing else.
+    ///
+    /// Such a message says where the failure was, and quotes nothing that the code printed.
+    pub fn is_a_runtimes_report(&self) -> bool {
+        self.message.starts_with("Traceback ") || self.message.starts_with("panicked at ")
+    }
+
     /// Starts the message of a failed build by saying that the code needs `library`, such as "the
     /// crate regex", which the grader lacks.
     pub fn blame_absent_library(&mut self, library: &str) {

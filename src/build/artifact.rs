@@ -94,6 +94,10 @@ impl Artifact {
         })
     }
 
+    pub fn bytes(&self) -> Result<Vec<u8>, MachineError> {
+        std::fs::read(sandbox::path_of(&self.file)).doing("read a library in memory")
+    }
+
     /// Makes a solver's output read as it would had the solver been built alone.
     pub fn without_batch_name(&self, output: String) -> String {
         match &self.renaming {

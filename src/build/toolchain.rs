@@ -31,6 +31,8 @@ pub struct Toolchain {
     pub linker: PathBuf,
     /// The system's linker, if calling it directly will do for a bare link.
     pub ld: Option<PathBuf>,
+    /// The program that gives the line of an address in a library, if there is one.
+    pub addr2line: Option<PathBuf>,
     pub runtime: Arc<Runtime>,
 }
 

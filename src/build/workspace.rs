@@ -76,14 +76,14 @@ impl<'a> Workspace<'a> {
     }
 
     /// Writes a file at a relative path, and makes any folders that the path names.
-    pub fn write(&self, name: &str, text: &str) -> Result<(), MachineError> {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<(), MachineError> {
         let path = self.folder.path().join(name);
         if name.contains('/')
             && let Some(folder) = path.parent()
         {
             std::fs::create_dir_all(folder).doing("write to scratch space")?;
         }
-        std::fs::write(&path, text).doing("write to scratch space")
+        std::fs::write(&path, content).doing("write to scratch space")
     }
 
     /// The bytes of [`Workspace::LIBRARY`], once a linker has made it.
@@ -97,7 +97,8 @@ impl<'a> Workspace<'a> {
         self.command(&self.toolchain.program)
     }
 
-    fn command(&self, program: &Path) -> Command {
+    /// As [`Workspace::compiler`], for another of the toolchain's programs.
+    pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("PATH", &self.toolchain.search_path).env("LC_ALL", "C");
         // A compiler that allocates with jemalloc spends a third of a short run on page faults

@@ -1,4 +1,4 @@
-//! `mutagrade check`: grades one file, and shows how it did on each visible fixture.
+//! `mutagrade check`: grades one file, and shows its verdict and its first failures.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,13 +9,13 @@ use crate::code::Language;
 use crate::error::{Error, Exit};
 use crate::intake::{self, SelectedCases};
 use crate::judge::Selection;
-use crate::report::check;
+use crate::report::check::Checked;
 use crate::results::Grader;
 use crate::suite::Case;
 use crate::verdict::Verdict;
 use crate::{engine, text};
 
-/// Grade one file, and show each visible fixture
+/// Grade one file, and show its first failures
 #[derive(clap::Args)]
 pub struct Args {
     /// A source file, a notebook or a shared library
@@ -25,6 +25,12 @@ pub struct Args {
     /// Run this variant of the visible fixtures alone
     #[arg(long, value_name = "N")]
     variant: Option<u32>,
+    /// List every visible fixture
+    #[arg(long)]
+    all: bool,
+    /// Also show the hidden fixtures that failed
+    #[arg(long, conflicts_with_all = ["visible_only", "variant"])]
+    show_hidden: bool,
     /// Print the record, with its observations, as JSON
     #[arg(long)]
     json: bool,
@@ -40,11 +46,15 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let case = suite.case(&id)?;
     let selection = choose_fixtures(case, &args)?;
 
-    let options = engine::Options {
+    let mut options = engine::Options {
         use_cache: !args.grading.no_cache,
         secrets: vec![path.clone()],
+        traces_every_fixture: args.all || args.json,
         ..global.options()
     };
+    if args.show_hidden {
+        options.hidden_failures_kept = case.hidden.len();
+    }
     let engine = setup::engine(&suite, options)?;
     let verified = setup::verify(&engine, &[case]);
     // An author finds out why a case is unsound with this very command, so it goes on.
@@ -60,10 +70,17 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     let Some(graded) = result else {
         return Ok(Exit::GraderFailed);
     };
+    let checked = Checked {
+        graded: &graded,
+        case,
+        selection,
+        lists_all: args.all,
+        shows_hidden: args.show_hidden,
+    };
     if args.json {
-        terminal::print_json(&check::json(&graded, case, selection))?;
+        terminal::print_json(&checked.json())?;
     } else {
-        terminal::print(&check::render(&graded, case, selection))?;
+        terminal::print(&checked.page())?;
     }
     Ok(match graded.record.verdict {
         Verdict::Pass => Exit::Done,

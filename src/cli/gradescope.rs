@@ -1,6 +1,6 @@
 //! `mutagrade gradescope`, and the unlisted command that its autograder calls.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::options::Global;
 use super::{setup, terminal};
@@ -8,7 +8,7 @@ use crate::course::gradescope::{autograder, results};
 use crate::course::package;
 use crate::error::{Error, Exit};
 use crate::judge::Verification;
-use crate::results::{Record, read_records};
+use crate::results::{Record, read_records, shards};
 use crate::suite::FixturePolicy;
 use crate::{files, text};
 
@@ -29,7 +29,7 @@ pub struct Args {
 /// Print one student's records as Gradescope's results.json
 #[derive(clap::Args)]
 pub struct ResultsArgs {
-    /// A results.jsonl
+    /// A results.jsonl. The failed fixtures come from the shard.json beside it
     records: PathBuf,
 }
 
@@ -67,6 +67,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
 pub fn results(global: &Global, args: ResultsArgs) -> Result<Exit, Error> {
     let suite = global.suite(FixturePolicy::Required)?;
     let records: Vec<Record> = read_records(&args.records)?.collect::<Result<_, _>>()?;
-    terminal::print_json(&results::render(&suite.cases, &records))?;
+    let details = shards::details_in(args.records.parent().unwrap_or(Path::new("")))?;
+    terminal::print_json(&results::render(&suite.cases, &records, &details))?;
     Ok(Exit::Done)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::code::Language;
 use crate::engine::{self, Stop};
 use crate::error::Error;
-use crate::judge::Selection;
+use crate::judge::{FAILURES_SHOWN, Selection};
 use crate::suite::{FixturePolicy, Suite, layout};
 
 /// The options that every command takes.
@@ -45,6 +45,8 @@ impl Global {
         engine::Options {
             // This respects CPU affinity and a container's quota.
             jobs: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            hidden_failures_kept: FAILURES_SHOWN,
+            traces_every_fixture: false,
             use_cache: true,
             allow_weak_sandbox: self.allow_weak_sandbox,
             secrets: Vec::new(),

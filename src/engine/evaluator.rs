@@ -12,7 +12,7 @@ use crate::cache::{self, Cache};
 use crate::code::{Code, Language};
 use crate::digest;
 use crate::error::MachineError;
-use crate::judge::{Evaluation, FAILURES_SHOWN, Rule};
+use crate::judge::{Evaluation, Rule};
 use crate::language::{Diagnostics, Toolchains};
 use crate::sandbox::{self, Protections};
 use crate::suite::{Case, Config};
@@ -25,6 +25,10 @@ pub struct Options {
     pub allow_weak_sandbox: bool,
     /// The answers, the submissions and the results: what no submitted code may read.
     pub secrets: Vec<PathBuf>,
+    /// How many failures of hidden fixtures each evaluation keeps for the holder of the suite.
+    pub hidden_failures_kept: usize,
+    /// Whether a person's code gets a trace for each visible fixture, or only for its first failures.
+    pub traces_every_fixture: bool,
 }
 
 /// Builds, runs and judges code, for one suite on this machine.
@@ -34,9 +38,9 @@ pub struct Engine {
     pub(super) jobs: usize,
     pub(super) ladder: Ladder,
     pub(super) health: ToolchainHealth,
-    cache: Option<Arc<Cache>>,
-    /// How many failures of hidden fixtures each evaluation keeps.
+    pub(super) cache: Option<Arc<Cache>>,
     hidden_failures_kept: usize,
+    pub(super) traces_every_fixture: bool,
 }
 
 /// Some code, and the fixtures that it is to be evaluated on.
@@ -80,7 +84,8 @@ impl Engine {
             jobs: options.jobs,
             health: ToolchainHealth::default(),
             cache,
-            hidden_failures_kept: FAILURES_SHOWN,
+            hidden_failures_kept: options.hidden_failures_kept,
+            traces_every_fixture: options.traces_every_fixture,
         })
     }
 
@@ -195,7 +200,10 @@ impl Engine {
     }
 
     /// A hash of all that an evaluation depends on. The grader's build stands for the compilers' flags.
-    fn cache_key(&self, Candidate { fixtures, code }: &Candidate) -> Result<String, MachineError> {
+    pub(super) fn cache_key(
+        &self,
+        Candidate { fixtures, code }: &Candidate,
+    ) -> Result<String, MachineError> {
         let grader = concat!(env!("CARGO_PKG_VERSION"), env!("MUTAGRADE_BUILD"));
         let toolchain = &self.toolchains.get(code.language)?.identity;
         let conditions = format!(

@@ -1,6 +1,7 @@
 //! The build ladder: code is built by the quickest route that suits it, and again by a surer one
 //! whenever the route may be to blame for a failure.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -176,6 +177,7 @@ impl Ladder {
                 Built::TryNextRoute => {}
             }
             let tools = self.tools(language, job.settings.limits)?;
+            let tools = BuildTools { is_traced: job.settings.is_traced, ..tools };
             built = language::of(language).build(&tools, job.source(), next_route)?;
             next_route = Route::Full;
         }
@@ -187,7 +189,22 @@ impl Ladder {
             sandbox: &self.servers()?.sandbox,
             precompiled: &self.precompiled,
             limits,
+            is_traced: false,
         })
+    }
+
+    /// The submitter's own line for each of these addresses in a traced job's artifact that has one.
+    pub fn lines_at(
+        &self,
+        job: Job,
+        artifact: &Artifact,
+        addresses: &BTreeSet<u64>,
+    ) -> Result<BTreeMap<u64, String>, MachineError> {
+        if addresses.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        let tools = self.tools(job.code.language, job.settings.limits)?;
+        language::of(job.code.language).lines_at(&tools, job.code, artifact, addresses)
     }
 
     /// Loads an artifact and does `work` with it.

@@ -7,6 +7,7 @@ mod health;
 mod ladder;
 mod probing;
 mod python_function;
+mod replay;
 mod scheduler;
 mod submissions;
 mod verification;

@@ -78,7 +78,13 @@ impl Engine {
             let _span = tracing::debug_span!("submission", submitter, case, sample).entered();
             let is_a_candidate =
                 submission.code().is_some() && fixtures.contains_key(case.as_str());
-            let evaluation = if is_a_candidate { evaluations.next() } else { None };
+            let mut evaluation = if is_a_candidate { evaluations.next() } else { None };
+            // Only a person reads what their code printed, so a model's reply is spared the replay.
+            if submission.reply.is_none()
+                && let (Some(code), Some(Ok(evaluation))) = (submission.code(), &mut evaluation)
+            {
+                self.add_traces(&fixtures[case.as_str()], code, evaluation);
+            }
             hand_over((place, Evaluated { submission, evaluation }));
         }
     }

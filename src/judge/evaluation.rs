@@ -1,5 +1,7 @@
 //! How one piece of code did on a case's fixtures.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::crash_kind;
@@ -8,6 +10,7 @@ use super::judged_call::JudgedCall;
 use super::observation::Ruling;
 use super::outcome::{Outcome, expected_result};
 use super::rule::Rule;
+use super::trace::Trace;
 use crate::code::{Code, Language};
 use crate::suite::{Case, Fixture, layout};
 use crate::verdict::{Failure, Remarks, Verdict};
@@ -31,6 +34,9 @@ pub struct Evaluation {
     pub hidden_failures: HiddenFailures,
     /// The start of what the code printed on the visible fixtures.
     pub printed: String,
+    /// What a replay found of some visible fixtures, by their places in `visible`. It is cached apart.
+    #[serde(skip)]
+    pub traces: BTreeMap<usize, Trace>,
     #[serde(default)]
     pub remarks: Remarks,
     /// Whether the outcomes end at the first failure, so that nothing is known of later fixtures.

@@ -6,16 +6,13 @@
 
 use super::count::Count;
 use super::evaluation::Evaluation;
-use super::fixture_feedback::FixtureFeedback;
+use super::fixture_feedback::{FAILURES_SHOWN, FixtureFeedback};
 use super::outcome::Outcome;
 use super::selection::Selection;
 use crate::submission::Submission;
 use crate::suite::{Case, Precision};
 use crate::text;
 use crate::verdict::Verdict;
-
-/// How many failed fixtures a submitter is shown in full.
-pub const FAILURES_SHOWN: usize = 3;
 
 /// Who is to read the feedback.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,7 +118,7 @@ impl<'a> Feedback<'a> {
         message
     }
 
-    /// The first few visible fixtures that a submission failed, each as a few lines of text.
+    /// The shortest few visible fixtures that a submission failed, each as a few lines of text.
     pub fn failed_fixtures(
         submission: &Submission,
         case: &Case,
@@ -129,7 +126,7 @@ impl<'a> Feedback<'a> {
         evaluation: &Evaluation,
     ) -> Vec<String> {
         let mut failures = Vec::new();
-        for failed in FixtureFeedback::failed(case, selection, evaluation).take(FAILURES_SHOWN) {
+        for failed in FixtureFeedback::first_failures(case, selection, evaluation) {
             failures.push(failed.paragraph(submission));
         }
         failures
@@ -143,10 +140,9 @@ impl<'a> Feedback<'a> {
         evaluation: &Evaluation,
     ) -> Vec<String> {
         let mut failures = Vec::new();
-        for failed in FixtureFeedback::failed_hidden(case, evaluation) {
-            if *failed.outcome != Outcome::Unrun && failures.len() < FAILURES_SHOWN {
-                failures.push(failed.paragraph(submission));
-            }
+        let kept = FixtureFeedback::failed_hidden(case, evaluation);
+        for failed in FixtureFeedback::shortest_first(kept).iter().take(FAILURES_SHOWN) {
+            failures.push(failed.paragraph(submission));
         }
         failures
     }

@@ -1,8 +1,9 @@
 //! The wording of one fixture, and of how a solver did on it.
 
 use super::evaluation::{Evaluation, Visibility};
-use super::outcome::{Outcome, expected_result};
+use super::outcome::{Outcome, Shown, expected_result};
 use super::selection::Selection;
+use super::trace::Trace;
 use crate::submission::Submission;
 use crate::suite::{Case, Expected, Fixture};
 use crate::text;
@@ -12,15 +13,23 @@ use crate::value::{Field, Returns, Value};
 const VALUE_WIDTH: usize = 300;
 /// The most characters that a one-line summary shows of all the arguments.
 const SUMMARY_ARGS_WIDTH: usize = 200;
+/// How many failed fixtures a submitter is shown in full.
+pub const FAILURES_SHOWN: usize = 3;
+/// Arguments with more values and bytes of text than this are not written out just to be measured.
+const LARGE_ARGS: usize = 1000;
 
 /// A fixture, with a solver's outcome on it.
 ///
 /// Only [`FixtureFeedback::failed_hidden`] makes one of a hidden fixture.
+#[derive(Clone, Copy)]
 pub struct FixtureFeedback<'a> {
     case: &'a Case,
     visibility: Visibility,
     pub fixture: &'a Fixture,
+    /// Its place among the evaluation's visible outcomes, or among its hidden ones.
+    pub place: usize,
     pub outcome: &'a Outcome,
+    trace: Option<&'a Trace>,
 }
 
 impl<'a> FixtureFeedback<'a> {
@@ -32,7 +41,10 @@ impl<'a> FixtureFeedback<'a> {
     ) -> impl Iterator<Item = FixtureFeedback<'a>> {
         let pairs = selection.visible(case).zip(&evaluation.visible);
         let visibility = Visibility::Visible;
-        pairs.map(move |(fixture, outcome)| FixtureFeedback { case, visibility, fixture, outcome })
+        pairs.enumerate().map(move |(place, (fixture, outcome))| {
+            let trace = evaluation.traces.get(&place);
+            FixtureFeedback { case, visibility, fixture, place, outcome, trace }
+        })
     }
 
     /// Those of [`FixtureFeedback::all`] that did not pass.
@@ -44,13 +56,43 @@ impl<'a> FixtureFeedback<'a> {
         FixtureFeedback::all(case, selection, evaluation).filter(|it| !it.outcome.passed())
     }
 
+    /// The few visible failures that a submitter is shown in full, from the shortest on.
+    ///
+    /// One of them has the evaluation's verdict, so that a crash is not lost behind shorter wrong results.
+    pub fn first_failures(
+        case: &'a Case,
+        selection: Selection,
+        evaluation: &'a Evaluation,
+    ) -> Vec<FixtureFeedback<'a>> {
+        let mut failed =
+            FixtureFeedback::shortest_first(FixtureFeedback::failed(case, selection, evaluation));
+        let verdict = evaluation.verdict();
+        if let Some(telling) = failed.iter().position(|it| it.outcome.verdict() == verdict)
+            && telling >= FAILURES_SHOWN
+        {
+            failed.swap(FAILURES_SHOWN - 1, telling);
+        }
+        failed.truncate(FAILURES_SHOWN);
+        failed
+    }
+
+    /// Those of these fixtures that were run, from the one with the shortest arguments on.
+    pub fn shortest_first(
+        fixtures: impl IntoIterator<Item = FixtureFeedback<'a>>,
+    ) -> Vec<FixtureFeedback<'a>> {
+        let run = fixtures.into_iter().filter(|it| *it.outcome != Outcome::Unrun);
+        let mut sorted: Vec<FixtureFeedback> = run.collect();
+        sorted.sort_by_cached_key(|it| length_of(&it.fixture.args));
+        sorted
+    }
+
     /// The hidden fixtures whose failures the evaluation has kept. They are not for a submitter.
     pub fn failed_hidden(case: &'a Case, evaluation: &'a Evaluation) -> Vec<FixtureFeedback<'a>> {
         let visibility = Visibility::Hidden;
         let mut failed = Vec::new();
         for (&place, outcome) in evaluation.hidden_failures.by_place() {
             let fixture = &case.hidden[place];
-            failed.push(FixtureFeedback { case, visibility, fixture, outcome });
+            failed.push(FixtureFeedback { case, visibility, fixture, place, outcome, trace: None });
         }
         failed
     }
@@ -81,14 +123,20 @@ impl<'a> FixtureFeedback<'a> {
 
     /// What went wrong, in words. It is empty for a pass.
     pub fn problem(&self) -> String {
-        self.outcome.detail(self.case, self.fixture)
+        match self.trace {
+            Some(Trace { crash: Some(message), .. }) => message.clone(),
+            _ => self.outcome.detail(self.case, self.fixture),
+        }
     }
 
     /// The label, the arguments and the problem together, as a record's message has them.
+    ///
+    /// It takes nothing from a trace, so a person's code and a model's get the same record.
     pub fn summary(&self) -> String {
         let args = Value::List(self.fixture.args.clone()).to_string();
         let args = text::shorten(&args, SUMMARY_ARGS_WIDTH);
-        format!("{}, args {args}: {}", self.label(), self.problem())
+        let problem = self.outcome.detail(self.case, self.fixture);
+        format!("{}, args {args}: {problem}", self.label())
     }
 
     /// A few lines with the actual and the expected result, and a pointer to whatever differs.
@@ -104,6 +152,15 @@ impl<'a> FixtureFeedback<'a> {
                 format!("actual   {actual}  (as expected)")
             }
             Outcome::PassedWith(_) => format!("actual   {actual}  (accepted for {expected})"),
+            // The reason says in the language's own words that there was no result.
+            Outcome::Wrong { reason: Some(reason), .. }
+                if *self.actual().unwrapped() == Value::Null =>
+            {
+                format!("expected {expected}\n{reason}")
+            }
+            Outcome::Wrong { shown: Some(Shown::Words(words)), .. } => {
+                format!("expected {expected}\n{words}")
+            }
             Outcome::Wrong { .. } => {
                 format!("actual   {actual}\nexpected {expected}\n^ {}", self.problem())
             }
@@ -113,9 +170,21 @@ impl<'a> FixtureFeedback<'a> {
         }
     }
 
-    /// The label and the arguments, and the details below them, in terms of the submitter's file.
+    /// The details in terms of the submitter's file, and then what the code printed during the call.
+    pub fn details_for(&self, submission: &Submission) -> String {
+        let mut details = submission.with_own_file_name(&self.details());
+        if let Some(Trace { printed, .. }) = self.trace
+            && !printed.is_empty()
+        {
+            let printed = text::indent(&submission.with_own_file_name(printed), 2);
+            details += &format!("\nIt printed:\n{printed}");
+        }
+        details
+    }
+
+    /// The label and the arguments, with [`FixtureFeedback::details_for`] below them.
     pub fn paragraph(&self, submission: &Submission) -> String {
-        let details = text::indent(&submission.with_own_file_name(&self.details()), 2);
+        let details = text::indent(&self.details_for(submission), 2);
         format!("{}: {}\n{details}", self.label(), self.args())
     }
 
@@ -126,6 +195,20 @@ impl<'a> FixtureFeedback<'a> {
             _ => text::shorten(&result.to_string(), VALUE_WIDTH).into_owned(),
         }
     }
+}
+
+/// About how many characters some arguments take as text.
+fn length_of(args: &[Value]) -> usize {
+    let mut length = 0;
+    for value in args {
+        let size = value.measure();
+        length += if size.values + size.text_bytes > LARGE_ARGS {
+            "0, ".len() * size.values + size.text_bytes
+        } else {
+            value.to_string().chars().count()
+        };
+    }
+    length
 }
 
 /// Values beside the names of their fields, as in `x=1.5 n=3`.
@@ -155,6 +238,23 @@ mod tests {
                 "expected 6.0\ncrash in your-submission.py"
             ]
         );
+    }
+
+    #[test]
+    fn the_shortest_failures_come_first_and_one_has_the_verdict() {
+        let lines = ["10000", "1000", "1", "100", "10"]
+            .map(|x| format!(r#"{{"args": [{x}], "expected": 2}}"#));
+        let case = TestCase::doubling().visible(&lines.join("\n")).load();
+        for (results, places) in [
+            ("0 0 0 0 0", vec![2, 4, 3]),
+            ("0 0 2 0 2", vec![3, 1, 0]),
+            ("crash 0 0 0 0", vec![2, 4, 0]),
+            ("timeout timeout unrun unrun unrun", vec![1, 0]),
+        ] {
+            let evaluation = evaluation(&case, results);
+            let first = FixtureFeedback::first_failures(&case, Selection::All, &evaluation);
+            assert_eq!(first.iter().map(|it| it.place).collect::<Vec<_>>(), places, "{results}");
+        }
     }
 
     #[test]

@@ -10,8 +10,6 @@ use crate::verdict::{Failure, REPORTS_OF_AN_ERROR};
 
 /// About how many bytes of wrong results are kept.
 const KEPT_BYTES: usize = 1 << 20;
-/// How the messages start that are a runtime's report from their first line to their last.
-const WHOLE_REPORTS: [&str; 2] = ["Traceback ", "panicked at "];
 
 /// The outcomes of the first hidden fixtures that failed, with their results and messages.
 ///
@@ -59,7 +57,7 @@ impl HiddenFailures {
 /// A failure without the lines that its message quotes of what the code printed.
 fn without_output(failure: &Failure) -> Failure {
     let message = failure.message.as_str();
-    if WHOLE_REPORTS.iter().any(|start| message.starts_with(start)) {
+    if failure.is_a_runtimes_report() {
         return failure.clone();
     }
     for line in message.lines().rev() {

@@ -22,17 +22,19 @@ mod selection;
 mod soundness;
 #[cfg(test)]
 pub(crate) mod test_case;
+mod trace;
 mod verification;
 
 pub use behaviour::describe_behaviour;
 pub use conditions::conditions;
 pub use count::Count;
 pub use evaluation::{Evaluation, Visibility};
-pub use feedback::{Audience, Explanation, FAILURES_SHOWN, Feedback, FullResult};
-pub use fixture_feedback::{FixtureFeedback, named_values};
+pub use feedback::{Audience, Explanation, Feedback, FullResult};
+pub use fixture_feedback::{FAILURES_SHOWN, FixtureFeedback, named_values};
 pub use judged_call::JudgedCall;
 pub use observation::{Observation, Ruling};
 pub use outcome::Outcome;
 pub use rule::{Likeness, Rule};
 pub use selection::Selection;
+pub use trace::{Trace, excerpt};
 pub use verification::{ReferenceRun, Verification};

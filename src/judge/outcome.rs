@@ -187,10 +187,14 @@ fn reason(case: &Case, language: Language, call: &JudgedCall) -> Option<String> 
         Some(Ruling::CheckerFailed(_)) => {
             Some("the checker could not judge this result".to_owned())
         }
-        _ if *actual.unwrapped() == Value::Null
-            && !matches!(signature.result_type(), Type::Option(_)) =>
-        {
-            Some(format!("{} {}", signature.entry, support.returned_nothing()?))
+        _ if *actual.unwrapped() == Value::Null => {
+            let returned = format!("{} {}", signature.entry, support.returned_nothing()?);
+            if !matches!(signature.result_type(), Type::Option(_)) {
+                return Some(format!("{returned}; did you print instead of returning?"));
+            }
+            let expected = Rule::of(case).normalised(call.expected.value()?.clone());
+            let words = format!("{returned}, expected {expected}");
+            Some(text::shorten(&words, DETAIL_LENGTH).into_owned())
         }
         _ => None,
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::evaluation::{Evaluation, Visibility};
-use super::feedback::FAILURES_SHOWN;
+use super::fixture_feedback::FAILURES_SHOWN;
 use super::judged_call::JudgedCall;
 use super::observation::Observation;
 use super::selection::Selection;

@@ -12,6 +12,7 @@ mod lexer;
 mod lookalikes;
 mod pieces;
 mod prebuilt;
+mod printing;
 mod python;
 mod rust;
 mod support;
@@ -25,6 +26,7 @@ pub use lookalikes::point_out_lookalike;
 pub use pieces::{Piece, PieceKind};
 #[cfg(any(fuzzing, test))]
 pub use prebuilt::why_unloadable;
+pub use printing::{may_buffer_its_output, may_print};
 pub use python::string_open_after;
 pub use support::{
     BuildTools, Diagnostics, HelperSearch, LanguageSupport, SolverSource, SourceFile, Symbols,

@@ -1,12 +1,12 @@
 //! The trait that each language implements.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::dialect::Dialect;
 use super::pieces::{Piece, braces};
 use super::uses::{LibraryUse, SolverFile};
-use crate::build::{Built, Precompiled, Route, Toolchain, Workspace};
+use crate::build::{Artifact, Built, Precompiled, Route, Toolchain, Workspace};
 use crate::code::{Code, GivenFile, Language};
 use crate::error::MachineError;
 use crate::limits::Limits;
@@ -61,6 +61,22 @@ pub trait LanguageSupport: Sync {
         solver: SolverSource,
         quickest: Route,
     ) -> Result<Built, SolverError>;
+
+    /// Whether a traced build keeps the tables from which [`LanguageSupport::lines_at`] reads.
+    fn has_line_tables(&self) -> bool {
+        false
+    }
+
+    /// The submitter's own line, in words, for each of these addresses in a traced build that has one.
+    fn lines_at(
+        &self,
+        _tools: &BuildTools,
+        _code: &Code,
+        _artifact: &Artifact,
+        _addresses: &BTreeSet<u64>,
+    ) -> Result<BTreeMap<u64, String>, MachineError> {
+        Ok(BTreeMap::new())
+    }
 
     /// Whether the code would mean the same in a batch, and could not affect its neighbours there.
     fn can_share_a_batch(&self, _code: &Code) -> bool {
@@ -272,6 +288,8 @@ pub struct BuildTools<'a> {
     pub toolchain: &'a Toolchain,
     pub precompiled: &'a Precompiled,
     pub limits: Limits,
+    /// Whether the build is for a traced worker, and so is to keep what shows where a crash was.
+    pub is_traced: bool,
 }
 
 impl<'a> BuildTools<'a> {

@@ -41,6 +41,9 @@ pub fn skip(engine: &Engine, case: &Case, selection: Selection, evaluated: &mut 
         code = without(&code, cell);
         submission.notes.push(note);
         *evaluation = Some(engine.evaluate(&fixtures, &code));
+        if let Some(Ok(evaluation)) = evaluation {
+            engine.add_traces(&fixtures, &code, evaluation);
+        }
     }
 }
 

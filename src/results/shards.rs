@@ -38,6 +38,14 @@ pub fn write_manifest(run: &RunResults, to: &mut dyn Write) -> io::Result<()> {
     Ok(serde_json::to_writer(to, &manifest)?)
 }
 
+/// The details of the shard in this folder, each under its record's place. Any other folder has none.
+pub fn details_in(folder: &Path) -> Result<BTreeMap<usize, Detail>, Error> {
+    if !folder.join(MANIFEST).exists() {
+        return Ok(BTreeMap::new());
+    }
+    Ok(StoredShard::open(folder)?.details)
+}
+
 /// A finished shard in its output folder.
 struct StoredShard {
     folder: PathBuf,

@@ -1,6 +1,6 @@
-//! What a script's worker has said beside its responses. It is untrusted, so little of it is kept.
+//! What a worker has said beside its responses. It is untrusted, so little of it is kept.
 
-use crate::protocol::Aside;
+use crate::protocol::{Aside, MOST_CALL_SITES};
 use crate::text;
 use crate::verdict::{Failure, Remarks, Verdict};
 
@@ -19,6 +19,8 @@ pub struct Asides {
     pub imports: Vec<String>,
     /// Whether the code has a function that calls itself, or has raised the recursion limit.
     pub is_recursive: bool,
+    /// The addresses in its library of the stack's frames when it crashed, from the innermost on.
+    pub call_sites: Vec<u64>,
     messages: usize,
 }
 
@@ -32,6 +34,12 @@ impl Asides {
             Aside::Importing => &mut self.imports,
             Aside::Recursive => {
                 self.is_recursive = true;
+                return Ok(());
+            }
+            Aside::CallSite => {
+                if self.call_sites.len() < MOST_CALL_SITES {
+                    self.call_sites.extend(u64::from_str_radix(text, 16).ok());
+                }
                 return Ok(());
             }
         };

@@ -20,8 +20,9 @@ pub struct Connection {
     responses: Incoming<PipeReader>,
     /// Requests go out on this, and the worker's notifications come in.
     socket: Incoming<UnixStream>,
-    /// The start of what the worker has printed, on either stream.
-    printed: Head,
+    /// The start of what the worker has printed on each stream.
+    first_stdout: Head,
+    first_stderr: Head,
     last_stderr: Tail,
 }
 
@@ -78,7 +79,8 @@ impl Connection {
             stderr: Incoming::new(stderr)?,
             responses: Incoming::new(responses)?,
             socket: Incoming::new(socket)?,
-            printed: Head::default(),
+            first_stdout: Head::default(),
+            first_stderr: Head::default(),
             last_stderr: Tail::default(),
         };
         connection.socket.from.write_all(setup)?;
@@ -166,9 +168,22 @@ impl Connection {
     }
 
     /// The start of what the worker has printed since this was last called.
+    ///
+    /// Standard output comes first, since the order in which two pipes are read is chance.
     pub fn take_printed(&mut self) -> Vec<u8> {
         self.read_printed();
-        std::mem::take(&mut self.printed.0)
+        let mut printed = std::mem::take(&mut self.first_stdout.0);
+        if !self.first_stderr.0.is_empty() && printed.last().is_some_and(|&last| last != b'\n') {
+            printed.push(b'\n');
+        }
+        printed.append(&mut self.first_stderr.0);
+        printed
+    }
+
+    /// Drops all that the worker has printed so far.
+    pub fn forget_printed(&mut self) {
+        self.take_printed();
+        self.last_stderr = Tail::default();
     }
 
     /// The end of what has been read of the worker's standard error.
@@ -179,13 +194,13 @@ impl Connection {
     fn read_stdout(&mut self) {
         let mut chunk = Vec::new();
         self.stdout.read(&mut chunk);
-        self.printed.push(&chunk);
+        self.first_stdout.push(&chunk);
     }
 
     fn read_stderr(&mut self) {
         let mut chunk = Vec::new();
         self.stderr.read(&mut chunk);
-        self.printed.push(&chunk);
+        self.first_stderr.push(&chunk);
         self.last_stderr.push(&chunk);
     }
 }

@@ -255,6 +255,7 @@ impl<'a> Loader<'a> {
             result: signature.result_type(),
             cpu_ms: limits.cpu_ms,
             rounding: rounding.fenv_mode(),
+            is_traced: self.settings.is_traced,
         }
     }
 }

@@ -16,4 +16,4 @@ pub use calls::Calls;
 pub use ending::check_threads;
 pub use servers::Servers;
 pub use settings::{Rounding, RunSettings};
-pub use solver::Solver;
+pub use solver::{LoneCall, Solver};

@@ -15,6 +15,10 @@ pub struct RunSettings<'a> {
     pub rounding: Rounding,
     /// Whether to make no more calls after a failure that native code did not report itself.
     pub stop_at_failure: bool,
+    /// Whether the code is built and run so that a crash loses no output, and shows where it was.
+    ///
+    /// Printing is then slower, so no verdict may come from such a run.
+    pub is_traced: bool,
     /// The calls that will be made first, if they may be sent before the code is loaded.
     pub first_calls: Option<&'a Calls>,
 }
@@ -34,6 +38,7 @@ impl<'a> RunSettings<'a> {
             limits,
             rounding: Rounding::Nearest,
             stop_at_failure: false,
+            is_traced: false,
             first_calls: None,
         }
     }

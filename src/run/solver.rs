@@ -42,6 +42,19 @@ pub struct Solver<'a> {
     recursion_probes: usize,
     failed_abruptly: bool,
     printed: Head,
+    /// Whether calls are made one at a time, so that `printed` is only what the last of them printed.
+    is_calling_alone: bool,
+    /// Where the last worker to end had crashed, if it was traced.
+    call_sites: Vec<u64>,
+}
+
+/// What came of a call that was made alone.
+pub struct LoneCall {
+    pub seen: Observation,
+    /// The start of what the code printed during this call.
+    pub printed: String,
+    /// If a traced worker crashed, the addresses in the library of its frames, from the innermost on.
+    pub call_sites: Vec<u64>,
 }
 
 impl<'a> Solver<'a> {
@@ -75,6 +88,8 @@ impl<'a> Solver<'a> {
             recursion_probes: 0,
             failed_abruptly: false,
             printed: Head::default(),
+            is_calling_alone: false,
+            call_sites: Vec::new(),
         };
         let mut unsent = settings.first_calls.map_or(&[][..], |calls| calls.frames_from(0));
         solver.worker = Some(solver.loader.start(&mut unsent, remarks)?);
@@ -117,6 +132,25 @@ impl<'a> Solver<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Makes the one call in `calls`, which is sent only once all earlier output has been set aside.
+    pub fn call_alone(&mut self, calls: &Calls) -> Result<LoneCall, MachineError> {
+        self.is_calling_alone = true;
+        let mut seen = Observation::Unrun;
+        self.call(calls, |observation| {
+            seen = observation;
+            Ok(())
+        })?;
+        let call_sites = std::mem::take(&mut self.call_sites);
+        Ok(LoneCall { seen, printed: self.printed(), call_sites })
+    }
+
+    /// Ends the worker as a timeout would, so that the next call gets a new one.
+    pub fn end_worker(&mut self) {
+        if let Some(mut worker) = self.worker.take() {
+            self.printed.push(&worker.connection.take_printed());
+        }
     }
 
     /// Makes the call that `frames` start with, and makes it again if a script may have an excuse.
@@ -189,7 +223,7 @@ impl<'a> Solver<'a> {
         };
         if runaway.is_none() || self.recursion_probes < MOST_RECURSION_PROBES {
             self.loader.plan.caps_recursion = false;
-            self.worker = None;
+            self.end_worker();
         }
         if runaway.is_none() {
             self.recursion_probes = MOST_RECURSION_PROBES;
@@ -258,10 +292,17 @@ impl<'a> Solver<'a> {
         limit: Duration,
         unsent: &mut &[u8],
     ) -> Result<Observation, SolverError> {
+        if self.is_calling_alone {
+            self.printed = Head::default();
+        }
         let mut worker = match self.worker.take() {
             Some(worker) => worker,
+            None if self.is_calling_alone => self.restart_worker(&mut &[][..])?,
             None => self.restart_worker(unsent)?,
         };
+        if self.is_calling_alone {
+            worker.connection.forget_printed();
+        }
         worker.asides.imports.clear();
         let response = worker.next_response(limit, unsent);
         self.is_recursive |= worker.asides.is_recursive;
@@ -288,6 +329,7 @@ impl<'a> Solver<'a> {
                 let failure = worker.end_after(other)?;
                 self.printed.push(&worker.connection.take_printed());
                 self.last_imports = std::mem::take(&mut worker.asides.imports);
+                self.call_sites = std::mem::take(&mut worker.asides.call_sites);
                 if !is_error_status {
                     return Err(failure.into());
                 }

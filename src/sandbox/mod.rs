@@ -8,7 +8,7 @@ pub use linux::compiler::{CompilerJob, CompilerOutput, Ending};
 pub use linux::confine::{THREAD_STACK, confine_worker, ignore_write_signals, worker_stack};
 pub use linux::fork_server::ForkServer;
 pub use linux::grants::{Grants, system_libraries};
-pub use linux::memory_file::sealed;
+pub use linux::memory_file::{path_of, sealed};
 pub use linux::meter::Meter;
 pub use linux::protections::Protections;
 pub use linux::reaper;

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use libc::{c_int, c_void, siginfo_t};
 
+use super::call_stack;
 use crate::protocol;
 
 // Whole frames, encoded beforehand because a signal handler may not allocate.
@@ -25,17 +26,31 @@ pub fn install() {
     let memory = vec![0u8; HANDLER_STACK_BYTES].leak();
     let stack =
         libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: memory.len() };
-    // SAFETY: the stack is never freed, and the handlers make only calls that are safe in them.
+    // SAFETY: the stack is never freed, and the function is safe to call at any time.
     unsafe {
         libc::sigaltstack(&stack, std::ptr::null_mut());
+        libc::atexit(report_if_out_of_memory);
+    }
+    for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGILL, libc::SIGTRAP] {
+        handle(signal);
+    }
+}
+
+/// Has a fatal signal also report its call sites in the library that holds this function.
+pub fn trace_library_of(function: *const c_void) {
+    call_stack::watch_library_of(function);
+    // Only a traced worker has anything to add to an arithmetic fault.
+    handle(libc::SIGFPE);
+}
+
+fn handle(signal: c_int) {
+    // SAFETY: zeros are a valid `sigaction`, and the handler makes only calls that are safe in it.
+    unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         action.sa_sigaction = on_fatal_signal as *const () as usize;
         action.sa_flags =
             libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESETHAND | libc::SA_NODEFER;
-        for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGILL, libc::SIGTRAP] {
-            libc::sigaction(signal, &action, std::ptr::null_mut());
-        }
-        libc::atexit(report_if_out_of_memory);
+        libc::sigaction(signal, &action, std::ptr::null_mut());
     }
 }
 
@@ -68,6 +83,7 @@ extern "C" fn report_if_out_of_memory() {
 /// Reports a crash whose cause it can tell, and otherwise lets the signal end the worker.
 extern "C" fn on_fatal_signal(signal: c_int, info: *mut siginfo_t, _: *mut c_void) {
     report_if_out_of_memory();
+    call_stack::report();
     // SAFETY: the kernel passes a valid `info`.
     let address = unsafe { (*info).si_addr() } as usize;
     if signal == libc::SIGSEGV && address.abs_diff(STACK_LIMIT.load(Relaxed)) < OVERFLOW_MARGIN {

@@ -4,6 +4,7 @@
 //! a worker of its own, which speak the same [`crate::protocol`].
 
 mod abi;
+mod call_stack;
 mod chance;
 mod channel;
 mod crash_handlers;

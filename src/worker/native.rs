@@ -32,6 +32,11 @@ unsafe extern "C" {
     fn fesetround(mode: i32) -> i32;
 }
 
+unsafe extern "C" {
+    /// The C library's standard output.
+    static stdout: *mut libc::FILE;
+}
+
 /// A worker's `main`. `descriptors` are those of the request that `server` forked it for.
 pub fn work(server: Pid, descriptors: Vec<OwnedFd>) -> ! {
     if let Err(cause) = serve_calls(server, descriptors) {
@@ -50,11 +55,19 @@ fn serve_calls(server: Pid, descriptors: Vec<OwnedFd>) -> io::Result<()> {
     // The first notification tells the grader that this process is confined.
     channel.notify()?;
     chance::take_over();
+    if setup.is_traced {
+        // SAFETY: the stream is valid, and nothing has been written to it.
+        unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IONBF, 0) };
+    }
 
     let solve = match load(code, &setup) {
         Ok(solve) => solve,
         Err(trouble) => return channel.send(&trouble),
     };
+    if setup.is_traced {
+        crash_handlers::trace_library_of(solve as *const libc::c_void);
+    }
+    flush_printed();
     channel.send(&Response::Loaded)?;
     let mut timer = CallTimer::new();
     loop {
@@ -184,8 +197,7 @@ fn call(
         status
     };
     let out_of_memory = crash_handlers::allocation_failed();
-    // SAFETY: with a null pointer, this flushes all that the solver has printed.
-    unsafe { libc::fflush(std::ptr::null_mut()) };
+    flush_printed();
 
     if timer.used() > Duration::from_millis(setup.cpu_ms) {
         Response::Trouble(Trouble::Slow, String::new())
@@ -200,6 +212,12 @@ fn call(
     } else {
         Response::Trouble(Trouble::ErrorStatus, format!("solve returned {status}, not 0"))
     }
+}
+
+/// Sends on all that the solver has printed through the C library.
+fn flush_printed() {
+    // SAFETY: a null pointer stands for every stream.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
 }
 
 /// Measures the CPU time of each call.

@@ -103,6 +103,7 @@ fn every_language_is_graded_with_and_without_landlock() {
         assert_eq!((text(&failed["name"]), text(&failed["status"])), ("substep-count", "failed"));
         assert!(text(&failed["output"]).contains("16/40 visible"));
         assert!(text(&failed["output"]).contains("Hint: Take a frame"));
+        assert_eq!(text(&failed["output"]).matches("\n  expected ").count(), 3);
     }
 }
 

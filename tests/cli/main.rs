@@ -57,6 +57,7 @@ mod student_layouts;
 mod students_files;
 mod suite_files;
 mod support;
+mod traces;
 mod users_files;
 mod verdicts;
 mod verify;

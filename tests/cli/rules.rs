@@ -125,7 +125,7 @@ fn the_rule_decides_verdicts_near_misses_fingerprints_and_the_cache() {
     assert_eq!(strict[3]["fingerprint"], strict[4]["fingerprint"]);
     assert_ne!(strict[2]["fingerprint"], strict[3]["fingerprint"]);
     assert!(home.read("results/feedback/s1.txt").contains("10 times what is allowed"));
-    home.run("check submissions/s0/task.py").exits(0).says("(accepted for [-2e-9, 2e-9])");
+    home.run("check submissions/s0/task.py --all").exits(0).says("(accepted for [-2e-9, 2e-9])");
 
     let contract = home.read("contracts/task/contract.toml");
     home.write("contracts/task/contract.toml", contract.replace("rel = 1e-9", "places = 3"));

@@ -172,6 +172,8 @@ fn check() {
         "ada/mean.py ben/mean.py cleo/mean.py cleo/scale.py dev/mean.py dev/scale.py fay/scale.c";
     let mut lines: Vec<String> =
         files.split(' ').map(|file| format!("check submissions/{file}")).collect();
+    lines.push("check submissions/cleo/scale.py --all".into());
+    lines.push("check submissions/cleo/mean.py --show-hidden".into());
     lines.push("check submissions/eli/mean.py --variant 2 --json".into());
     let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
     assert_snapshot!(transcript(&home, &lines));

@@ -2,10 +2,12 @@
 //!
 //! [`crate::judge::Feedback`] decides what the student may be told. This file only lays that out.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use crate::judge::{Audience, Explanation};
-use crate::results::Record;
+use crate::results::{Detail, Record};
 use crate::suite::Case;
 use crate::text;
 use crate::verdict::Verdict;
@@ -30,9 +32,10 @@ struct GradedCase<'a> {
     output: String,
 }
 
-/// The content of `results.json`.
-pub fn render(cases: &[Case], records: &[Record]) -> Value {
-    let graded: Vec<GradedCase> = cases.iter().map(|case| GradedCase::of(case, records)).collect();
+/// The content of `results.json`. Each of the `details` is under its record's place.
+pub fn render(cases: &[Case], records: &[Record], details: &BTreeMap<usize, Detail>) -> Value {
+    let graded: Vec<GradedCase> =
+        cases.iter().map(|case| GradedCase::of(case, records, details)).collect();
     let mut total = 0.0;
     for case in &graded {
         total += case.points;
@@ -50,12 +53,14 @@ pub fn render(cases: &[Case], records: &[Record]) -> Value {
 
 impl<'a> GradedCase<'a> {
     /// A case that has no record counts as the grader's error.
-    fn of(case: &'a Case, records: &[Record]) -> GradedCase<'a> {
-        let Some(record) = worst_record(case, records) else {
+    fn of(case: &'a Case, records: &[Record], details: &BTreeMap<usize, Detail>) -> GradedCase<'a> {
+        let Some(place) = place_of_worst_record(case, records) else {
             return GradedCase { case, verdict: Verdict::Error, points: 0.0, output: apology() };
         };
+        let record = &records[place];
+        let failures = details.get(&place).map_or(&[][..], |detail| &detail.failures);
         let points = case.contract.weight * record.score.unwrap_or(0.0);
-        GradedCase { case, verdict: record.verdict, points, output: output(record) }
+        GradedCase { case, verdict: record.verdict, points, output: output(record, failures) }
     }
 
     fn to_test(&self) -> Value {
@@ -75,12 +80,14 @@ impl<'a> GradedCase<'a> {
     }
 }
 
-/// The case's record with the lowest score, where no score is the lowest of all.
+/// The place of the case's record with the lowest score, where no score is the lowest of all.
 ///
 /// An upload has one record for a case. Should it ever read as several, more tries must not earn more.
-fn worst_record<'a>(case: &Case, records: &'a [Record]) -> Option<&'a Record> {
-    let of_case = records.iter().filter(|record| record.case == case.id);
-    of_case.min_by(|a, b| a.score.unwrap_or(-1.0).total_cmp(&b.score.unwrap_or(-1.0)))
+fn place_of_worst_record(case: &Case, records: &[Record]) -> Option<usize> {
+    let of_case = records.iter().enumerate().filter(|(_, record)| record.case == case.id);
+    let scores = of_case.map(|(place, record)| (place, record.score.unwrap_or(-1.0)));
+    let (place, _) = scores.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
+    Some(place)
 }
 
 /// The line above all the tests.
@@ -101,8 +108,8 @@ fn apology() -> String {
     format!("GRADER ERROR. {NOT_A_GRADE}")
 }
 
-/// The text of one test.
-fn output(record: &Record) -> String {
+/// The text of one test. The visible `failures` say all that the message does, so they replace it.
+fn output(record: &Record, failures: &[String]) -> String {
     let feedback = record.feedback(Audience::Submitter);
     let mut paragraphs = Vec::new();
     paragraphs.push(match &record.file {
@@ -119,14 +126,25 @@ fn output(record: &Record) -> String {
     match feedback.explanation {
         Explanation::Passed => {}
         Explanation::GraderFailed => return apology(),
-        Explanation::Message(message) => {
+        Explanation::Message(message) if failures.is_empty() => {
             paragraphs.push(text::shorten(message, MESSAGE_LENGTH).into_owned());
+        }
+        Explanation::Message(_) => {
+            if let Some(sentence) = &feedback.near_miss {
+                paragraphs.push(format!("{sentence}."));
+            }
         }
     }
     if let Some(hint) = feedback.hint {
         paragraphs.push(format!("Hint: {}", text::shorten(hint, HINT_LENGTH)));
     }
     paragraphs.extend_from_slice(feedback.notes);
+    if !failures.is_empty() {
+        paragraphs.push("The first fixtures that failed:".to_owned());
+    }
+    for failure in failures {
+        paragraphs.push(text::abridge(failure.trim_end(), MESSAGE_LENGTH).into_owned());
+    }
     text::inert(&paragraphs.join("\n\n")).into_owned()
 }
 
@@ -144,17 +162,20 @@ mod tests {
     fn of_several_records_the_worst_counts() {
         let cases = [TestCase::doubling().load()];
         let records = [Verdict::Pass, Verdict::Invalid].map(|verdict| record(&cases[0], verdict));
-        let results = render(&cases, &records);
+        let results = render(&cases, &records, &BTreeMap::new());
         assert_eq!(results["score"], 0.0);
         assert_eq!(results["tests"][0]["output"], "week1/mine.py: invalid\n\nsee hidden.jsonl");
-        assert_eq!(render(&cases, &records[..1])["output"], "Passed 1 of 1 case.");
+        assert_eq!(
+            render(&cases, &records[..1], &BTreeMap::new())["output"],
+            "Passed 1 of 1 case."
+        );
     }
 
     #[test]
     fn a_graders_error_is_told_without_its_cause() {
         let cases = [TestCase::doubling().load()];
         for records in [vec![record(&cases[0], Verdict::Error)], vec![]] {
-            let results = render(&cases, &records);
+            let results = render(&cases, &records, &BTreeMap::new());
             assert_eq!(results["tests"][0]["name"], "double (GRADER ERROR: not graded)");
             assert!(!results.to_string().contains("hidden.jsonl"), "{results}");
         }

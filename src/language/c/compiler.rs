@@ -35,13 +35,8 @@ const CPP_FLAGS: &[&str] =
 
 /// The version script and `-Bsymbolic` keep a helper named `step` from binding to the C library's.
 /// `-g1` gives the linker's errors their line numbers.
-const LINK: &[&str] = &[
-    "-g1",
-    "-shared",
-    "-s",
-    "-lm",
-    "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map",
-];
+const LINK: &[&str] =
+    &["-g1", "-shared", "-lm", "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map"];
 /// `__dso_handle` would come from the start-up files, which a bare link leaves out.
 const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=."];
 
@@ -258,6 +253,8 @@ impl<'a> Compiler<'a> {
             command.args(["-c", "-o", Workspace::OBJECT]).args(folders);
         } else {
             command.args(["-o", Workspace::LIBRARY]).args(&self.helper_args).args(LINK);
+            // A traced build keeps its line tables, and `catch.cpp` reads the macro.
+            command.arg(if self.tools.is_traced { "-DMUTAGRADE_TRACED" } else { "-s" });
         }
         self.workspace.run(command)
     }

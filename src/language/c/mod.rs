@@ -3,6 +3,7 @@
 pub mod abi;
 mod build;
 mod compiler;
+mod crash_sites;
 mod form;
 mod glue;
 mod includes;
@@ -17,7 +18,7 @@ mod toolchain;
 mod uses;
 mod variant;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use natural::Declaration;
 pub use outline::looks_like_cpp;
@@ -29,8 +30,9 @@ use super::support::{
     BuildTools, FoundProgram, HelperRules, HelperSearch, LanguageSupport, SolverSource, Symbols,
 };
 use super::uses::{LibraryUse, SolverFile};
-use crate::build::{Built, Route, Toolchain};
-use crate::code::GivenFile;
+use crate::build::{Artifact, Built, Route, Toolchain};
+use crate::code::{Code, GivenFile};
+use crate::error::MachineError;
 use crate::value::Signature;
 use crate::verdict::SolverError;
 
@@ -75,6 +77,20 @@ impl LanguageSupport for CFamily {
         let mut built = build::build(tools, self.0, solver, quickest)?;
         optional::explain(solver, &mut built);
         Ok(built)
+    }
+
+    fn has_line_tables(&self) -> bool {
+        true
+    }
+
+    fn lines_at(
+        &self,
+        tools: &BuildTools,
+        code: &Code,
+        artifact: &Artifact,
+        addresses: &BTreeSet<u64>,
+    ) -> Result<BTreeMap<u64, String>, MachineError> {
+        crash_sites::lines_at(tools, code, artifact, addresses)
     }
 
     fn declaration(&self, signature: &Signature) -> String {

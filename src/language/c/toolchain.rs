@@ -63,6 +63,8 @@ pub fn probe(found: &Path, variant: Variant) -> Result<Toolchain, String> {
         }
         programs.extend(tool);
     }
+    let addr2line = ld.as_deref().and_then(addr2line_beside);
+    programs.extend(addr2line.clone());
 
     let mut libraries = folders(&report, "LIBRARY_PATH=");
     if family == "clang" {
@@ -84,10 +86,20 @@ pub fn probe(found: &Path, variant: Variant) -> Result<Toolchain, String> {
         readable,
         runtime: runtime(libraries, variant).into(),
         ld,
+        addr2line,
         linker: program.clone(),
         program,
         version: format!("{family} {number}"),
     })
+}
+
+/// The `addr2line` that was installed with a linker, as in `x86_64-linux-gnu-addr2line`, or else the user's.
+fn addr2line_beside(ld: &Path) -> Option<PathBuf> {
+    let real = ld.canonicalize().ok()?;
+    let name = real.file_name()?.to_str()?;
+    let prefix = name.rsplit_once("ld").map_or("", |(prefix, _)| prefix);
+    which(&real.with_file_name(format!("{prefix}addr2line")))
+        .or_else(|| which(Path::new("addr2line")))
 }
 
 /// Whether a C or C++ compiler can fill the variables that a solver never sets.

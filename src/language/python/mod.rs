@@ -76,7 +76,7 @@ impl LanguageSupport for Python {
     }
 
     fn returned_nothing(&self) -> Option<&'static str> {
-        Some("returned None; did you print instead of returning?")
+        Some("returned None")
     }
 
     fn header(&self, signature: &Signature) -> String {

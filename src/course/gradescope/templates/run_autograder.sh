@@ -34,9 +34,11 @@ cases=("$suite"/contracts/*)
 only=()
 if ((${#cases[@]} == 1)); then only=("--case=${cases[0]##*/}"); fi
 
+# A shard's folder keeps the first failed fixtures, which the records do not.
 status=0
 timeout --kill-after 5 "$seconds" \
-    "$grader" "${options[@]}" grade "$work/class" --out "$work/out" --jobs 1 "${only[@]}" || status=$?
+    "$grader" "${options[@]}" grade "$work/class" --out "$work/out" --jobs 1 --shard 1/1 \
+    "${only[@]}" || status=$?
 if ((status == 124)); then
     not_graded "grading took over $seconds seconds. Very slow code can cause that."
 elif [ -f "$work/out/results.jsonl" ]; then

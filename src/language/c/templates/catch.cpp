@@ -29,16 +29,44 @@ static int mutagrade_report(const char *what) {
     return 1;
 }
 
-extern "C" int mutagrade_entry(const void *args, void *out) {
+// Reports the exception that is being handled.
+static int mutagrade_report_current() {
     try {
-        return mutagrade_run(args, out);
+        throw;
     } catch (const std::exception &exception) {
         return mutagrade_report(exception.what());
     } catch (const char *text) {
         return mutagrade_report(text ? text : "");
     } catch (...) {
-        // A thread that exits is unwound with no exception of C++'s.
-        if (!mutagrade_exception_type()) throw;
         return mutagrade_report("");
     }
 }
+
+#ifndef MUTAGRADE_TRACED
+extern "C" int mutagrade_entry(const void *args, void *out) {
+    try {
+        return mutagrade_run(args, out);
+    } catch (...) {
+        // A thread that exits is unwound with no exception of C++'s.
+        if (!mutagrade_exception_type()) throw;
+        return mutagrade_report_current();
+    }
+}
+#else
+// A traced build catches nothing. Then nothing is unwound, and the stack still shows who threw.
+void *mutagrade_set_terminate(void (*)()) noexcept __asm__("_ZSt13set_terminatePFvvE");
+
+static void mutagrade_terminate() {
+    if (mutagrade_exception_type()) mutagrade_report_current();
+    __builtin_abort();
+}
+
+extern "C" int mutagrade_entry(const void *args, void *out) {
+    mutagrade_set_terminate(mutagrade_terminate);
+#if defined(_GLIBCXX_IOSTREAM) || defined(_LIBCPP_IOSTREAM)
+    // After sync_with_stdio(false), std::cout has a buffer of its own.
+    std::cout << std::unitbuf;
+#endif
+    return mutagrade_run(args, out);
+}
+#endif

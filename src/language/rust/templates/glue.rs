@@ -36,7 +36,10 @@ pub unsafe fn c_text(from: &str) -> *const c_char {
 pub type Call = unsafe fn(&solve_args, *mut solve_result);
 
 pub unsafe fn guard(call: Call, args: &solve_args, out: *mut solve_result) -> i32 {
-    match std::panic::catch_unwind(|| call(args, out)) {
+    let ended = std::panic::catch_unwind(|| call(args, out));
+    // `print!` keeps an unfinished line back.
+    let _ = std::io::Write::flush(&mut std::io::stdout());
+    match ended {
         Ok(()) => 0,
         Err(_) => 101,
     }

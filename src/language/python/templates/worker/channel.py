@@ -71,6 +71,7 @@ def flush() -> None:
     flush_stream(stream)
     if stream is not original:
         flush_stream(original)
+    flush_stream(sys.__stderr__)
 
 
 def flush_stream(stream: Any) -> None:

@@ -31,7 +31,7 @@ PR_SET_PDEATHSIG, SECCOMP_SET_MODE_FILTER, SIGKILL = 1, 1, 9
 # Imported once here, so that no worker spends time on them.
 COMMON = ("cmath", "collections", "functools", "itertools", "math", "typing")
 OWN_ID = bytes(SETTINGS["own_id"])
-I32, SETUP, PROGRAM = Struct("<i"), Struct("<Q8xQ8xi"), Struct("HP")
+I32, SETUP, PROGRAM = Struct("<i"), Struct("<Q8xQ8xi?"), Struct("HP")
 SYSCALL, PRCTL = ctypes.CDLL(None, use_errno=True).syscall, ctypes.CDLL(None).prctl
 FILTER = bytearray(1 << 15)  # The kernel takes no longer a filter.
 FILTER_ADDRESS = ctypes.addressof(ctypes.c_char.from_buffer(FILTER))
@@ -89,16 +89,19 @@ def work(server: int, received: list[int]) -> NoReturn:
     place_descriptors(received)
     frames = requests()
     setup = next(frames)
-    memory, cpu_ms, rounding = SETUP.unpack_from(setup)
+    memory, cpu_ms, rounding, is_traced = SETUP.unpack_from(setup)
     program, rest = take_bytes(setup[SETUP.size :])
     entry, rest = take_bytes(rest)
     plan, types = take_bytes(rest)
     count = HEAD.unpack_from(types)[1]
     confine(server, memory, received[5] if len(received) > 5 else None, program)
     notify()
+    if is_traced:
+        surroundings.unbuffer_stdout()
     solve = load(entry.decode(), count, json.loads(plan) if plan else {})
     if rounding:
         solve = rounding_towards(rounding, solve)
+    flush()
     send(b"L")
     answer_calls(solve, frames, decoder(types[HEAD.size :][:count]), cpu_ms / 1000)
 

@@ -9,6 +9,7 @@ import _posixsubprocess
 import _random
 import _thread
 import builtins
+import io
 import os
 import sys
 import time
@@ -173,6 +174,13 @@ def reopen_stdout() -> None:
     vars(sys).update(stdout=stream, __stdout__=stream)
     for end in ends:
         os.close(end)
+
+
+def unbuffer_stdout() -> None:
+    """Makes `sys.stdout` write at once, so that nothing is lost when the worker is killed."""
+    raw = io.FileIO(1, "w", closefd=False)
+    stream = io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
+    vars(sys).update(stdout=stream, __stdout__=stream)
 
 
 def install() -> None:
