@@ -8,6 +8,8 @@ pub struct Bundle {
     pub submitter: String,
     /// The person's name, where the submitter is a course platform's id.
     pub name: Option<String>,
+    /// The id of the first member of the submitter's team, if a team handed the files in.
+    pub team: Option<String>,
     /// The name of the platform whose download held the files.
     pub platform: Option<&'static str>,
     /// The files, with the paths that the submitter knows them by.
@@ -17,7 +19,7 @@ pub struct Bundle {
 impl Bundle {
     /// A bundle that came from no course platform.
     pub fn new(submitter: String, files: Vec<Entry>) -> Bundle {
-        Bundle { submitter, name: None, platform: None, files }
+        Bundle { submitter, name: None, team: None, platform: None, files }
     }
 
     /// A note on one of this submitter's files.

@@ -21,6 +21,7 @@ impl ChosenAnswer {
     pub(super) fn new(bundle: &Bundle, case: &Case, answer: Answer) -> ChosenAnswer {
         let submission = Submission {
             name: bundle.name.clone(),
+            team: bundle.team.clone(),
             late: bundle.files.iter().any(|entry| entry.late),
             ..Submission::new(&bundle.submitter, &case.id, answer)
         };

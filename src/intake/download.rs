@@ -92,10 +92,12 @@ impl RecognisedDownload<'_> {
             if claim.people.is_empty() {
                 notes.push(FileNote::unowned(&claim.entry));
             }
+            let team = if claim.people.len() > 1 { Some(claim.people[0].id.clone()) } else { None };
             for person in claim.people {
                 let bundle = by_id.entry(person.id.clone()).or_insert_with(|| Bundle {
                     submitter: person.id,
                     name: None,
+                    team: team.clone(),
                     platform: Some(self.platform),
                     files: Vec::new(),
                 });

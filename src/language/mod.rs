@@ -15,6 +15,7 @@ mod prebuilt;
 mod printing;
 mod python;
 mod rust;
+mod shape;
 mod support;
 mod syntax;
 mod table;
@@ -28,6 +29,7 @@ pub use pieces::{Piece, PieceKind};
 pub use prebuilt::why_unloadable;
 pub use printing::{may_buffer_its_output, may_print};
 pub use python::string_open_after;
+pub use shape::Shape;
 pub use support::{
     BuildTools, Diagnostics, HelperSearch, LanguageSupport, SolverSource, SourceFile, Symbols,
 };

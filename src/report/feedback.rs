@@ -6,7 +6,7 @@ use std::io;
 
 use crate::judge::{Audience, Explanation, Feedback};
 use crate::results::adjustments::changes;
-use crate::results::folder::{DraftFolder, FEEDBACK, FeedbackNames};
+use crate::results::folder::{DraftFolder, FEEDBACK, SafeNames};
 use crate::results::tally::SubmitterTally;
 use crate::results::{CaseInfo, Detail, Record, RunResults};
 use crate::text::{self, number};
@@ -16,10 +16,10 @@ const GRADER_FAILED: &str =
 
 /// Writes a file for each person in the run. Models get none.
 pub fn write(run: &RunResults, draft: &DraftFolder) -> io::Result<()> {
-    let mut file_names = FeedbackNames::default();
+    let mut file_names = SafeNames::default();
     for (row, page) in run.tally.rows.iter().zip(pages(run)?) {
         let Some(page) = page else { continue };
-        draft.write_in(FEEDBACK, &file_names.assign(&row.submitter), page.as_bytes())?;
+        draft.write_in(FEEDBACK, &file_names.feedback_file(&row.submitter), page.as_bytes())?;
     }
     Ok(())
 }

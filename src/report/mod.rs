@@ -4,6 +4,7 @@
 //! in the table in `publish.rs`. No policy on grades is decided here.
 
 pub mod check;
+mod code_folder;
 pub mod compare;
 pub mod feedback;
 mod files_csv;

@@ -2,7 +2,6 @@
 
 use std::{io, panic, thread};
 
-use super::feedback;
 use super::files_csv::FilesCsv;
 use super::gradebook_csv::GradebookCsv;
 use super::grades_csv::GradesCsv;
@@ -13,12 +12,13 @@ use super::run_report::{ReportInput, RunReport};
 use super::shard_manifest::ShardJson;
 use super::summary::SummaryJson;
 use super::to_adjust_csv::ToAdjustCsv;
+use super::{code_folder, feedback};
 use crate::course::gradebook::Gradebook;
 use crate::error::Error;
-use crate::results::folder::{DraftFolder, FEEDBACK};
-use crate::results::{FinishedRun, Folder};
+use crate::results::folder::{CODE, DraftFolder, FEEDBACK};
+use crate::results::{FinishedRun, Folder, RunResults};
 
-/// Every file that a run may write beside `feedback/`. A new report needs a line here, and no more.
+/// Every file that a run may write beside `feedback/` and `code/`. A new report needs a line here, and no more.
 const REPORTS: &[&dyn RunReport] = &[
     &ResultsJsonl,
     &SummaryJson,
@@ -44,7 +44,7 @@ pub fn publish(
 /// The names in an output folder that belong to runs, whether or not this run writes them.
 fn output_names() -> Vec<&'static str> {
     let mut names: Vec<&str> = REPORTS.iter().map(|report| report.file_name()).collect();
-    names.push(FEEDBACK);
+    names.extend([FEEDBACK, CODE]);
     names
 }
 
@@ -55,14 +55,19 @@ fn write_all(input: &ReportInput, draft: &DraftFolder) -> io::Result<()> {
     // A file for each student takes as long as all the rest, so a second thread writes those.
     let run = input.run;
     thread::scope(|scope| {
-        let second = thread::Builder::new().spawn_scoped(scope, || feedback::write(run, draft));
+        let second = thread::Builder::new().spawn_scoped(scope, || write_folders(run, draft));
         write_reports(input, draft)?;
         match second {
             Ok(second) => second.join().unwrap_or_else(|why| panic::resume_unwind(why)),
             // The machine has no thread to spare.
-            Err(_) => feedback::write(run, draft),
+            Err(_) => write_folders(run, draft),
         }
     })
+}
+
+fn write_folders(run: &RunResults, draft: &DraftFolder) -> io::Result<()> {
+    feedback::write(run, draft)?;
+    code_folder::write(run, draft)
 }
 
 fn write_reports(input: &ReportInput, draft: &DraftFolder) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::graded::Graded;
+use super::graded_code::GradedCode;
 use crate::judge::{Feedback, Selection, describe_behaviour};
 use crate::suite::Case;
 use crate::text;
@@ -16,6 +17,9 @@ pub const CODE_SHOWN: usize = 20_000;
 pub struct Detail {
     /// The start of the source. It is empty for a library.
     pub code: String,
+    /// A person's answer in full, with its helpers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub graded_code: Option<GradedCode>,
     /// The first visible fixtures that failed, each as a few lines of text.
     pub failures: Vec<String>,
     /// What the code does wrong, as in "returns None when `seq` is empty". It is not for the submitter.
@@ -29,6 +33,7 @@ impl Detail {
         let source = submission.code().map_or("", |code| code.source());
         Detail {
             code: text::shorten(source, CODE_SHOWN).into_owned(),
+            graded_code: GradedCode::of(submission),
             failures: Feedback::failed_fixtures(submission, case, selection, evaluation),
             behaviour: describe_behaviour(case, selection, evaluation),
         }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::adjustments::Adjustments;
 use crate::code::Language;
 use crate::intake::{FileNote, InputSummary, Shard};
-use crate::suite::{Case, Suite, hash};
+use crate::language::Shape;
+use crate::suite::{Case, Role, Suite, hash};
 
 /// What the user asked to have graded, from which a [`Plan`] is made.
 pub struct GradingRequest<'a> {
@@ -56,6 +57,9 @@ pub struct CaseInfo {
     pub sha256: String,
     /// The broken code, in each language that has it.
     pub starters: BTreeMap<Language, StarterCode>,
+    /// The hashes of the shapes of the starters' obvious repairs.
+    #[serde(default)]
+    pub repairs: Vec<String>,
 }
 
 /// A case's broken code in one language. Format 1 stores it as the pair `[source, sha256]`.
@@ -106,6 +110,23 @@ fn rising_and_distinct(ks: &[NonZeroUsize]) -> Vec<usize> {
     ks
 }
 
+/// The hashes of the shapes of a case's obvious repairs: each known-good reference whose starter is at
+/// least half as long as it is. With a mere stub for a starter, no answer is obvious.
+fn obvious_repairs(case: &Case) -> Vec<String> {
+    let mut repairs = Vec::new();
+    for reference in case.references.iter().filter(|reference| reference.role.is_known_good()) {
+        let language = reference.code.language;
+        if let Some(starter) = case.reference_for(Role::Broken, language) {
+            let shape = Shape::of(language, [reference.code.source()]);
+            let starter = Shape::of(language, [starter.code.source()]);
+            if 2 * starter.token_count() >= shape.token_count() {
+                repairs.push(shape.sha256());
+            }
+        }
+    }
+    repairs
+}
+
 impl CaseInfo {
     fn of(case: &Case) -> CaseInfo {
         let mut starters = BTreeMap::new();
@@ -121,6 +142,7 @@ impl CaseInfo {
             weight: case.contract.weight,
             sha256: case.sha256.clone(),
             starters,
+            repairs: obvious_repairs(case),
         }
     }
 

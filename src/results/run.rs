@@ -8,6 +8,7 @@ use super::attention::{self, Attention};
 use super::detail::Detail;
 use super::plan::Plan;
 use super::record::Record;
+use super::same_answers::SameAnswers;
 use super::spool::RecordSpool;
 use super::tally::Tally;
 
@@ -26,6 +27,8 @@ pub struct RunResults {
     mistakes_seen: Vec<HashSet<String>>,
     /// The places, among the plan's decisions, of those that are about some record.
     decisions_used: HashSet<usize>,
+    /// For each of the plan's cases, the people's answers.
+    answers: Vec<SameAnswers>,
     spool: RecordSpool,
     record_count: usize,
 }
@@ -38,6 +41,7 @@ impl RunResults {
             details: BTreeMap::new(),
             mistakes_seen: vec![HashSet::new(); plan.cases.len()],
             decisions_used: HashSet::new(),
+            answers: vec![SameAnswers::default(); plan.cases.len()],
             spool: RecordSpool::new(spool),
             record_count: 0,
             plan,
@@ -55,6 +59,9 @@ impl RunResults {
             if decision.is_about(record) {
                 self.decisions_used.insert(place);
             }
+        }
+        if let Some(code) = detail.as_ref().and_then(|detail| detail.graded_code.as_ref()) {
+            self.answers[column].add(&record.submitter, code, &self.plan.cases[column]);
         }
         let has_new_mistake = self.note_mistake(record, column);
         let keeps_detail =
@@ -98,6 +105,12 @@ impl RunResults {
     pub fn attention(&self) -> Vec<Attention<'_>> {
         let mut items = self.mistakes_nobody_makes();
         items.extend(attention::list(&self.plan, &self.tally));
+        // A shard does not know what the whole class wrote.
+        if self.plan.shard.is_none() {
+            for (column, answers) in self.answers.iter().enumerate() {
+                items.extend(answers.list(column, &self.plan, &self.tally));
+            }
+        }
         items
     }
 

@@ -17,6 +17,7 @@ pub fn plan(case_ids: &[&str]) -> Plan {
     let mut cases = Vec::new();
     for id in case_ids {
         cases.push(CaseInfo {
+            repairs: Vec::new(),
             id: id.to_string(),
             title: None,
             group: id.to_string(),

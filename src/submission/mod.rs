@@ -46,6 +46,8 @@ pub struct Submission {
     pub submitter: String,
     /// The person's name, where the submitter is a course platform's id.
     pub name: Option<String>,
+    /// The id of the first member of the team that handed it in, if a team did.
+    pub team: Option<String>,
     pub late: bool,
     /// The case's id.
     pub case: String,
@@ -103,6 +105,7 @@ impl Submission {
         Submission {
             submitter: submitter.to_owned(),
             name: None,
+            team: None,
             late: false,
             case: case.to_owned(),
             sample: 0,

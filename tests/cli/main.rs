@@ -43,6 +43,7 @@ mod replies;
 mod resilience;
 mod routes;
 mod rules;
+mod same_answers;
 mod sample;
 mod sample_files;
 mod sample_formats;

@@ -53,7 +53,10 @@ pub fn decide(
     usual_names: &[&str],
 ) -> io::Result<Vec<FileChange>> {
     let found = survey::find(folder, |name| {
-        usual_names.contains(&name) || old.lists(name) || new.contains_key(name)
+        usual_names.contains(&name)
+            || old.lists(name)
+            || new.contains_key(name)
+            || has_folder_named(new, name)
     })?;
     let found_names: HashSet<String> = found.iter().map(|file| file.name.clone()).collect();
     let mut changes = Vec::new();

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::draft::DraftFolder;
-use super::feedback_names::FeedbackNames;
 use super::names::{FEEDBACK, INVENTORY, RESULTS, SUMMARY};
+use super::safe_names::SafeNames;
 use super::survey::{self, FoundFile, Hashes};
 use crate::files::{self, Links};
 use crate::results::record::FORMAT;
@@ -99,9 +99,11 @@ impl Inventory {
         };
         let mut inventory = Inventory::new(Scoring::of_suite(summary.suite_sha256), Hashes::new());
         inventory.unlisted = usual_names.iter().map(|&name| name.to_owned()).collect();
-        let mut feedback_names = FeedbackNames::default();
+        let mut feedback_names = SafeNames::default();
         for StoredSubmitter { submitter } in summary.submitters {
-            inventory.unlisted.insert(format!("{FEEDBACK}/{}", feedback_names.assign(&submitter)));
+            inventory
+                .unlisted
+                .insert(format!("{FEEDBACK}/{}", feedback_names.feedback_file(&submitter)));
         }
         inventory
     }

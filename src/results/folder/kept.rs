@@ -88,13 +88,14 @@ pub fn copy_into(from: &Path, name: &str, to: &Path) -> io::Result<File> {
     Ok(copy)
 }
 
-/// For a name such as `feedback/ada.txt`, makes its folder in `to`, as private as that in `from`.
+/// For a name such as `feedback/ada.txt`, makes its folders in `to`, as private as those in `from`.
 fn make_parent(from: &Path, name: &str, to: &Path) -> io::Result<()> {
-    let Some((parent, _)) = name.split_once('/') else { return Ok(()) };
+    let Some((parent, _)) = name.rsplit_once('/') else { return Ok(()) };
     let folder = to.join(parent);
     if folder.is_dir() {
         return Ok(());
     }
+    make_parent(from, parent, to)?;
     DirBuilder::new().mode(0o700).create(&folder)?;
     files::copy_access_nearby(&from.join(parent), &folder)
 }

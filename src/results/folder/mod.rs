@@ -7,21 +7,21 @@
 mod changes;
 mod claim;
 mod draft;
-mod feedback_names;
 mod inventory;
 mod kept;
 mod names;
 mod previous;
 mod records;
+mod safe_names;
 mod survey;
 mod update;
 
 pub use self::claim::Folder;
 pub use self::draft::DraftFolder;
-pub use self::feedback_names::FeedbackNames;
 pub use self::inventory::scoring_of;
-pub use self::names::{FEEDBACK, RESULTS, SUMMARY};
+pub use self::names::{CODE, FEEDBACK, RESULTS, SUMMARY};
 pub use self::records::read_records;
+pub use self::safe_names::SafeNames;
 
 #[cfg(test)]
 mod tests;

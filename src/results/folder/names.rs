@@ -8,6 +8,8 @@ pub const RESULTS: &str = "results.jsonl";
 pub const SUMMARY: &str = "summary.json";
 /// The folder with a file for each student.
 pub const FEEDBACK: &str = "feedback";
+/// The folder with each person's graded code, as `code/<case>/<submitter>/<file>`.
+pub const CODE: &str = "code";
 /// The folder of the runs that were replaced.
 pub const PREVIOUS: &str = "previous";
 /// The list of the files that the run wrote.

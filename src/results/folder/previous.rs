@@ -64,7 +64,7 @@ fn make_room(
         return Ok(());
     }
     let moved = survey::find(previous, |name| {
-        name != INVENTORY && to_move.iter().any(|moving| moving == name)
+        name != INVENTORY && to_move.iter().any(|moving| Path::new(name).starts_with(moving))
     })?;
     let older = new_numbered_folder(previous, "")?;
     for name in to_move {

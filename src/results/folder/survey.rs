@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::names::FEEDBACK;
+use super::names::{CODE, FEEDBACK};
 use crate::files::{self, Links};
 use crate::text;
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// How many levels of folders `code/` has: one of cases, and one of submitters.
+const CODE_LEVELS: usize = 2;
 
 /// The SHA-256 of each file, by its name.
 pub type Hashes = BTreeMap<String, String>;
@@ -30,7 +32,7 @@ impl FoundFile {
     }
 }
 
-/// What `folder` holds under the names that are wanted, and all that its `feedback/` holds.
+/// What `folder` and its `code/` hold under the names that are wanted, and all that its `feedback/` holds.
 pub fn find(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<FoundFile>> {
     let mut found = Vec::new();
     for path in files::list(folder)? {
@@ -40,6 +42,8 @@ pub fn find(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<F
                 let name = format!("{FEEDBACK}/{}", text::file_name(&inner));
                 found.push(FoundFile::at(inner, name));
             }
+        } else if name == CODE && path.is_dir() {
+            find_inside(&path, CODE, CODE_LEVELS, &is_wanted, &mut found)?;
         } else if is_wanted(&name) {
             found.push(FoundFile::at(path, name));
         }
@@ -47,6 +51,25 @@ pub fn find(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<F
     // A dangling link holds nothing, and a run writes through it.
     found.retain(|file| !is_dangling_link(&file.path));
     Ok(found)
+}
+
+/// Adds what is wanted of the folder with this name, and of so many `levels` of folders inside it.
+fn find_inside(
+    folder: &Path,
+    folder_name: &str,
+    levels: usize,
+    is_wanted: &dyn Fn(&str) -> bool,
+    found: &mut Vec<FoundFile>,
+) -> io::Result<()> {
+    for path in files::list(folder)? {
+        let name = format!("{folder_name}/{}", text::file_name(&path));
+        if levels > 0 && path.is_dir() {
+            find_inside(&path, &name, levels - 1, is_wanted, found)?;
+        } else if is_wanted(&name) {
+            found.push(FoundFile::at(path, name));
+        }
+    }
+    Ok(())
 }
 
 fn is_dangling_link(path: &Path) -> bool {

@@ -10,7 +10,7 @@ use super::changes::{self, FileAction, FileChange};
 use super::draft::DraftFolder;
 use super::inventory::{FileOrigin, Inventory};
 use super::kept::KeptFolder;
-use super::names::{INVENTORY, PREVIOUS, RESULTS};
+use super::names::{CODE, INVENTORY, PREVIOUS, RESULTS};
 use super::previous::{self, note_move};
 use super::survey::{self, Hashes};
 use crate::error::Error;
@@ -167,7 +167,20 @@ impl<'a> FolderUpdate<'a> {
             files::install(&draft.path().join(name), &path)
                 .map_err(|cause| Error::unwritable(&path, cause))?;
         }
+        self.remove_emptied_folders_of_code();
         Ok(())
+    }
+
+    /// A tool would take an empty folder in `code/` for a submission.
+    fn remove_emptied_folders_of_code(&self) {
+        for FileChange { file, .. } in self.with_action(FileAction::Remove) {
+            for parent in Path::new(&file.name).ancestors().skip(1) {
+                // A folder that still holds something cannot be removed.
+                if !parent.starts_with(CODE) || fs::remove_dir(self.folder.join(parent)).is_err() {
+                    break;
+                }
+            }
+        }
     }
 
     /// The drafted files that the folder does not hold already, in the order of their installation.
