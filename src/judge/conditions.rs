@@ -11,10 +11,7 @@ use crate::suite::Case;
 /// for each of `languages` on the errors that the contract or the visible fixtures call for.
 pub fn conditions(case: &Case, languages: &[Language]) -> Vec<String> {
     let mut sentences = Vec::from_iter(Rule::of(case).sentence());
-    if !case.contract.forbid.is_empty() {
-        let names = case.contract.forbid.join("`, `");
-        sentences.push(format!("The function, and whatever it calls, may not use: `{names}`."));
-    }
+    sentences.extend(forbid_sentence(case));
     let mut classes: BTreeSet<&str> =
         case.visible.iter().filter_map(|it| it.expected.error()).collect();
     classes.extend(case.contract.preconditions.raises.iter().map(String::as_str));
@@ -27,6 +24,15 @@ pub fn conditions(case: &Case, languages: &[Language]) -> Vec<String> {
         sentences.push(format!("Where an error is called for, {language} code must {how}."));
     }
     sentences
+}
+
+/// The sentence on what the case forbids, if it forbids anything.
+pub fn forbid_sentence(case: &Case) -> Option<String> {
+    if case.contract.forbid.is_empty() {
+        return None;
+    }
+    let names = case.contract.forbid.join("`, `");
+    Some(format!("The function, and whatever it calls, may not use: `{names}`."))
 }
 
 #[cfg(test)]

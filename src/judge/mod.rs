@@ -26,7 +26,7 @@ mod trace;
 mod verification;
 
 pub use behaviour::describe_behaviour;
-pub use conditions::conditions;
+pub use conditions::{conditions, forbid_sentence};
 pub use count::Count;
 pub use evaluation::{Evaluation, Visibility};
 pub use feedback::{Audience, Explanation, Feedback, FullResult};

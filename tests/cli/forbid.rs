@@ -118,6 +118,11 @@ fn the_kit_and_the_prompts_have_the_list() {
     assert!(home.read("../kit/order/README.md").contains(sentence));
     home.write("order.py", BY_SORTED);
     home.run("--suite ../kit check order.py").exits(1).says("line 2: uses sorted");
+
+    home.remove("reference/order/broken.py");
+    home.write("contracts/order/prompt.py", "def solve(xs):\n");
+    forbid(&home, "['sorted']\nprompt = 'prompt.py'");
+    home.run("prompts --language python").exits(0).says(r"use: `sorted`.\ndef solve(xs):");
 }
 
 #[test]

@@ -132,8 +132,11 @@ fn code_files(home: &Home) -> Vec<String> {
 #[test]
 fn a_regrade_renews_the_code_and_loses_nothing_of_the_users() {
     let home = class(STUB, &[("ada", SHORT), ("ben", SHORT), ("starter", SHORT)]);
-    home.write("submissions/cy/scale.py", "from lib.mine import solve\n");
-    home.write("submissions/cy/lib/mine.py", SHORT);
+    home.write(
+        "submissions/cy/scale.py",
+        "from lib.mine import times\ndef solve(x, n): return times(x, n)\n",
+    );
+    home.write("submissions/cy/lib/mine.py", SHORT.replace("solve", "times"));
     home.run("grade").exits(0);
     let files = code_files(&home);
     assert_eq!(files.len(), 6, "{files:?}");
@@ -177,6 +180,7 @@ fn the_documented_command_finds_an_edited_copy_and_discounts_the_starter() {
     let line = page.lines().find_map(|line| line.strip_prefix("copydetect ")).unwrap();
     Ran::of(&mut home.program("copydetect", &line.replace("newton", "scale"))).exits(0);
     let report = home.read("copies.html");
-    assert!(report.contains("ada/scale.py") && report.contains("ben/scale.py"));
-    assert!(!report.contains("cy/scale.py"));
+    let (_, matches) = report.split_once("Matched Code").unwrap();
+    assert!(matches.contains("ada/scale.py") && matches.contains("ben/scale.py"));
+    assert!(!matches.contains("cy/scale.py"));
 }

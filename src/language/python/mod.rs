@@ -91,6 +91,10 @@ impl LanguageSupport for Python {
         include_str!("templates/example.py")
     }
 
+    fn tokens<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        lexer::tokens(text)
+    }
+
     fn definitions<'a>(&self, text: &'a str) -> BTreeSet<&'a str> {
         text.lines().filter_map(outline::name_defined_by).collect()
     }
@@ -125,6 +129,10 @@ impl LanguageSupport for Python {
 
     fn with_body(&self, opening: &str, body: &str) -> String {
         body::join(opening, body)
+    }
+
+    fn lacks_its_last_brace(&self, _text: &str) -> bool {
+        false
     }
 
     fn imports<'a>(&self, text: &'a str) -> BTreeSet<&'a str> {

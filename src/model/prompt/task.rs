@@ -84,7 +84,7 @@ impl<'a> Task<'a> {
             self.check_is_not_known_good(shown)?;
         }
         let prompt = match self.own_prompt {
-            Some(own) => own.to_owned(),
+            Some(own) => self.forbid_as_a_comment() + own,
             None => template.fill(|placeholder| self.value_of(placeholder, failures)),
         };
         Ok(Prompt {
@@ -94,6 +94,13 @@ impl<'a> Task<'a> {
             prompt,
             split: None,
         })
+    }
+
+    /// A first line for a benchmark's own prompt, which is code and has no place for a statement.
+    fn forbid_as_a_comment(&self) -> String {
+        let Some(sentence) = judge::forbid_sentence(self.case) else { return String::new() };
+        let marker = if self.language == Language::Python { "#" } else { "//" };
+        format!("{marker} {sentence}\n")
     }
 
     fn value_of(&self, placeholder: Placeholder, failures: &str) -> String {
