@@ -12,6 +12,8 @@ use crate::digest;
 const KEYWORDS: &str = "False None True and as bool break case char class const continue def do \
     double elif else except f32 f64 false float fn for i32 i64 if in int is lambda let long loop \
     match not or raise return struct switch true try u32 u64 unsigned usize void while yield";
+/// Fewer tokens in a row than this are common to any two texts, and so are not a starter's.
+const SHORTEST_KEPT_RUN: usize = 4;
 
 /// One token of a shape.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,7 +89,9 @@ impl<'a> Shape<'a> {
         for step in
             similar::capture_diff_slices(Algorithm::Myers, &starter.blurred(), &self.blurred())
         {
-            if let DiffOp::Equal { len, .. } = step {
+            if let DiffOp::Equal { len, .. } = step
+                && len >= SHORTEST_KEPT_RUN
+            {
                 kept += len;
             }
         }
@@ -141,9 +145,9 @@ mod tests {
 
     #[test]
     fn only_the_tokens_that_the_starter_lacks_are_added() {
-        let starter = Shape::of(Language::Python, ["a = f(1, 2, 3); b = a + 1"]);
-        let answer = Shape::of(Language::Python, ["z = 0; x = f(1); y = x + 1"]);
-        assert!(answer.adds_at_least(4, &starter));
-        assert!(!answer.adds_at_least(5, &starter));
+        let starter = Shape::of(Language::Python, ["a = f(1, 2); b = a + 1"]);
+        let answer = Shape::of(Language::Python, ["x = f(1, 7); y = x + 1 - 5"]);
+        assert!(answer.adds_at_least(3, &starter));
+        assert!(!answer.adds_at_least(4, &starter));
     }
 }
