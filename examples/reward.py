@@ -4,30 +4,55 @@ For example:
 
     with Reward("--suite", "my-suite") as reward:
         scores = reward(["backward-euler"] * len(completions), completions)
+
+It needs only the program. The `mutagrade` Python package has a `Reward` that trainers can call.
 """
 
 from __future__ import annotations
 
+import io
 import json
+import os
 import subprocess
 import threading
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 
 class Reward:
     """Scores batches of completions. `options` are those of `mutagrade stream`."""
 
     def __init__(self, *options: str) -> None:
-        self.process = subprocess.Popen(
-            ["mutagrade", "stream", *options], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
-        assert self.process.stdin and self.process.stdout
-        self._samples = self.process.stdin
-        self._records = self.process.stdout
+        self._command = ["mutagrade", "stream", *options]
+        self._folder = os.getcwd()
         # One batch is graded at a time, so that no thread reads another thread's records.
         self._lock = threading.Lock()
+        self._start()
+        _rewards.add(self)
+
+    def _start(self) -> None:
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(
+            self._command, cwd=self._folder, bufsize=0, stdin=pipe, stdout=pipe
+        )
+        # The pipes have no buffers, whose contents and locks a forked process would inherit.
+        self._samples = cast(io.FileIO, self.process.stdin)
+        self._records = cast(io.FileIO, self.process.stdout)
+        self._is_inherited = False
+
+    def _disown(self) -> None:
+        """In a forked process, lets go of the parent's grader. The next call starts another.
+
+        Two processes that shared one grader would read each other's records.
+        """
+        self._lock = threading.Lock()
+        self._is_inherited = True
+        self._samples.close()
+        self._records.close()
+        # With a return code, `Popen` neither signals the process nor waits for it.
+        self.process.returncode = 0
 
     def __call__(
         self, task_ids: Sequence[str], completions: Sequence[str], language: str | None = None
@@ -46,6 +71,8 @@ class Reward:
             for task_id, completion in zip(task_ids, completions)
         ]
         with self._lock:
+            if self._is_inherited:
+                self._start()
             records = self._grade(lines)
         # Records come in any order. Every one has its `line`, but a rejection has no `id`.
         records.sort(key=lambda record: record["line"])
@@ -60,7 +87,7 @@ class Reward:
         writer = threading.Thread(target=self._write, args=(lines,), daemon=True)
         try:
             writer.start()
-            records = [json.loads(self._read()) for _ in lines]
+            records = [json.loads(line) for line in self._read(len(lines))]
         except BaseException:
             # End the grader, or the next batch would read this batch's remaining records.
             self.process.kill()
@@ -72,21 +99,24 @@ class Reward:
     def _write(self, lines: list[str]) -> None:
         # A broken pipe means that the grader has ended, which `_read` reports.
         with suppress(BrokenPipeError):
-            self._samples.writelines(f"{line}\n".encode() for line in lines)
-            self._samples.flush()
+            unwritten = memoryview("".join(f"{line}\n" for line in lines).encode())
+            while unwritten:
+                unwritten = unwritten[self._samples.write(unwritten) :]
 
-    def _read(self) -> bytes:
-        """Reads one record's line. Raises RuntimeError if the grader has ended."""
-        line = self._records.readline()
-        if self.process.returncode is not None or not line.endswith(b"\n"):
-            raise RuntimeError(f"mutagrade stream ended with status {self.process.wait()}")
-        return line
+    def _read(self, count: int) -> list[bytes]:
+        """Reads the lines of `count` records. Raises RuntimeError if the grader has ended."""
+        chunks = []
+        while count > 0:
+            chunk = self._records.read(io.DEFAULT_BUFFER_SIZE)
+            if self.process.returncode is not None or not chunk:
+                raise RuntimeError(f"mutagrade stream ended with status {self.process.wait()}")
+            chunks.append(chunk)
+            count -= chunk.count(b"\n")
+        return b"".join(chunks).splitlines()
 
     def close(self) -> None:
         """Ends the grader by closing its input, and kills it if that takes over 5 seconds."""
-        with suppress(BrokenPipeError):
-            self._samples.close()
-        # A process forked from this one may be holding the pipe open.
+        self._samples.close()
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(timeout=5)
         self.process.kill()
@@ -98,3 +128,14 @@ class Reward:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+_rewards: weakref.WeakSet[Reward] = weakref.WeakSet()
+
+
+def _disown_all() -> None:
+    for reward in _rewards:
+        reward._disown()
+
+
+os.register_at_fork(after_in_child=_disown_all)

@@ -1,6 +1,7 @@
 """Tests reward.py against the `mutagrade` on PATH: python3 -m unittest discover examples"""
 
 import faulthandler
+import multiprocessing
 import os
 import shutil
 import signal
@@ -65,6 +66,25 @@ class RewardTest(unittest.TestCase):
         with ThreadPoolExecutor(4) as pool:
             scores = pool.map(lambda code: reward([CASE] * 5, [code] * 5), [FIXED, BROKEN] * 4)
         self.assertEqual(list(scores), [[1.0] * 5, [0.0] * 5] * 4)
+
+    def test_forked_workers_get_their_own_scores(self):
+        reward = self.start()
+        fork = multiprocessing.get_context("fork")
+        results = fork.Queue()
+
+        def work(code):
+            with reward:
+                results.put((code, [reward([CASE], [code])[0] for _ in range(30)]))
+
+        workers = [fork.Process(target=work, args=(code,), daemon=True) for code in (FIXED, BROKEN)]
+        for worker in workers:
+            worker.start()
+        scores = dict(results.get(timeout=120) for _ in workers)
+        for worker in workers:
+            worker.join()
+        self.assertEqual([sum(scores[FIXED]), sum(scores[BROKEN])], [30, 0])
+        # The workers closed their copies, which leaves the parent's grader running.
+        self.assertEqual(reward([CASE], [FIXED]), [1.0])
 
     def test_an_unknown_case_raises_and_the_next_call_works(self):
         reward = self.start()
