@@ -1,7 +1,9 @@
-//! Packs the built-in suite into the binary, and fingerprints the source for the cache.
+//! Packs the built-in suite into the binary, fingerprints the source for the cache, and has zig link
+//! the system's unwinder.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs, io};
 
 /// The files and folders of the built-in suite, which `mutagrade init` writes.
@@ -11,7 +13,35 @@ fn main() -> io::Result<()> {
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     fs::write(out_dir.join("suite.pack"), pack_suite()?)?;
     println!("cargo::rustc-env=MUTAGRADE_BUILD={:016x}", hash_source()?);
+    if env::var("RUSTC_LINKER").is_ok_and(|linker| linker.contains("zigcc")) {
+        link_system_unwinder();
+    }
     Ok(())
+}
+
+/// Links `libgcc_s`, as Rust does by default. zig, which links the wheels, would put an unwinder of
+/// its own into the binary.
+///
+/// A worker is a copy of the binary, and solvers use `libgcc_s`. With two unwinders, an exception
+/// that reaches the worker's frames is a segmentation fault, and nobody is told what was thrown.
+fn link_system_unwinder() {
+    let compiler = if env::var("HOST") == env::var("TARGET") {
+        "cc".to_owned()
+    } else {
+        format!("{}-linux-gnu-gcc", env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default())
+    };
+    let answer = Command::new(&compiler).arg("-print-file-name=libgcc_s.so.1").output();
+    let printed = answer.map(|output| output.stdout).unwrap_or_default();
+    let library = PathBuf::from(String::from_utf8_lossy(&printed).trim());
+    if !library.is_absolute() {
+        println!(
+            "cargo::error=a build with zig needs the libgcc_s.so.1 of `{compiler}`; install it"
+        );
+        return;
+    }
+    // This machine's copy may need a newer glibc than zig links against. The user's copy will not.
+    println!("cargo::rustc-link-arg-bins=-Wl,--allow-shlib-undefined");
+    println!("cargo::rustc-link-arg-bins={}", library.display());
 }
 
 /// Joins the suite's files into the pack that `src/suite/builtin.rs` reads.

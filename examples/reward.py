@@ -93,7 +93,9 @@ class Reward:
             self.process.kill()
             self.process.wait()
             raise
-        writer.join()
+        finally:
+            if writer.is_alive():
+                writer.join()
         return records
 
     def _write(self, lines: list[str]) -> None:
