@@ -15,6 +15,7 @@ from contextlib import closing
 from pathlib import Path
 
 import baselines
+import explaining
 import grader
 import hardening
 import public
@@ -35,6 +36,7 @@ PARTS = [
     "stream",
     "mutate",
     "harden",
+    "explain",
     "classroom",
     "scale_up",
     "endurance",
@@ -266,6 +268,9 @@ class Benchmark:
 
     def harden(self) -> None:
         hardening.print_costs()
+
+    def explain(self) -> None:
+        explaining.print_costs()
 
     def classroom(self) -> None:
         """Times `grade` on a class whose students use four languages."""

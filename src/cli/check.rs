@@ -9,6 +9,7 @@ use crate::code::Language;
 use crate::error::{Error, Exit};
 use crate::intake::{self, SelectedCases};
 use crate::judge::Selection;
+use crate::mutation::explain::Explainer;
 use crate::report::check::Checked;
 use crate::results::Grader;
 use crate::suite::Case;
@@ -31,6 +32,9 @@ pub struct Args {
     /// Also show the hidden fixtures that failed
     #[arg(long, conflicts_with_all = ["visible_only", "variant"])]
     show_hidden: bool,
+    /// Look for a smallest failing input, and for one edit that repairs the code
+    #[arg(long)]
+    explain: bool,
     /// Print the record, with its observations, as JSON
     #[arg(long)]
     json: bool,
@@ -62,11 +66,17 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         terminal::warn(&format!("the case is unsound, and grade would refuse it: {fault}"));
     }
 
-    let grader =
-        Grader { engine: &engine, cases: &verified, selection, stop: engine::Stop::AtTheEnd };
+    let grader = Grader {
+        engine: &engine,
+        cases: &verified,
+        selection,
+        stop: engine::Stop::AtTheEnd,
+        explainer: if args.explain { Some(Explainer::new(&engine)) } else { None },
+    };
     let submissions = [intake::single(&path, case)].into_iter();
     let mut result = None;
     grader.grade(submissions, |graded| graded, |graded| result = Some(graded));
+    setup::warn_of_unexplained_cases(&grader);
     let Some(graded) = result else {
         return Ok(Exit::GraderFailed);
     };

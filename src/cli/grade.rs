@@ -11,6 +11,7 @@ use crate::engine::Engine;
 use crate::error::{Doing, Error, Exit};
 use crate::intake::{SelectedCases, Shard};
 use crate::model::inputs::RunInputs;
+use crate::mutation::explain::Explainer;
 use crate::report::feedback;
 use crate::results::{Collector, FinishedRun, Folder, Grader, GradingRequest, Plan, Scoring};
 use crate::suite::{FixturePolicy, Suite, layout};
@@ -47,6 +48,9 @@ pub struct Args {
     /// A sheet of scores, extensions and comments, such as the to-adjust.csv of the last run
     #[arg(long, value_name = "FILE")]
     adjust: Option<PathBuf>,
+    /// For each failure, look for a smallest failing input, and for one edit that repairs the code
+    #[arg(long)]
+    explain: bool,
 }
 
 pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
@@ -79,8 +83,13 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     let engine = start_engine(global, &args, &suite, &out)?;
     let answered = inputs.answered_cases();
     let verified = setup::verify_first(&engine, &cases, |case| answered.contains(&*case.id))?;
-    let grader =
-        Grader { engine: &engine, cases: &verified, selection: args.grading.selection(), stop };
+    let grader = Grader {
+        engine: &engine,
+        cases: &verified,
+        selection: args.grading.selection(),
+        stop,
+        explainer: if args.explain { Some(Explainer::new(&engine)) } else { None },
+    };
     let mut folder = publish::claim(&out)?;
     if args.adjust.is_none() {
         adjust::warn_of_unused_sheet(&out);
@@ -90,6 +99,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
     let run = grade(&grader, &inputs, args.shard.unwrap_or(Shard::WHOLE), collector)?;
 
     publish_run(&run, book, &mut folder)?;
+    setup::warn_of_unexplained_cases(&grader);
     let exit = report_grader_failures(&run);
     Ok(exit.max(terminal::report_problems(&inputs.problems)))
 }

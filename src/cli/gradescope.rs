@@ -24,6 +24,9 @@ pub struct Args {
     /// The build of mutagrade to put in it [default: this one]
     #[arg(long, value_name = "PATH")]
     binary: Option<PathBuf>,
+    /// Show each student a smallest failing input, and the line where one edit repairs the code
+    #[arg(long)]
+    explain: bool,
 }
 
 /// Print one student's records as Gradescope's results.json
@@ -45,7 +48,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     if let Some(cause) = verified.iter().find_map(Verification::error) {
         return Err(cause.clone().into());
     }
-    files::replace(&args.zip, &autograder::zip(&suite, &cases, grader)?)?;
+    files::replace(&args.zip, &autograder::zip(&suite, &cases, grader, args.explain)?)?;
 
     terminal::print_line(&format!(
         "Wrote an autograder of {} to {}. It holds the answers, so keep it from students.\n\

@@ -6,6 +6,7 @@ use super::terminal;
 use crate::engine::{self, Engine};
 use crate::error::Error;
 use crate::judge::Verification;
+use crate::results::Grader;
 use crate::suite::{Case, Suite, layout};
 use crate::text;
 
@@ -60,4 +61,12 @@ pub fn verify_first<'a>(
     }
     verified.extend(others.into_iter().map(|case| Verification::new(case, Vec::new())));
     Ok(verified)
+}
+
+/// Says for which cases `--explain` could not do all of its work, and why.
+pub fn warn_of_unexplained_cases(grader: &Grader) {
+    let Some(explainer) = &grader.explainer else { return };
+    for warning in explainer.warnings() {
+        terminal::warn(&text::inert_line(&warning));
+    }
 }

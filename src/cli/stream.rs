@@ -53,8 +53,13 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         terminal::warn(&format!("{case} is unsound, so its samples are rejected"));
     }
     let samples = SampleStream::new(SelectedCases { suite: &suite, cases: &cases }, &unsound);
-    let grader =
-        Grader { engine: &engine, cases: &verified, selection: args.grading.selection(), stop };
+    let grader = Grader {
+        engine: &engine,
+        cases: &verified,
+        selection: args.grading.selection(),
+        stop,
+        explainer: None,
+    };
 
     let (queue, arrivals) = mpsc::sync_channel(QUEUE_LENGTH);
     thread::scope(|scope| {

@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::checker::Checker;
 use super::fixture_set::FixtureSet;
 use super::health::ToolchainHealth;
@@ -38,7 +41,7 @@ pub struct Engine {
     pub(super) jobs: usize,
     pub(super) ladder: Ladder,
     pub(super) health: ToolchainHealth,
-    pub(super) cache: Option<Arc<Cache>>,
+    cache: Option<Arc<Cache>>,
     hidden_failures_kept: usize,
     pub(super) traces_every_fixture: bool,
 }
@@ -199,11 +202,29 @@ impl Engine {
         Ok(evaluation)
     }
 
-    /// A hash of all that an evaluation depends on. The grader's build stands for the compilers' flags.
-    pub(super) fn cache_key(
+    /// Does some further work on evaluated code, unless the cache has its result.
+    ///
+    /// `subject` names the work, and all that it depends on beyond what the evaluation does.
+    pub fn remembered<T: Serialize + DeserializeOwned, E: From<MachineError>>(
         &self,
-        Candidate { fixtures, code }: &Candidate,
-    ) -> Result<String, MachineError> {
+        fixtures: &FixtureSet,
+        code: &Code,
+        subject: &str,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let Some(cache) = &self.cache else { return work() };
+        let candidate = Candidate { fixtures, code: code.clone() };
+        let key = digest::sha256_of_parts([self.cache_key(&candidate)?.as_str(), subject]);
+        if let Some(result) = cache.get(&key) {
+            return Ok(result);
+        }
+        let result = work()?;
+        cache.put(&key, &result);
+        Ok(result)
+    }
+
+    /// A hash of all that an evaluation depends on. The grader's build stands for the compilers' flags.
+    fn cache_key(&self, Candidate { fixtures, code }: &Candidate) -> Result<String, MachineError> {
         let grader = concat!(env!("CARGO_PKG_VERSION"), env!("MUTAGRADE_BUILD"));
         let toolchain = &self.toolchains.get(code.language)?.identity;
         let conditions = format!(

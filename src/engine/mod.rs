@@ -15,4 +15,4 @@ mod verification;
 pub use evaluator::{Engine, Options};
 pub use fixture_set::{FixtureSet, Stop};
 pub use python_function::{PythonFile, PythonFunction};
-pub use submissions::Evaluated;
+pub use submissions::{Assessment, Evaluated};

@@ -21,6 +21,13 @@ thread_local! {
     static THREADS_ALLOWED: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
+/// Limits the threads that this one may start, as one of `siblings` that have `allowed` between them.
+///
+/// Each gets twice its share, since an item has stretches of work for one thread alone.
+pub(super) fn share_threads(allowed: usize, siblings: usize) {
+    THREADS_ALLOWED.set(Some((2 * allowed / siblings).min(allowed)));
+}
+
 impl Engine {
     /// Does `work` on every item, on all of the engine's threads, and gives the results in order.
     pub fn map<I: Send, R: Send>(
@@ -45,13 +52,11 @@ impl Engine {
         let items = items.into_iter();
         let allowed = THREADS_ALLOWED.get().unwrap_or(self.jobs);
         let threads = allowed.min(items.size_hint().1.unwrap_or(allowed)).max(1);
-        // Each gets twice its share, since an item has stretches of work for one thread alone.
-        let share = (2 * allowed / threads).min(allowed);
         pool::each(
             threads,
             items.enumerate(),
             |(place, item), hand_over| {
-                THREADS_ALLOWED.set(Some(share));
+                share_threads(allowed, threads);
                 hand_over((place, work(item)));
             },
             pool::in_order(done),

@@ -6,12 +6,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::evaluator::{Candidate, Engine};
+use super::evaluator::Engine;
 use super::fixture_set::FixtureSet;
 use super::ladder::{Job, Work};
 use crate::build::{Built, Route};
 use crate::code::Code;
-use crate::digest;
 use crate::error::MachineError;
 use crate::judge::{Evaluation, FixtureFeedback, Observation, Outcome, Trace, excerpt};
 use crate::language;
@@ -47,25 +46,11 @@ impl Engine {
         if !replay.could_find_something() {
             return;
         }
-        match self.recall_or_replay(&replay) {
+        let subject = format!("traces of {:?}", replay.wanted);
+        match self.remembered(fixtures, code, &subject, || self.replay(&replay)) {
             Ok(traces) => evaluation.traces = traces,
             Err(cause) => tracing::debug!(?cause, "the code could not be replayed"),
         }
-    }
-
-    fn recall_or_replay(&self, replay: &Replay) -> Result<Traces, SolverError> {
-        let Some(cache) = &self.cache else { return self.replay(replay) };
-        let candidate = Candidate { fixtures: replay.fixtures, code: replay.code.clone() };
-        let key = digest::sha256_of_parts([
-            self.cache_key(&candidate)?.as_str(),
-            &format!("traces of {:?}", replay.wanted),
-        ]);
-        if let Some(traces) = cache.get(&key) {
-            return Ok(traces);
-        }
-        let traces = self.replay(replay)?;
-        cache.put(&key, &traces);
-        Ok(traces)
     }
 
     fn replay(&self, replay: &Replay) -> Result<Traces, SolverError> {

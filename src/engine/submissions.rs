@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::evaluator::{Candidate, Engine};
 use super::fixture_set::{FixtureSet, Stop};
+use super::probing::share_threads;
 use super::scheduler::{Arrival, BatchKey, Scheduler};
 use crate::error::MachineError;
 use crate::judge::{Evaluation, Selection, Verification};
@@ -26,18 +27,27 @@ struct Numbered {
 /// The fixtures of each case that could be verified, by the case's id.
 type FixturesByCase<'a> = HashMap<&'a str, FixtureSet<'a>>;
 
+/// What submissions are run on.
+#[derive(Clone, Copy)]
+pub struct Assessment<'a> {
+    pub cases: &'a [Verification<'a>],
+    pub selection: Selection,
+    pub stop: Stop,
+}
+
 impl Engine {
-    /// Runs submissions, each for one of `cases`, and gives each to `done` as soon as it has run, with
-    /// its place among them. A `None` says that no more are ready just now, so none may wait.
-    /// `expected` is how many there may be in all.
-    pub fn evaluate_as_they_come(
+    /// Runs submissions, each for one of the assessment's cases. A `None` says that no more are ready
+    /// just now, so none may wait. `expected` is how many there may be in all.
+    ///
+    /// `finish` is called on the thread that ran a submission. `done` gets what that makes of it, on the
+    /// caller's thread, with the submission's place among them all.
+    pub fn evaluate_as_they_come<T: Send>(
         &self,
-        cases: &[Verification],
-        selection: Selection,
-        stop: Stop,
+        Assessment { cases, selection, stop }: Assessment,
         submissions: impl Iterator<Item = Option<Submission>> + Send,
         expected: usize,
-        mut done: impl FnMut(usize, Evaluated),
+        finish: impl Fn(Evaluated) -> T + Sync,
+        mut done: impl FnMut(usize, T),
     ) {
         let mut fixtures = FixturesByCase::new();
         for verification in cases.iter().filter(|verification| verification.error().is_none()) {
@@ -58,8 +68,13 @@ impl Engine {
         pool::each(
             self.jobs,
             units,
-            |unit, hand_over| self.evaluate_unit(&fixtures, unit, hand_over),
-            |(place, evaluated)| done(place, evaluated),
+            |unit, hand_over| {
+                share_threads(self.jobs, self.jobs.min(expected).max(1));
+                self.evaluate_unit(&fixtures, unit, &mut |place, evaluated| {
+                    hand_over((place, finish(evaluated)));
+                });
+            },
+            |(place, finished)| done(place, finished),
         );
     }
 
@@ -68,7 +83,7 @@ impl Engine {
         &self,
         fixtures: &FixturesByCase,
         unit: Vec<Numbered>,
-        hand_over: &mut dyn FnMut((usize, Evaluated)),
+        hand_over: &mut dyn FnMut(usize, Evaluated),
     ) {
         let candidates =
             unit.iter().filter_map(|numbered| candidate(fixtures, &numbered.submission));
@@ -85,7 +100,7 @@ impl Engine {
             {
                 self.add_traces(&fixtures[case.as_str()], code, evaluation);
             }
-            hand_over((place, Evaluated { submission, evaluation }));
+            hand_over(place, Evaluated { submission, evaluation });
         }
     }
 }

@@ -97,6 +97,16 @@ impl<'a> FixtureFeedback<'a> {
         failed
     }
 
+    /// An input that is in neither of the case's files, and that the submitter may be shown.
+    pub fn of_counterexample(
+        case: &'a Case,
+        fixture: &'a Fixture,
+        outcome: &'a Outcome,
+    ) -> FixtureFeedback<'a> {
+        let visibility = Visibility::Visible;
+        FixtureFeedback { case, visibility, fixture, place: 0, outcome, trace: None }
+    }
+
     /// Which fixture this is, as in `variant 1, fixture 0` or `hidden.jsonl:7`.
     pub fn label(&self) -> String {
         let Fixture { variant, index, line, .. } = self.fixture;

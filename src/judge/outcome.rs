@@ -48,7 +48,7 @@ pub enum Shown {
 
 impl Outcome {
     /// Judges one call of a solver that is written in `language`.
-    pub(super) fn of(case: &Case, language: Language, call: JudgedCall) -> Outcome {
+    pub fn of(case: &Case, language: Language, call: JudgedCall) -> Outcome {
         let rule = Rule::of(case);
         let likeness = call.likeness(rule);
         if likeness == Likeness::Equal {

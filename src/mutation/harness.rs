@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::crowd::Crowd;
 use super::effort::{Effort, SLOW_BY_THE_CLOCK};
 use super::fairness::{DropCounts, Fairness, InputSource};
-use super::input::{AnsweredInput, Input, remove_duplicates};
+use super::input::{AnsweredInput, Input, in_growing_steps, remove_duplicates};
 use super::judging::Judging;
 use super::known_good::{build_oracle, choose_known_good, with_cpu_ms, with_part_of_the_time};
 use super::mutants::{self, Mutant};
@@ -25,13 +25,11 @@ use crate::value::Value;
 use crate::verdict::SolverError;
 
 /// The mutants of a quick reference get one part in this many, so that endless ones stop early.
-const MUTANT_TIME_DIVISOR: u64 = 20;
+pub const MUTANT_TIME_DIVISOR: u64 = 20;
 /// A mutant gets at least this many times as long as the reference needs.
 const MUTANT_TIME_MARGIN: u64 = 3;
 /// How many drawn inputs a reference is tried on at first, to see how slow it is.
 const TRIAL_DRAWS: usize = 40;
-/// Most mutants fail at once, so a solver gets this many inputs first, and then ever more.
-const FIRST_STEP: usize = 8;
 
 /// All that `mutate` and `harden` need to call a case's reference and its mutants.
 pub struct Harness<'a> {
@@ -69,6 +67,26 @@ impl<'a> Harness<'a> {
         case: &'a Case,
         language: Option<Language>,
     ) -> Result<Harness<'a>, Error> {
+        let mut harness = Harness::without_mutants(engine, case, language)?;
+        harness.build_mutants()?;
+        tracing::debug!(
+            case = case.id,
+            reference = harness.reference.file,
+            built = harness.mutants.len(),
+            unbuilt = harness.unbuilt,
+            slowness = harness.effort.slowness,
+            cpu_ms = harness.settings.limits.cpu_ms,
+            "made the mutants"
+        );
+        Ok(harness)
+    }
+
+    /// A harness with no mutants, for solvers that the caller has built.
+    pub fn without_mutants(
+        engine: &'a Engine,
+        case: &'a Case,
+        language: Option<Language>,
+    ) -> Result<Harness<'a>, Error> {
         if let Some(fault) = engine.checker(case).fault(|fixture| !fixture.generated)? {
             return Err(Error::Input(fault));
         }
@@ -97,16 +115,6 @@ impl<'a> Harness<'a> {
         if harness.effort.is_slow() {
             harness.oracle.thoroughness = Thoroughness::Brief;
         }
-        harness.build_mutants()?;
-        tracing::debug!(
-            case = case.id,
-            reference = reference.file,
-            built = harness.mutants.len(),
-            unbuilt = harness.unbuilt,
-            slowness = harness.effort.slowness,
-            cpu_ms = harness.settings.limits.cpu_ms,
-            "made the mutants"
-        );
         Ok(harness)
     }
 
@@ -316,15 +324,4 @@ impl<'a> Harness<'a> {
 
 fn at_places(inputs: &[Input], places: &[usize]) -> Vec<Input> {
     places.iter().map(|&place| inputs[place].clone()).collect()
-}
-
-/// The inputs, cut into parts of which each is four times as long as the one before.
-fn in_growing_steps(mut inputs: &[AnsweredInput]) -> Vec<&[AnsweredInput]> {
-    let mut steps = Vec::new();
-    while !inputs.is_empty() {
-        let (step, rest) = inputs.split_at(inputs.len().min(FIRST_STEP << (2 * steps.len())));
-        steps.push(step);
-        inputs = rest;
-    }
-    steps
 }

@@ -5,6 +5,9 @@ use std::collections::HashSet;
 use crate::suite::{Expected, Fixture};
 use crate::value::Value;
 
+/// Most wrong solvers fail at once, so a solver gets this many inputs first, and then ever more.
+const FIRST_STEP: usize = 8;
+
 /// The arguments of one call.
 pub type Input = Vec<Value>;
 
@@ -63,23 +66,38 @@ pub fn can_be_written(value: &Value) -> bool {
     }
 }
 
+/// The inputs, cut into parts of which each is four times as long as the one before.
+pub fn in_growing_steps(mut inputs: &[AnsweredInput]) -> Vec<&[AnsweredInput]> {
+    let mut steps = Vec::new();
+    while !inputs.is_empty() {
+        let (step, rest) = inputs.split_at(inputs.len().min(FIRST_STEP << (2 * steps.len())));
+        steps.push(step);
+        inputs = rest;
+    }
+    steps
+}
+
 /// How hard an input is to read. The fields are compared in their order.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Complexity {
     /// The length of its text, where `1.0` is as short as `1`.
     text_length: usize,
-    /// The sum of the sizes of its integer arguments, which are often counts.
-    integer_sum: i128,
+    /// The sum of the whole parts of its numbers, without their signs.
+    magnitude: u128,
 }
 
 pub fn complexity(input: &Input) -> Complexity {
-    let mut integer_sum = 0;
-    for value in input {
-        if let Value::Int(n) = value {
-            integer_sum += n.abs();
-        }
+    Complexity {
+        text_length: key(input).replace(".0", "").len(),
+        magnitude: input.iter().map(magnitude).sum(),
     }
-    Complexity { text_length: key(input).replace(".0", "").len(), integer_sum }
+}
+
+fn magnitude(value: &Value) -> u128 {
+    match value.as_f64() {
+        Some(number) => u128::from(number.abs() as u64),
+        None => value.children().map(magnitude).sum(),
+    }
 }
 
 #[cfg(test)]
@@ -88,8 +106,8 @@ mod tests {
     use crate::judge::test_case::json;
 
     #[test]
-    fn shorter_text_is_simpler_and_then_smaller_integers() {
-        let rising = ["[1.0, 2]", "[1.0, 7]", "[1.5, 2]", "[1.25, 0]"];
+    fn shorter_text_is_simpler_and_then_smaller_numbers() {
+        let rising = ["[1.0, 2]", "[3.0, 2]", "[1.0, 7]", "[1.5, 2]", "[1.25, 0]"];
         let complexities = rising.map(|args| complexity(&json(args).items().to_vec()));
         assert!(complexities.is_sorted_by(|a, b| a < b), "{complexities:?}");
     }

@@ -9,6 +9,7 @@
 mod conditions;
 mod crowd;
 mod effort;
+pub mod explain;
 mod fairness;
 mod fixture_pool;
 mod floats;
@@ -35,5 +36,5 @@ pub mod weak_fixtures;
 pub use crowd::CrowdFindings;
 pub use harden::{HardenOptions, Hardened, Progress, harden};
 pub use measure::{Counterexample, FixturePlace, Measurement, MutantStatus, measure};
-pub use mutants::Mutant;
+pub use mutants::{LineEdit, Mutant};
 pub use space::Assumptions;

@@ -100,6 +100,9 @@ impl<'a> Checked<'a> {
         let feedback = record.feedback(Audience::SuiteHolder);
         let mut page = paint(BOLD, &heading) + "\n";
         page += &conclusion(&feedback, !failures.is_empty());
+        if let Some(repair) = &record.repair {
+            page += &text::inert(&format!("That change, at {}\n", repair.in_words()));
+        }
         for why in &record.needs_a_person {
             page += &format!("Needs a person: {why}\n");
         }

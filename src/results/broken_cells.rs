@@ -16,24 +16,30 @@ const MOST_SKIPPED: usize = 100;
 
 /// Evaluates a notebook again until no syntax error is left, or the next is in the function's cell.
 ///
-/// The submission keeps its code, and gets a note for each cell that is skipped.
-pub fn skip(engine: &Engine, case: &Case, selection: Selection, evaluated: &mut Evaluated) {
+/// The submission keeps its code, and gets a note for each cell that is skipped. What is returned is
+/// the code that was last evaluated, if the submission has any.
+pub fn skip(
+    engine: &Engine,
+    case: &Case,
+    selection: Selection,
+    evaluated: &mut Evaluated,
+) -> Option<Code> {
     let Evaluated { submission, evaluation } = evaluated;
+    let mut code = submission.code()?.clone();
     if submission.cells.is_empty() {
-        return;
+        return Some(code);
     }
-    let Some(mut code) = submission.code().cloned() else { return };
     let fixtures = FixtureSet::for_submissions(case, selection);
     for _ in 0..MOST_SKIPPED {
-        let Some(Ok(latest)) = evaluation else { return };
+        let Some(Ok(latest)) = evaluation else { break };
         let Some(Failure { verdict: Verdict::CompileError, message, .. }) = &latest.rejection
         else {
-            return;
+            break;
         };
-        let Some(line) = cells::first_line_cited(message) else { return };
-        let Some(cell) = cells::cell_at(&submission.cells, line) else { return };
+        let Some(line) = cells::first_line_cited(message, code.language) else { break };
+        let Some(cell) = cells::cell_at(&submission.cells, line) else { break };
         if holds_the_function(&code, cell, &case.contract.signature.entry) {
-            return;
+            break;
         }
         tracing::debug!(cell = cell.number, "skipped a cell that has a syntax error");
         let (number, line) = (cell.number, cell.own_line(line));
@@ -45,6 +51,7 @@ pub fn skip(engine: &Engine, case: &Case, selection: Selection, evaluated: &mut 
             engine.add_traces(&fixtures, &code, evaluation);
         }
     }
+    Some(code)
 }
 
 /// Whether the cell defines the function, and no later cell defines it again.

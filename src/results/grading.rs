@@ -7,9 +7,10 @@ use super::detail::Detail;
 use super::graded::Graded;
 use super::record::Record;
 use super::{broken_cells, credit};
-use crate::engine::{Engine, Evaluated, Stop};
+use crate::engine::{Assessment, Engine, Evaluated, Stop};
 use crate::error::{Error, MachineError};
 use crate::judge::{Evaluation, Selection, Verification};
+use crate::mutation::explain::Explainer;
 use crate::pool;
 use crate::submission::{Answer, Submission};
 use crate::verdict::{Failure, Verdict};
@@ -20,9 +21,11 @@ pub struct Grader<'a> {
     pub cases: &'a [Verification<'a>],
     pub selection: Selection,
     pub stop: Stop,
+    /// What explains each failure, if the user asked for that.
+    pub explainer: Option<Explainer<'a>>,
 }
 
-impl Grader<'_> {
+impl<'a> Grader<'a> {
     /// Gives each submission to `done` as soon as it is graded, with its place among the submissions.
     ///
     /// A `None` from `submissions` says that no more are ready just now, so that those which have come
@@ -31,19 +34,15 @@ impl Grader<'_> {
         &self,
         submissions: impl Iterator<Item = Option<Submission>> + Send,
         expected: usize,
-        mut done: impl FnMut(usize, Graded),
+        done: impl FnMut(usize, Graded),
     ) {
         let by_id = self.cases_by_id();
         self.engine.evaluate_as_they_come(
-            self.cases,
-            self.selection,
-            self.stop,
+            Assessment { cases: self.cases, selection: self.selection, stop: self.stop },
             submissions,
             expected,
-            |place, evaluated| {
-                let verification = by_id[evaluated.submission.case.as_str()];
-                done(place, self.make_record(verification, evaluated));
-            },
+            |evaluated| self.make_record(by_id[evaluated.submission.case.as_str()], evaluated),
+            done,
         );
     }
 
@@ -92,13 +91,14 @@ impl Grader<'_> {
         added
     }
 
-    fn cases_by_id(&self) -> HashMap<&str, &Verification<'_>> {
+    fn cases_by_id(&self) -> HashMap<&str, &Verification<'a>> {
         self.cases.iter().map(|verified| (verified.case.id.as_str(), verified)).collect()
     }
 
     /// Makes the record of a submission that has been through the engine.
-    fn make_record(&self, verification: &Verification, mut evaluated: Evaluated) -> Graded {
-        broken_cells::skip(self.engine, verification.case, self.selection, &mut evaluated);
+    fn make_record(&self, verification: &Verification<'a>, mut evaluated: Evaluated) -> Graded {
+        let code =
+            broken_cells::skip(self.engine, verification.case, self.selection, &mut evaluated);
         let Evaluated { submission, evaluation } = evaluated;
         let evaluation = match evaluation {
             Some(outcome) => scorable(outcome, verification),
@@ -110,6 +110,11 @@ impl Grader<'_> {
                 Record::unrun(&submission, verification.case, self.selection, *verdict, message)
             }
         };
+        if let (Some(explainer), Some(code), Ok(evaluation)) = (&self.explainer, code, &evaluation)
+        {
+            let findings = explainer.explain(verification.case, self.selection, &code, evaluation);
+            record.add_findings(findings, &submission);
+        }
         record.toolchain =
             record.language.and_then(|language| self.engine.toolchain_version(language));
         record.protections = self.engine.protections.names();

@@ -7,6 +7,8 @@ use super::credit;
 use crate::code::Language;
 use crate::judge::{Audience, Count, Evaluation, Feedback, FullResult, Selection, Verification};
 use crate::limits::Limits;
+use crate::mutation::LineEdit;
+use crate::mutation::explain::{FailingInput, Findings};
 use crate::submission::{ReplyInfo, Submission};
 use crate::suite::{Case, Precision};
 use crate::text;
@@ -50,6 +52,12 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hidden_line: Option<usize>,
     pub fingerprint: Option<String>,
+    /// With `--explain`, a smallest input that the code fails.
+    #[serde(default)]
+    pub counterexample: Option<FailingInput>,
+    /// With `--explain`, an edit that passes every fixture. It is not for the submitter.
+    #[serde(default)]
+    pub repair: Option<LineEdit>,
     pub file: Option<String>,
     #[serde(default)]
     pub late: bool,
@@ -103,6 +111,8 @@ impl Record {
             hidden_only: false,
             hidden_line: None,
             fingerprint: None,
+            counterexample: None,
+            repair: None,
             file: submission.file.clone(),
             late: submission.late,
             reply: submission.reply.clone(),
@@ -162,6 +172,15 @@ impl Record {
             }
         }
         record
+    }
+
+    /// Adds what `--explain` found. As much as the submitter may be told of it joins the notes.
+    pub fn add_findings(&mut self, findings: Findings, submission: &Submission) {
+        self.counterexample = findings.counterexample;
+        self.repair = findings.repair;
+        for note in &findings.notes {
+            self.notes.push(text::inert(&submission.with_own_file_name(note)).into_owned());
+        }
     }
 
     /// The names by which an instructor may refer to this record's mistake. A pass has none.

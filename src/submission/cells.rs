@@ -33,9 +33,9 @@ pub fn cell_at(cells: &[Cell], line: usize) -> Option<&Cell> {
     cells.iter().find(|cell| cell.lines.contains(&line))
 }
 
-/// The first line of the script that a message from Python cites.
-pub fn first_line_cited(message: &str) -> Option<usize> {
-    Some(message.lines().find_map(citation_by_the_file_name)?.line)
+/// The first line of the graded file that a message from this language's toolchain cites.
+pub fn first_line_cited(message: &str, language: Language) -> Option<usize> {
+    Some(message.lines().find_map(|text| citation_by_the_file_name(text, language))?.line)
 }
 
 /// Puts a cell and its line in place of each line of the script that a message cites.
@@ -46,7 +46,7 @@ pub fn by_cell(message: &str, cells: &[Cell]) -> String {
     let mut reworded = String::new();
     let mut is_about_the_script = false;
     for text in message.split_inclusive('\n') {
-        let mut citation = citation_by_the_file_name(text);
+        let mut citation = citation_by_the_file_name(text, Language::Python);
         if text.trim_start().starts_with("File \"") {
             is_about_the_script = citation.is_some();
         }
@@ -113,8 +113,8 @@ fn citations(text: &str) -> Vec<Citation> {
 }
 
 /// The citation that is nearest to the script's name. Any other may be of some data's lines.
-fn citation_by_the_file_name(text: &str) -> Option<Citation> {
-    let file = Language::Python.working_name();
+fn citation_by_the_file_name(text: &str, language: Language) -> Option<Citation> {
+    let file = language.working_name();
     let start = text.find(&file)?;
     let end = start + file.len();
     if let Some(citation) = Citation::at(text, end, ":") {
@@ -152,6 +152,6 @@ mod tests {
         let message =
             "  File \"util.py\", line 3\nSyntaxError: never closed (detected at line 6)\n";
         assert_eq!(by_cell(message, &CELLS), message);
-        assert_eq!(first_line_cited(message), None);
+        assert_eq!(first_line_cited(message, Language::Python), None);
     }
 }

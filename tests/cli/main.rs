@@ -15,6 +15,7 @@ mod check;
 mod containment;
 mod course;
 mod earlier_verdicts;
+mod explain;
 mod first_failure;
 mod forbid;
 mod format_1;

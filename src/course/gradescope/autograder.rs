@@ -19,6 +19,8 @@ use crate::text;
 const GRADER: &str = "mutagrade";
 /// The script that the platform runs for each submission.
 const RUN_SCRIPT: &str = "run_autograder";
+/// The file whose presence makes that script pass `--explain`.
+const EXPLAIN_FILE: &str = "explain.txt";
 /// What a solver can have of the platform's 768 MB, beside the grader.
 const MEMORY_MB: u64 = 640;
 
@@ -78,7 +80,14 @@ pub fn warnings(suite: &Suite, cases: &[&Case]) -> Vec<String> {
 }
 
 /// The bytes of the zip, for these cases and this build of the grader.
-pub fn zip(suite: &Suite, cases: &[&Case], grader: Vec<u8>) -> Result<Vec<u8>, Error> {
+///
+/// `explains` says whether it is to grade with `--explain`.
+pub fn zip(
+    suite: &Suite,
+    cases: &[&Case],
+    grader: Vec<u8>,
+    explains: bool,
+) -> Result<Vec<u8>, Error> {
     let programs = [
         PackageFile::new("setup.sh", include_str!("templates/setup.sh")),
         PackageFile::new(RUN_SCRIPT, include_str!("templates/run_autograder.sh")),
@@ -86,6 +95,10 @@ pub fn zip(suite: &Suite, cases: &[&Case], grader: Vec<u8>) -> Result<Vec<u8>, E
         PackageFile::new(GRADER, grader),
     ];
     let mut suite_files = vec![suite_file(layout::CONFIG, config_without_toolchains(suite)?)];
+    if explains {
+        let about = "While this file is here, the autograder grades with --explain.\n";
+        suite_files.push(PackageFile::new(EXPLAIN_FILE, about));
+    }
     for case in cases {
         suite_files.extend(case_files(suite, case)?);
     }

@@ -65,13 +65,13 @@ pub fn mutate(reference: &Code, most: usize) -> Mutations {
     Mutations { mutants: apply_each(edits, stride, reference), sampled_from }
 }
 
-fn parse(source: &str, dialect: &Dialect) -> Option<Tree> {
+pub(super) fn parse(source: &str, dialect: &Dialect) -> Option<Tree> {
     let mut parser = Parser::new();
     parser.set_language(&dialect.grammar).ok()?;
     parser.parse(source, None)
 }
 
-fn texts_of_kind<'s>(kind: NodeKind, nodes: &[Node], source: &'s str) -> Vec<&'s str> {
+pub(super) fn texts_of_kind<'s>(kind: NodeKind, nodes: &[Node], source: &'s str) -> Vec<&'s str> {
     let of_kind = nodes.iter().filter(|&&node| syntax::kind(node) == kind);
     of_kind.map(|&node| syntax::text(node, source)).collect()
 }

@@ -8,7 +8,10 @@ mod exactness;
 mod generate;
 mod literals;
 mod operators;
+mod repairs;
+mod suspects;
 mod syntax;
 mod variables;
 
 pub use generate::{Mutant, clues, mutate};
+pub use suspects::{Evidence, LineEdit, likeliest_repairs};

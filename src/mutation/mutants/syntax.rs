@@ -109,6 +109,54 @@ pub fn parameters(function: Node) -> Option<Node> {
     field(signature, &["parameters"])
 }
 
+/// Whether an assignment also declares its variable, as `let` does.
+pub fn declares(assignment: Node) -> bool {
+    matches!(assignment.kind(), "let_declaration" | "init_declarator")
+}
+
+/// The name that a node defines, if it is a function, a constant or an assignment.
+pub fn name_defined_by<'s>(node: Node, source: &'s str) -> Option<&'s str> {
+    let name = match (kind(node), node.kind()) {
+        (NodeKind::Function, _) | (_, "const_item" | "static_item") => defined_name(node)?,
+        (NodeKind::Assignment, _) => target(node)?,
+        _ => return None,
+    };
+    // A declarator may have more in it, as in `table[8]`.
+    crate::language::words(text(name, source)).next()
+}
+
+/// The expressions whose values a node uses: operands, arguments, an index, or what it assigns or gives.
+pub fn operands(node: Node) -> Vec<Node> {
+    match (kind(node), node.kind()) {
+        (NodeKind::Binary | NodeKind::Range | NodeKind::Return | NodeKind::Sequence, _)
+        | (_, "slice" | "subscript_argument_list") => parts(node),
+        (NodeKind::Call, _) => CallParts::of(node).map(|call| call.arguments).unwrap_or_default(),
+        (NodeKind::Assignment | NodeKind::Loop, _) => value(node).into_iter().collect(),
+        (_, "subscript" | "subscript_expression" | "index_expression") => {
+            parts(node).into_iter().skip(1).filter(|&it| is_an_expression(it)).collect()
+        }
+        // A block in Rust may end with its value.
+        (NodeKind::Block, _) => {
+            parts(node).pop().into_iter().filter(|&it| is_an_expression(it)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn is_an_expression(node: Node) -> bool {
+    is_variable(node)
+        || matches!(kind(node), NodeKind::Binary | NodeKind::Unary | NodeKind::Call)
+        || matches!(node.kind(), "subscript" | "subscript_expression" | "index_expression")
+}
+
+/// The expression of a statement that is nothing more, and that assigns nothing.
+pub fn lone_expression(statement: Node) -> Option<Node> {
+    let [expression] = parts(statement)[..] else { return None };
+    let is_lone =
+        statement.kind() == "expression_statement" && kind(expression) != NodeKind::Assignment;
+    if is_lone { Some(expression) } else { None }
+}
+
 /// The test of a branch.
 pub fn condition(branch: Node) -> Option<Node> {
     // Python's `a if test else b` has no field names.

@@ -69,11 +69,16 @@ impl<'t> Variables<'t> {
         names
     }
 
+    /// The variables that have been declared by the place where `node` starts.
+    pub fn readable_at(&self, node: Node) -> Vec<&'t str> {
+        let readable = self.declared.iter().filter(|it| it.readable_from <= node.start_byte());
+        readable.map(|variable| variable.name).collect()
+    }
+
     /// The variables that could stand by mistake where `read` does: its copies, and its neighbours.
     pub fn mistaken_for(&self, read: Node) -> Vec<&'t str> {
         let name = self.text(read);
-        let readable = self.declared.iter().filter(|it| it.readable_from <= read.start_byte());
-        let readable: Vec<&str> = readable.map(|variable| variable.name).collect();
+        let readable = self.readable_at(read);
         let Some(own_place) = readable.iter().position(|&other| other == name) else {
             return Vec::new();
         };

@@ -343,5 +343,5 @@ fn the_corners_are_the_ends_zero_and_the_choices() {
 fn a_list_is_simpler_without_an_item_or_with_a_simpler_one() {
     let case = case("{ name = 'xs', type = 'list<i64>', range = [2, 9], length = [0, 3] }", &[]);
     let simpler = space_of(&case).args[0].simpler(&json("[8, 2]"));
-    assert_eq!(joined(&simpler), "[2] [8] [4, 2] [7, 2]");
+    assert_eq!(joined(&simpler), "[] [2] [8] [2, 2] [4, 2] [6, 2] [7, 2]");
 }

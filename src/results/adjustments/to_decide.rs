@@ -180,8 +180,12 @@ fn describe(record: &Record, detail: Option<&Detail>) -> String {
     let behaviour = detail.and_then(|detail| detail.behaviour.as_deref());
     let first_line = record.message.lines().next().unwrap_or_default();
     let what = text::shorten(behaviour.unwrap_or(first_line), MESSAGE_SHOWN);
-    match &record.hint {
-        Some(hint) => format!("{}: {what} | Its hint: {hint}", record.verdict),
-        None => format!("{}: {what}", record.verdict),
+    let mut about = format!("{}: {what}", record.verdict);
+    if let Some(repair) = &record.repair {
+        about += &format!(" | In the first answer, {}", repair.in_words());
     }
+    if let Some(hint) = &record.hint {
+        about += &format!(" | Its hint: {hint}");
+    }
+    about
 }

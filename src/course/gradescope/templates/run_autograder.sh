@@ -31,14 +31,15 @@ cp -RP "$root/submission/." "$work/class/student_1_assignsubmission_file"
 
 # With one case, a file of any name is for it.
 cases=("$suite"/contracts/*)
-only=()
-if ((${#cases[@]} == 1)); then only=("--case=${cases[0]##*/}"); fi
+grading=()
+if ((${#cases[@]} == 1)); then grading+=("--case=${cases[0]##*/}"); fi
+if [ -f "$root/source/explain.txt" ]; then grading+=(--explain); fi
 
 # A shard's folder keeps the first failed fixtures, which the records do not.
 status=0
 timeout --kill-after 5 "$seconds" \
     "$grader" "${options[@]}" grade "$work/class" --out "$work/out" --jobs 1 --shard 1/1 \
-    "${only[@]}" || status=$?
+    "${grading[@]}" || status=$?
 if ((status == 124)); then
     not_graded "grading took over $seconds seconds. Very slow code can cause that."
 elif [ -f "$work/out/results.jsonl" ]; then

@@ -1,0 +1,2 @@
+def solve(year):
+    return year // 4 - year // 100 + year // 400

@@ -1,0 +1,2 @@
+def solve(text):
+    return max(text.split(), key=len, default="")

@@ -1,0 +1,9 @@
+fn solve(n: i64) -> i64 {
+    let mut rest = n;
+    let mut total = 0;
+    while rest != 0 {
+        total += rest % 10;
+        rest /= 10;
+    }
+    total
+}

@@ -1,0 +1,161 @@
+//! Finding one edit that makes a submission pass every fixture.
+//!
+//! Nearly every edit fails at once, so each is first screened: built the quickest way, and run with little
+//! time on the inputs that the submission fails. One that gets through is graded as any submission is.
+
+use std::ops::ControlFlow;
+
+use super::wrong_answer::WrongAnswer;
+use crate::build::{Artifact, Route};
+use crate::code::{Code, Language};
+use crate::error::MachineError;
+use crate::judge::{Observation, Outcome};
+use crate::language;
+use crate::mutation::harness::MUTANT_TIME_DIVISOR;
+use crate::mutation::input::{AnsweredInput, in_growing_steps};
+use crate::mutation::known_good::with_part_of_the_time;
+use crate::mutation::mutants::{Evidence, LineEdit, likeliest_repairs};
+use crate::run::{Calls, RunSettings};
+use crate::submission::cells;
+use crate::verdict::Verdict;
+
+/// How many edits are tried of code that needs no compiler run of its own, and of code that does.
+const MOST_EDITS: usize = 400;
+const MOST_EDITS_COMPILED_ALONE: usize = 80;
+/// How many edits are built together at first. Each later round has twice as many.
+const FIRST_ROUND: usize = 16;
+/// The search ends once this many edits have timed out, or have been graded in vain.
+const MOST_TIMEOUTS: usize = 24;
+const MOST_GRADED: usize = 4;
+
+/// What screening made of an edit.
+#[derive(Clone, Copy, PartialEq)]
+enum Screened {
+    Fails,
+    TimesOut,
+    /// It passes, or only runs out of its short time on the larger inputs.
+    MayPass,
+}
+
+/// The inputs that edits are screened on, in ever longer steps.
+struct Screen<'a> {
+    answer: WrongAnswer<'a>,
+    steps: Vec<&'a [AnsweredInput]>,
+    calls: Vec<Calls>,
+    settings: RunSettings<'a>,
+}
+
+/// The likeliest edit that passes every selected fixture, and the counterexample if there is one.
+pub fn find(
+    answer: WrongAnswer,
+    counterexample: Option<AnsweredInput>,
+) -> Result<Option<LineEdit>, MachineError> {
+    let mut inputs: Vec<AnsweredInput> = counterexample.into_iter().collect();
+    inputs.extend(answer.failed_fixtures());
+    inputs.extend(answer.other_fixtures());
+    let screen = Screen::new(answer, &inputs);
+
+    let edits = edits_to_try(answer);
+    let mut untried = &edits[..];
+    let mut round_size = FIRST_ROUND;
+    let mut timeouts = 0;
+    let mut graded = 0;
+    while !untried.is_empty() {
+        let (round, rest) = untried.split_at(untried.len().min(round_size));
+        let edited: Vec<Code> = round.iter().map(|edit| edit.apply(answer.code)).collect();
+        for ((edit, code), artifact) in round.iter().zip(&edited).zip(screen.build(&edited)?) {
+            let Some(artifact) = artifact else { continue };
+            match screen.run(&artifact)? {
+                Screened::Fails => {}
+                Screened::TimesOut => timeouts += 1,
+                Screened::MayPass => {
+                    if answer.engine.evaluate(answer.fixtures, code)?.verdict() == Verdict::Pass {
+                        return Ok(Some(edit.clone()));
+                    }
+                    graded += 1;
+                }
+            }
+            if timeouts >= MOST_TIMEOUTS || graded >= MOST_GRADED {
+                return Ok(None);
+            }
+        }
+        untried = rest;
+        // Only a batch gains from a larger round.
+        if can_share_a_batch(answer.code) {
+            round_size *= 2;
+        }
+    }
+    Ok(None)
+}
+
+fn edits_to_try(answer: WrongAnswer) -> Vec<LineEdit> {
+    let WrongAnswer { case, code, .. } = answer;
+    let known_good = case.references.iter().filter(|reference| reference.role.is_known_good());
+    let references: Vec<&Code> = known_good.map(|reference| &reference.code).collect();
+    let evidence = Evidence {
+        entry: &case.contract.signature.entry,
+        references: &references,
+        crash_line: crash_line(answer),
+    };
+    let is_cheap = code.language == Language::Python || can_share_a_batch(code);
+    likeliest_repairs(
+        code,
+        &evidence,
+        if is_cheap { MOST_EDITS } else { MOST_EDITS_COMPILED_ALONE },
+    )
+}
+
+fn can_share_a_batch(code: &Code) -> bool {
+    language::of(code.language).can_share_a_batch(code)
+}
+
+/// The line that the first crash on a visible fixture names.
+fn crash_line(answer: WrongAnswer) -> Option<usize> {
+    for outcome in &answer.evaluation.visible {
+        if let Outcome::Failed(failure) = outcome {
+            return cells::first_line_cited(&failure.message, answer.code.language);
+        }
+    }
+    None
+}
+
+impl<'a> Screen<'a> {
+    fn new(answer: WrongAnswer<'a>, inputs: &'a [AnsweredInput]) -> Screen<'a> {
+        let steps = in_growing_steps(inputs);
+        let calls = steps.iter().map(|step| answer.judging().encode_calls(step)).collect();
+        let full = RunSettings::of(&answer.case.contract);
+        // An error that is expected must not end the calls.
+        let stop_at_failure = inputs.iter().all(|input| input.expected.value().is_some());
+        let settings =
+            RunSettings { stop_at_failure, ..with_part_of_the_time(full, MUTANT_TIME_DIVISOR) };
+        Screen { answer, steps, calls, settings }
+    }
+
+    /// An artifact for each edited code that builds and loads.
+    fn build(&self, edited: &[Code]) -> Result<Vec<Option<Artifact>>, MachineError> {
+        let settings = RunSettings::of(&self.answer.case.contract);
+        self.answer.engine.build_all(&Vec::from_iter(edited), settings, Route::Shortcut)
+    }
+
+    fn run(&self, artifact: &Artifact) -> Result<Screened, MachineError> {
+        let mut screened = Screened::MayPass;
+        let mut steps_done = 0;
+        self.answer.engine.observe_in_steps(artifact, self.settings, &self.calls, |mut seen| {
+            let first_timeout = seen.iter().position(Observation::is_a_timeout);
+            seen.truncate(first_timeout.unwrap_or(seen.len()));
+            if !self.answer.judging().failed(seen, self.steps[steps_done])?.is_empty() {
+                screened = Screened::Fails;
+                return Ok(ControlFlow::Break(()));
+            }
+            if first_timeout.is_some() {
+                if steps_done == 0 {
+                    screened = Screened::TimesOut;
+                }
+                return Ok(ControlFlow::Break(()));
+            }
+            steps_done += 1;
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(screened)
+    }
+}
