@@ -113,6 +113,11 @@ impl Language {
         self.names().extensions[0]
     }
 
+    /// Every extension that its files may have.
+    pub fn extensions(self) -> &'static [&'static str] {
+        self.names().extensions
+    }
+
     /// The name in records and on the command line.
     pub fn key(self) -> &'static str {
         self.names().key

@@ -42,6 +42,10 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         )));
     }
 
+    for case in &cases {
+        kit::check_names(case, &languages)?;
+    }
+
     // The engine only checks starters, so a machine that cannot grade still writes the kit.
     let engine = setup::engine(&suite, global.options()).ok();
     let kit = Kit::new(&suite, &cases, &languages, engine.as_ref());
@@ -63,8 +67,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     for case in &cases {
         if let Some(checker) = &case.contract.compare.checker {
             terminal::warn(&format!(
-                "the checker {} goes to the students, since `check` needs it. Make sure that it \
-                 gives no solution away",
+                "the checker {} goes to the students, since `check` and selftest.py need it. Make \
+                 sure that it gives no solution away",
                 layout::given_file(&case.id, &checker.path)
             ));
         }

@@ -164,7 +164,7 @@ fn signature() -> Signature {
 }
 
 /// The case's limits, or the usual ones where those are higher. A tight limit is meant for solvers.
-fn limits(case: &Case) -> Limits {
+pub fn limits(case: &Case) -> Limits {
     let (own, usual) = (case.contract.limits, Limits::default());
     Limits {
         cpu_ms: own.cpu_ms.max(usual.cpu_ms),

@@ -12,6 +12,7 @@ mod scheduler;
 mod submissions;
 mod verification;
 
+pub use checker::limits as checker_limits;
 pub use evaluator::{Engine, Options};
 pub use fixture_set::{FixtureSet, Stop};
 pub use python_function::{PythonFile, PythonFunction};

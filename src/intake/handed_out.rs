@@ -1,4 +1,5 @@
-//! Knowing the instructor's files when a student hands them back: starters, preludes and checkers.
+//! Knowing the instructor's files when a student hands them back: starters, preludes, checkers and
+//! the self-test.
 
 use super::naming::{base, stem, without_copy_mark};
 use super::selected::SelectedCases;
@@ -22,17 +23,20 @@ pub fn is_starter(source: &Source, case: &Case) -> bool {
     support.supports(signature) && source.has_the_code_of(&support.stub(signature))
 }
 
-/// The prelude or checker that the file is a copy of, if it is one.
+/// The name of the prelude, checker or self-test that the file is a copy of, if it is one.
 ///
 /// A copy that was edited is known by its name, unless the student wrote an answer in it.
-pub fn given_file<'a>(source: &Source, wanted: SelectedCases<'a>) -> Option<&'a GivenFile> {
+pub fn given_file<'a>(source: &Source, wanted: SelectedCases<'a>) -> Option<&'a str> {
+    if source.is_a_selftest() {
+        return Some("selftest.py");
+    }
     let path = &source.entry.name;
     for case in &wanted.suite.cases {
         for given in case.contract.preludes.iter().chain(&case.contract.compare.checker) {
             let has_its_name = without_copy_mark(stem(path)) == stem(given.name())
                 && base(path).ends_with(&format!(".{}", given.extension()));
             if is_copy_of(source, given) || (has_its_name && !wanted.may_be_answered_by(source)) {
-                return Some(given);
+                return Some(given.name());
             }
         }
     }

@@ -53,6 +53,7 @@ pub fn assemble<'a>(
         used: vec![main],
         unused: all
             .iter()
+            .filter(|other| !other.is_a_selftest())
             .filter(|other| {
                 other.text.is_ok() && other.notebook.is_none() && other.place != main.place
             })

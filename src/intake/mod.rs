@@ -53,4 +53,5 @@ pub use note::{FileNote, Handling};
 pub use selected::SelectedCases;
 pub use shard::Shard;
 pub use single::{cases_defined_in, single};
+pub use source::SELFTEST_MARK;
 pub use summary::InputSummary;

@@ -13,6 +13,10 @@ use crate::text;
 
 /// How much of one submitter's source is held in memory.
 pub const MAX_SOURCE: u64 = 256 * MIB;
+/// The first line of the kit's `selftest.py`, by which it is known under any name and for any case.
+///
+/// Kits that are in students' hands have this line, so it must not change.
+pub const SELFTEST_MARK: &str = "# This is the self-test of a mutagrade kit, and not an answer.";
 
 /// A submitter's source file, notebook, header or library.
 pub struct Source<'a> {
@@ -96,7 +100,12 @@ impl<'a> Source<'a> {
             self.notebook = Some(notebook);
             return Ok(script);
         }
-        let bytes = self.entry.read(MAX_SOURCE_FILE)?;
+        let read = self.entry.read(MAX_SOURCE_FILE);
+        if self.language == Some(Language::Python) && is_a_selftest(self.entry, &read) {
+            // The rest is left out, so that none of its functions can be taken for a case's.
+            return Ok(SELFTEST_MARK.to_owned());
+        }
+        let bytes = read?;
         Ok(match self.language {
             Some(language) => language.decode(&bytes),
             None => text::decode(&bytes),
@@ -106,6 +115,11 @@ impl<'a> Source<'a> {
     /// The file's text, which is empty if the file was not read.
     pub fn text(&self) -> &str {
         self.text.as_deref().unwrap_or_default()
+    }
+
+    /// Whether the file is a kit's `selftest.py`.
+    pub fn is_a_selftest(&self) -> bool {
+        self.text() == SELFTEST_MARK
     }
 
     /// Whether the file is a prebuilt library.
@@ -158,6 +172,24 @@ impl<'a> Source<'a> {
     pub fn symbols(&self, linker: &dyn LanguageSupport) -> &Symbols {
         self.symbols.get_or_init(|| linker.symbols(self.text()))
     }
+}
+
+/// Whether a Python file is a kit's `selftest.py`, given what came of reading it as source.
+fn is_a_selftest(entry: &Entry, read: &Result<Vec<u8>, Obstacle>) -> bool {
+    match read {
+        Ok(bytes) => has_the_selftests_mark(bytes),
+        // The script holds its case's fixtures, so it may be larger than any source.
+        Err(obstacle) => {
+            obstacle.is_limit()
+                && entry.read(MAX_NOTEBOOK).is_ok_and(|bytes| has_the_selftests_mark(&bytes))
+        }
+    }
+}
+
+/// Whether the mark is one of the first lines. An editor or a student may have put a header above it.
+fn has_the_selftests_mark(bytes: &[u8]) -> bool {
+    let start = text::decode(&bytes[..bytes.len().min(2048)]);
+    start.lines().any(|line| line.trim_end() == SELFTEST_MARK)
 }
 
 fn is_source(entry: &Entry) -> bool {

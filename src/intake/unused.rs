@@ -49,8 +49,8 @@ fn judge_source(source: &Source, wanted: SelectedCases) -> Option<Unused> {
     if let Some(limit) = source.limit() {
         return Some(Unused::NeedsAPerson(limit.why.clone()));
     }
-    if let Some(given) = given_file(source, wanted) {
-        return Some(Unused::Ignored(format!("a copy of {}, which was handed out", given.name())));
+    if let Some(name) = given_file(source, wanted) {
+        return Some(Unused::Ignored(format!("a copy of {name}, which was handed out")));
     }
     match wanted.case_of(&source.entry.name) {
         Some(case) if source.may_define(function_of(case)) => {

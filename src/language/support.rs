@@ -95,6 +95,12 @@ pub trait LanguageSupport: Sync {
         Ok(solvers.iter().map(|_| Built::TryNextRoute).collect())
     }
 
+    /// The flags and the generated code with which the kit's `selftest.py` builds a solver, as an
+    /// object. It may have `preludes` in a form of the language's own.
+    fn selftest_parts(&self, _signature: &Signature, _preludes: &[GivenFile]) -> serde_json::Value {
+        serde_json::json!({})
+    }
+
     // What is written for people.
 
     /// How the function is declared.

@@ -5,7 +5,9 @@
 mod linux;
 
 pub use linux::compiler::{CompilerJob, CompilerOutput, Ending};
-pub use linux::confine::{THREAD_STACK, confine_worker, ignore_write_signals, worker_stack};
+pub use linux::confine::{
+    MAIN_STACK, THREAD_STACK, confine_worker, ignore_write_signals, worker_stack,
+};
 pub use linux::fork_server::ForkServer;
 pub use linux::grants::{Grants, system_libraries};
 pub use linux::memory_file::{path_of, sealed};

@@ -9,7 +9,7 @@ use super::Value;
 use super::literal::Literal;
 
 /// The string that stands for a non-finite float, since JSON has no such number.
-pub(super) fn non_finite_name(x: f64) -> &'static str {
+pub fn non_finite_name(x: f64) -> &'static str {
     match x {
         f64::INFINITY => "Infinity",
         f64::NEG_INFINITY => "-Infinity",

@@ -13,6 +13,7 @@ mod types;
 mod values;
 
 pub use conform::ValueSource;
+pub use json::non_finite_name;
 pub use order::{Equality, sorted_by_key};
 pub use signature::{DEFAULT_ENTRY, Field, Returns, Signature};
 pub use types::Type;

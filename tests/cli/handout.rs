@@ -37,22 +37,22 @@ fn check_in_the_kit_agrees_with_grading() {
 fn the_kit_holds_nothing_that_gives_the_answer_away() {
     let home = Home::scale();
     home.add_scale("other");
-    home.write("grader.toml", "# secret\n[limits]\ncpu_ms = 700\n[toolchains]\nrust = \"secret\"");
-    let more = "group = \"secret\" # secret\n[limits]\nmemory_mb = 99\n[hints]\nbroken = \"secret\"\n\
-                [provenance]\nsource = \"A book\"\nnote = \"secret\"\nfamily = \"secret\"";
+    home.write("grader.toml", "# Secret\n[limits]\ncpu_ms = 700\n[toolchains]\nrust = \"Secret\"");
+    let more = "group = \"Secret\" # Secret\n[limits]\nmemory_mb = 99\n[hints]\nbroken = \"Secret\"\n\
+                [provenance]\nsource = \"A book\"\nnote = \"Secret\"\nfamily = \"Secret\"";
     home.write("contracts/scale/contract.toml", format!("{SCALE}{more}"));
-    let visible = r#"{"args": [0.0, 0], "expected": 0, "note": "secret"}"#;
+    let visible = r#"{"args": [0.0, 0], "expected": 0, "note": "Secret"}"#;
     home.write("contracts/scale/fixtures.jsonl", visible);
     home.write("contracts/scale/hidden.jsonl", r#"{"args": [7.125, 1], "expected": 7.125}"#);
-    home.write("reference/scale/attempt.c", c_solver("out->value = 1; // secret"));
+    home.write("reference/scale/attempt.c", c_solver("out->value = 1; // Secret"));
     let ran = home.run("handout kit --case scale --language c").exits(0);
     assert_eq!(ran.stderr, "");
 
     let (names, text) = contents(&home);
     let wanted = "README.md contracts/scale/contract.toml contracts/scale/fixtures.jsonl \
-                  grader.toml scale/README.md scale/scale.c scale/solve.h";
+                  grader.toml scale/README.md scale/scale.c scale/selftest.py scale/solve.h";
     assert_eq!(names, wanted);
-    for secret in ["secret", "7.125", "x * n", "range"] {
+    for secret in ["Secret", "7.125", "x * n", "range ="] {
         assert!(!text.contains(secret), "{secret} in {text}");
     }
     assert!(text.contains("Source: A book."));

@@ -51,6 +51,7 @@ mod sample_formats;
 mod sample_services;
 mod scores;
 mod scripts;
+mod selftest;
 mod setup;
 mod shards;
 mod snapshots;

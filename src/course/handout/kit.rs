@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::pages;
 use super::starter::{self, Starter};
+use super::{pages, selftest};
 use crate::code::Language;
 use crate::course::package::PackageFile;
 use crate::engine::Engine;
@@ -61,6 +61,7 @@ impl Kit {
             self.add(format!("{}/{}", layout::case_folder(id), file.name()), file.text.clone());
         }
         self.add(format!("{id}/README.md"), pages::case_page(case, languages));
+        self.add(format!("{id}/{}", selftest::FILE_NAME), selftest::script(case));
         self.add_headers(case, languages);
         for &language in languages {
             self.add_starter(case, &Starter::new(case, language, engine));
@@ -136,6 +137,24 @@ fn public_contract(contract: &Contract, suite_limits: Limits) -> String {
         public.set_limits(contract.limits);
     }
     public.finish()
+}
+
+/// Refuses a case whose starter or prelude would take the place of its `selftest.py`.
+pub fn check_names(case: &Case, languages: &[Language]) -> Result<(), Error> {
+    let mut names = Vec::new();
+    for &language in languages {
+        names.push(starter::file_name(case, language));
+        names.extend(language.preludes(&case.contract.preludes).iter().map(|it| it.name().into()));
+    }
+    // macOS and Windows take two names that differ only in letter case for one.
+    match names.iter().find(|name| name.eq_ignore_ascii_case(selftest::FILE_NAME)) {
+        None => Ok(()),
+        Some(name) => Err(Error::Input(format!(
+            "{}: its file {name} would have the name of the kit's self-test. Rename the case or \
+             the prelude",
+            case.id
+        ))),
+    }
 }
 
 /// Refuses a folder where the kit would hold the suite, or become part of it.

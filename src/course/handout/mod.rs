@@ -3,4 +3,5 @@
 pub mod kit;
 mod markdown;
 mod pages;
+pub mod selftest;
 pub mod starter;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use askama::Template;
 
-use super::{markdown, starter};
+use super::{markdown, selftest, starter};
 use crate::code::Language;
 use crate::limits::Limits;
 use crate::suite::{Case, Compare, Contract, Expected, Fixture, layout};
@@ -20,6 +20,8 @@ struct FrontPage<'a> {
     cases: &'a [&'a Case],
     /// The path of one starter, as a shell takes it.
     example: String,
+    /// The path of that case's self-test, likewise.
+    selftest: String,
     /// Whether every case is judged by the default rule.
     has_one_rule: bool,
     /// What the cases call their function, if all call it the same.
@@ -55,19 +57,23 @@ struct ShownDeclaration {
 /// The kit's own `README.md`, which lists the cases and says how to work on them.
 pub fn front_page(cases: &[&Case], languages: &[Language]) -> String {
     let mut example = String::new();
+    let mut selftest = String::new();
     if let Some(case) = cases.first()
         && let Some(&language) = languages.first()
     {
-        example = starter::path(case, language);
-    }
-    if example.contains(' ') {
-        example = format!("'{example}'");
+        example = for_a_shell(starter::path(case, language));
+        selftest = for_a_shell(format!("{}/{}", case.id, selftest::FILE_NAME));
     }
     let has_one_rule = cases.iter().all(|case| case.contract.compare == Compare::default());
     let mut entries: BTreeSet<&str> =
         cases.iter().map(|case| &*case.contract.signature.entry).collect();
     let entry = if entries.len() == 1 { entries.pop_first() } else { None };
-    render(&FrontPage { cases, example, has_one_rule, entry })
+    render(&FrontPage { cases, example, selftest, has_one_rule, entry })
+}
+
+/// A path as one word. Windows's `cmd` knows only double quotes.
+fn for_a_shell(path: String) -> String {
+    if path.contains(' ') { format!("\"{path}\"") } else { path }
 }
 
 /// A case's `README.md`, with its statement, its signature in each language, and examples.

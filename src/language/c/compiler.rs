@@ -28,9 +28,9 @@ const FLAGS: &[&str] = &[
     // These two point out the large local variables, which take time to fill.
     "-Wframe-larger-than=4096", "-Wvla",
 ];
-const C_FLAGS: &[&str] = &["-std=gnu17"];
+pub const C_FLAGS: &[&str] = &["-std=gnu17"];
 /// A function that ends without its `return` traps, where it would run on into the next function.
-const CPP_FLAGS: &[&str] =
+pub const CPP_FLAGS: &[&str] =
     &["-std=gnu++20", "-Wno-narrowing", "-fsanitize=return", "-fsanitize-undefined-trap-on-error"];
 
 /// The version script and `-Bsymbolic` keep a helper named `step` from binding to the C library's.
@@ -276,7 +276,7 @@ fn flags<'a>(tools: &BuildTools<'a>, variant: Variant) -> Vec<&'a str> {
     flags
 }
 
-fn include_lines(headers: &BTreeSet<String>) -> String {
+pub fn include_lines(headers: &BTreeSet<String>) -> String {
     headers.iter().map(|name| format!("#include <{name}>\n")).collect()
 }
 

@@ -13,6 +13,7 @@ mod natural;
 mod optional;
 mod outline;
 mod own_names;
+mod portable;
 mod prelude;
 mod toolchain;
 mod uses;
@@ -91,6 +92,10 @@ impl LanguageSupport for CFamily {
         addresses: &BTreeSet<u64>,
     ) -> Result<BTreeMap<u64, String>, MachineError> {
         crash_sites::lines_at(tools, code, artifact, addresses)
+    }
+
+    fn selftest_parts(&self, signature: &Signature, _preludes: &[GivenFile]) -> serde_json::Value {
+        portable::parts(signature, self.0)
     }
 
     fn declaration(&self, signature: &Signature) -> String {

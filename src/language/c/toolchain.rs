@@ -11,7 +11,7 @@ use crate::build::{Runtime, Toolchain, ask, which, which_in};
 const BINUTILS: [&str; 3] = ["as", "ld", "ld.bfd"];
 
 /// What clang refuses by default and gcc 12 takes.
-const CLANG_LENIENCE: [&str; 7] = [
+pub const CLANG_LENIENCE: [&str; 7] = [
     "-Wno-unknown-warning-option",
     "-Wno-implicit-function-declaration",
     "-Wno-implicit-int",

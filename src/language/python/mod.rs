@@ -25,6 +25,7 @@ use crate::value::{Signature, ValueSource};
 use crate::verdict::SolverError;
 
 pub use lexer::string_open_after;
+pub use toolchain::WORKER_MODULES;
 
 pub struct Python;
 

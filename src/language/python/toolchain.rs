@@ -14,7 +14,7 @@ use crate::{protocol, sandbox, value};
 const OLDEST: [u32; 3] = [3, 9, 0];
 
 /// The name and the source of each module that the worker's `__init__.py` can import.
-const WORKER_MODULES: [[&str; 2]; 11] = [
+pub const WORKER_MODULES: [[&str; 2]; 11] = [
     ["channel", include_str!("templates/worker/channel.py")],
     ["entry", include_str!("templates/worker/entry.py")],
     ["errors", include_str!("templates/worker/errors.py")],

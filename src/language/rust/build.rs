@@ -15,7 +15,7 @@ use crate::language::support::{BuildTools, SolverSource};
 use crate::verdict::SolverError;
 
 #[rustfmt::skip]
-const FLAGS: &[&str] = &[
+pub const FLAGS: &[&str] = &[
     "--edition=2021", "--crate-type=cdylib", "--crate-name=submission",
     "-Coverflow-checks=on", "-Cdebug-assertions=off", "-Ccodegen-units=1",
     // No lint decides a grade: under `#![deny(warnings)]` a leftover main would.

@@ -95,7 +95,7 @@ fn mentions_static(solver: SolverSource) -> bool {
         || solver.preludes().iter().any(|prelude| prelude.text.contains("static"))
 }
 
-fn as_declared(ty: &Type) -> Passing {
+pub fn as_declared(ty: &Type) -> Passing {
     if spelling::is_borrowed(ty) { Passing::Borrowed } else { Passing::Owned }
 }
 

@@ -30,7 +30,7 @@ const UNRESOLVED: [&str; 9] = [
 /// The crates that a solver may import, but cannot use.
 pub struct AbsentCrates<'a> {
     solver: SolverSource<'a>,
-    names: BTreeSet<&'a str>,
+    pub names: BTreeSet<&'a str>,
 }
 
 /// A `use` or an `extern crate` of an absent crate.

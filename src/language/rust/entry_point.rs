@@ -88,10 +88,20 @@ pub fn conversions(signatures: &[&Signature]) -> String {
 pub fn whole_module(signature: &Signature, call: &Call) -> String {
     let mut module = abi::glue(signature) + &function(signature, call, abi::SYMBOL);
     if call.converts() {
-        let conversions = conversions(&[signature]);
-        module += &format!("use conversions::*;\nmod conversions {{\n{conversions}}}\n");
+        module += &module_of_conversions(signature);
     }
     module
+}
+
+/// As [`whole_module`], for an entry point that has these statements and may convert any value.
+pub fn module_around(signature: &Signature, statements: &str) -> String {
+    let entry =
+        EntryPoint { statements: statements.to_owned(), symbol: abi::SYMBOL, converts: true };
+    format!("{}{entry}{}", abi::glue(signature), module_of_conversions(signature))
+}
+
+fn module_of_conversions(signature: &Signature) -> String {
+    format!("use conversions::*;\nmod conversions {{\n{}}}\n", conversions(&[signature]))
 }
 
 /// A function that is exported as `symbol`, and calls the solver in the module above its own.
@@ -106,16 +116,23 @@ pub fn function(signature: &Signature, call: &Call, symbol: &str) -> String {
     for (i, (field, passing)) in signature.args.iter().zip(&call.arguments).enumerate() {
         lines.push(format!("{}{};", argument_binding(i), argument(field, *passing)));
     }
-    if let Callee::Method(_, constructor) = call.callee {
+    lines.extend(call_and_store(signature, call.callee, call.converts_result));
+    EntryPoint { statements: lines.join("\n"), symbol, converts: call.converts() }.to_string()
+}
+
+/// The statements that call the function on `arg0`, `arg1` and so on, and fill in `out`.
+pub fn call_and_store(signature: &Signature, callee: Callee, converts_result: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Callee::Method(_, constructor) = callee {
         lines.push(format!("{OBJECT_BINDING}{};", object(constructor)));
     }
-    let returned = invocation(signature, call.callee);
-    if call.converts_result {
+    let returned = invocation(signature, callee);
+    if converts_result {
         lines.extend(converted_result(signature, &returned));
     } else {
         lines.extend(unconverted_result(&signature.lowered(), &returned));
     }
-    EntryPoint { statements: lines.join("\n"), symbol, converts: call.converts() }.to_string()
+    lines
 }
 
 // How some generated lines start. An error on such a line tells which part of a signature is unusable.
@@ -131,7 +148,7 @@ fn is_scalar(ty: &Type) -> bool {
     matches!(ty, Type::F64 | Type::I64 | Type::Bool)
 }
 
-fn argument(Field { name, ty }: &Field, passing: Passing) -> String {
+pub fn argument(Field { name, ty }: &Field, passing: Passing) -> String {
     let place = format!("args.{name}");
     let lowered = abi::from_c(&ty.lowered(), &place);
     match passing {

@@ -9,6 +9,7 @@ mod entry_point;
 mod function;
 mod outline;
 mod own_names;
+mod portable;
 mod prelude;
 mod refusal;
 mod sharing;
@@ -27,7 +28,7 @@ use super::support::{
 };
 use super::uses::{LibraryUse, SolverFile};
 use crate::build::{Built, Route, Toolchain};
-use crate::code::{Code, Language};
+use crate::code::{Code, GivenFile, Language};
 use crate::error::MachineError;
 use crate::value::Signature;
 use crate::verdict::SolverError;
@@ -84,6 +85,10 @@ impl LanguageSupport for Rust {
             AbsentCrates::of(solver).explain(built);
         }
         Ok(all)
+    }
+
+    fn selftest_parts(&self, signature: &Signature, preludes: &[GivenFile]) -> serde_json::Value {
+        portable::parts(signature, preludes)
     }
 
     fn declaration(&self, signature: &Signature) -> String {

@@ -128,7 +128,7 @@ impl Preludes {
     }
 }
 
-fn module_name(file: &GivenFile) -> String {
+pub fn module_name(file: &GivenFile) -> String {
     let stem = file.name().rsplit_once('.').unwrap_or_default().0;
     let name = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     if name.is_empty() || name.starts_with(char::is_numeric) || RESERVED_NAMES.contains(&&*name) {
@@ -179,7 +179,7 @@ fn import_each_other(all: &mut [Prelude]) {
 }
 
 /// A prelude's text with every item, field and macro visible to the solver. No line moves.
-fn made_visible(text: &str) -> String {
+pub fn made_visible(text: &str) -> String {
     let mut parser = Parser::new();
     if parser.set_language(&tree_sitter_rust::LANGUAGE.into()).is_err() {
         return text.to_owned();

@@ -15,7 +15,7 @@ use super::user::User;
 use crate::files::MIB;
 
 /// The stack of a solver's main thread, where the machine allows that much.
-const MAIN_STACK: u64 = 64 * MIB;
+pub const MAIN_STACK: u64 = 64 * MIB;
 /// The stack of a solver's new thread. It counts as memory, so it is less than the main thread's.
 pub const THREAD_STACK: u64 = 4 * MIB;
 

@@ -64,6 +64,18 @@ pub fn glue(
     Some(CGlue { call: call(callee, definition, &parameters), entry: entry.to_string() })
 }
 
+/// The entry point, with a blank for each part that depends on the solver.
+pub fn with_blanks(signature: &Signature) -> String {
+    let entry = Entry {
+        args: layout(&signature.args_type()),
+        result: layout(&signature.result_type()),
+        before_the_call: vec!["@BEFORE@".to_owned()],
+        arguments: "@ARGUMENTS@".to_owned(),
+        after_the_call: vec!["@AFTER@".to_owned()],
+    };
+    entry.to_string()
+}
+
 /// A list of `count` copies of `pattern`, each with its number in place of `#`.
 fn numbered(pattern: &str, count: usize) -> String {
     let all: Vec<String> = (0..count).map(|at| pattern.replace('#', &at.to_string())).collect();

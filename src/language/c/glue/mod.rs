@@ -3,8 +3,8 @@
 //! Glue starts with the few lines that must be read under the solver's macros, since those may spell
 //! its types or its name. Then it undefines the macros, so that `#define int long long` harms nothing.
 
-mod c;
-mod cpp;
+pub mod c;
+pub mod cpp;
 mod structs;
 
 use std::collections::BTreeSet;
@@ -23,6 +23,12 @@ pub const FILE: &str = "mutagrade-glue";
 const MOST_CALLS: usize = 6;
 
 const CATCH: &str = include_str!("../templates/catch.cpp");
+
+/// What the glue for a natural function starts with, in both languages.
+pub fn values() -> String {
+    let values = include_str!("../templates/values.h");
+    format!("#define MUTAGRADE_MISFIT_STATUS {MISFIT_STATUS}\n{values}")
+}
 
 /// Writes the glue for one solver.
 pub struct Glue<'a> {
@@ -56,8 +62,7 @@ impl Glue<'_> {
 
     /// The glue for each way in which a natural function might be called, from the likeliest on.
     pub fn around_natural(&self, callees: &[Callee]) -> Vec<String> {
-        let values = include_str!("../templates/values.h");
-        let values = format!("#define MUTAGRADE_MISFIT_STATUS {MISFIT_STATUS}\n{values}");
+        let values = values();
         let mut all = Vec::new();
         for callee in callees.iter().take(MOST_CALLS) {
             if self.variant == Variant::C {
