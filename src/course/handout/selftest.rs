@@ -21,10 +21,11 @@ const LAUNCHER: &str = include_str!("templates/selftest/launcher.py");
 /// The launcher's line whose place the modules take.
 const PLACE_OF_MODULES: &str = "# mutagrade puts the modules here.\n";
 /// The name and the source of each of the script's own modules.
-const MODULES: [[&str; 2]; 19] = [
+const MODULES: [[&str; 2]; 21] = [
     ["abi", include_str!("templates/selftest/abi.py")],
     ["c_build", include_str!("templates/selftest/c_build.py")],
     ["c_compiler", include_str!("templates/selftest/c_compiler.py")],
+    ["c_files", include_str!("templates/selftest/c_files.py")],
     ["c_form", include_str!("templates/selftest/c_form.py")],
     ["c_glue", include_str!("templates/selftest/c_glue.py")],
     ["c_items", include_str!("templates/selftest/c_items.py")],
@@ -36,6 +37,7 @@ const MODULES: [[&str; 2]; 19] = [
     ["python_host", include_str!("templates/selftest/python_host.py")],
     ["rule", include_str!("templates/selftest/rule.py")],
     ["rust_build", include_str!("templates/selftest/rust_build.py")],
+    ["rust_items", include_str!("templates/selftest/rust_items.py")],
     ["source", include_str!("templates/selftest/source.py")],
     ["supervisor", include_str!("templates/selftest/supervisor.py")],
     ["tags", include_str!("templates/selftest/tags.py")],

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 from . import c_glue, cpp_glue, toolchain
 from .abi import OUT_OF_MEMORY_STATUS
 from .c_compiler import Compiler
+from .c_files import OwnFiles
 from .c_form import callees_named, takes_the_abis_structs, takes_two_pointers
 from .c_glue import Glue, Unsuited
 from .c_items import Item, Items, without
 from .case import CASE, ENTRY, Refused
-from .source import has, read, tokens_of, write
+from .source import has, tokens_of, write
 from .supervisor import Program, cannot_be_called
 
 HEADER = "solve.h"
@@ -89,32 +90,19 @@ def build(file: Path, language: str, folder: Path) -> Program:
 
 class Build:
     def __init__(self, file: Path, language: str, folder: Path) -> None:
-        self.file, self.language, self.folder = file, language, folder
+        self.language, self.folder = language, folder
         self.parts: dict[str, Any] = CASE["languages"][language]
         self.compiler = Compiler(language, folder)
-        self.source = read(file)
         # The text of each prelude by its name. The headers come first.
         given = sorted(self.parts["preludes"], key=lambda it: ".h" not in it["name"])
         self.preludes: dict[str, str] = {it["name"]: it["text"] for it in given}
         self.given = [it for it in Items(*self.preludes.values()).items if it.defined_names()]
-        self.included = self.included_files()
-        self.own = Items(self.source, *self.included.values())
-        self.all = Items(self.source, *self.included.values(), *self.preludes.values())
-        self.tokens = tokens_of("\n".join([self.source, *self.included.values()]))
-
-    def included_files(self) -> dict[Path, str]:
-        """The student's own files that the answer includes."""
-        included: dict[Path, str] = {}
-        unread = [(self.file.parent, self.source)]
-        while unread:
-            home, text = unread.pop()
-            for name in re.findall(r'#\s*include\s*"([^"\n]+)"', text):
-                path = (home / name).resolve()
-                is_given = path.name == HEADER or path.name in self.preludes
-                if path.is_file() and not is_given and path not in included:
-                    included[path] = read(path)
-                    unread.append((path.parent, included[path]))
-        return included
+        self.files = OwnFiles(file, language, {HEADER, *self.preludes})
+        self.source = self.files.source
+        texts = [self.source, *self.files.included.values()]
+        self.own = Items(*texts)
+        self.all = Items(*texts, *self.preludes.values())
+        self.tokens = tokens_of("\n".join(texts))
 
     def compile(self) -> None:
         solves = [function for function in self.own.functions if function.name == "solve"]
@@ -186,11 +174,11 @@ class Build:
             # The preludes come first, or else the answer gets only those that it includes.
             for gives_preludes in (True, False) if self.preludes else (True,):
                 options = self.surround(surroundings, gives_preludes)
-                source = self.without_copies(self.source) if gives_preludes else self.source
+                source = self.write_own_files(gives_preludes)
                 link_errors = ""
                 for glue in glues:
                     write(self.folder / self.compiler.file, source + self.assembled(glue))
-                    linked = self.compiler.link(options, self.write_linked_files())
+                    linked = self.compiler.link(options, list(self.files.linked))
                     if linked.succeeded:
                         return
                     if not re.search(r"^mutagrade-glue:.*error", linked.log, re.MULTILINE):
@@ -236,7 +224,7 @@ class Build:
             write(self.folder / name, guarded(name, text, clashes if gives_preludes else set()))
             included += [name] if gives_preludes else []
         self.write_stand_ins()
-        options = ["-iquote", str(self.file.parent), "-idirafter", "stand-ins"]
+        options = ["-idirafter", "stand-ins"]
         return options + [option for name in included for option in ("-include", name)]
 
     def write_stand_ins(self) -> None:
@@ -257,25 +245,11 @@ class Build:
         """A text without its exact copies of the preludes' definitions."""
         return without(text, [item for item in Items(text).items if self.is_a_copy(item)])
 
-    def write_linked_files(self) -> list[str]:
-        """Copies each source beside the answer that defines what it uses, without any `main`."""
-        wanted = set(map(str, self.tokens)) - {"main", *(it.name for it in self.all.functions)}
-        externs = {t for it in self.own.items if it.tokens[0] == "extern" for t in it.tokens}
-        names = []
-        for path in sorted(self.file.parent.iterdir()):
-            is_a_source = CASE["extensions"].get(path.suffix.lower()[1:]) in ("c", "cpp")
-            is_taken = path.resolve() in self.included or path.name in self.preludes
-            if not is_a_source or is_taken or path == self.file or not path.is_file():
-                continue
-            text = read(path)
-            items = Items(text)
-            functions = {function.name for function in items.functions}
-            defined = {name for item in items.items for name in item.defined_names()}
-            if (functions & wanted or defined & externs) and not {ENTRY, "solve"} & functions:
-                names.append(f"linked-{path.stem}.{self.language}")
-                mains = [item for item in items.items if item.defined_names() == ["main"]]
-                write(self.folder / names[-1], self.without_copies(without(text, mains)))
-        return names
+    def write_own_files(self, gives_preludes: bool) -> str:
+        """Writes the answer's other files, and gives its own text as it is to be compiled."""
+        for name, text in {**self.files.included, **self.files.linked}.items():
+            write(self.folder / name, self.without_copies(text) if gives_preludes else text)
+        return self.without_copies(self.source) if gives_preludes else self.source
 
 
 def guarded(name: str, text: str, renamed: set[str]) -> str:

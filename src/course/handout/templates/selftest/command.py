@@ -16,6 +16,7 @@ from worker.values import decode, encode
 
 from . import c_build, python_build, rule, rust_build
 from .case import ARGS, CASE, ENTRY, LIMITS, CannotTell, Refused
+from .source import extension_of
 from .supervisor import Observation, Program, Supervisor
 
 FAILURES_SHOWN = 3
@@ -56,7 +57,8 @@ def main(script: str) -> int:
         shutil.rmtree(folder, ignore_errors=True)
     for note in dict.fromkeys(notes):
         text += f"\nNote: {note}"
-    text = text.replace(FILE.rpartition(".")[0] + options.file.suffix, options.file.name)
+    for extension in ("py", "rs", "cpp", "c"):
+        text = text.replace(f"{Path(FILE).stem}.{extension}", options.file.name)
     # What an answer prints must not steer the terminal.
     print("".join(it if it.isprintable() or it in "\n\t" else "?" for it in text))
     return status
@@ -65,7 +67,7 @@ def main(script: str) -> int:
 def build(file: Path, folder: Path, notes: list[str]) -> Program:
     if not file.is_file():
         raise CannotTell(f"there is no file {file}")
-    extension = file.suffix.lower()[1:]
+    extension = extension_of(file)
     language = "python" if extension == "ipynb" else CASE["extensions"].get(extension)
     if language is None:
         raise CannotTell(f"{file.name} is not a .py, .ipynb, .rs, .c or .cpp file")

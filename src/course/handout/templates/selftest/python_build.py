@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .case import CASE, ENTRY, Refused
-from .source import read
+from .source import extension_of, read
 from .supervisor import Program
 
 IMPORT = re.compile(r"\bfrom\s+[\w. ]+import\s*\([^)]*|(?:\bfrom\s+[\w. ]+)?\bimport\b.*")
@@ -26,7 +26,7 @@ PYTHON_CELL_MAGIC = re.compile(r"\s*%%(time|timeit|capture|prun|memit)\b")
 
 def build(file: Path, notes: list[str]) -> Program:
     source = read(file)
-    if file.suffix.lower() == ".ipynb":
+    if extension_of(file) == "ipynb":
         source = notebook_as_a_script(source)
         notes.append("Lines are counted through all of the notebook's code cells.")
     return Program(code=for_the_worker(source, helpers_of(file, source), file.parent.name))

@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from . import toolchain
 from .case import CASE, ENTRY, CannotTell, Refused
-from .source import closer, find, has, inside, read, split_at, tokens_of, write
+from .rust_items import (
+    declares_solution,
+    exports_solve,
+    find_callee,
+    head_of,
+    is_an_impl_of_solution,
+    items_of,
+)
+from .source import has, read, tokens_of, write
 from .supervisor import Program, cannot_be_called
 
 FILE, WRAPPER = "your-submission.rs", "mutagrade_wrapper"
+CRATE_ROOTS = ("lib.rs", "main.rs")
+AMBIGUOUS_NAME = "error[E0659]"
 # The starts of calls that the sandbox stops.
 UNSANDBOXED = "Command::new( File::open( File::create( fs::read fs::write( TcpStream::".split()
-
-
-class Function(NamedTuple):
-    type_parameters: list[str]
-    # The tokens of `self`, `&self` or `&mut self`. It is empty if the function has none.
-    receiver: list[str]
-    # The type of each other parameter.
-    parameters: list[list[str]]
 
 
 def build(file: Path, folder: Path) -> Program:
@@ -31,14 +32,17 @@ def build(file: Path, folder: Path) -> Program:
     rustc = shutil.which("rustc")
     if rustc is None:
         raise CannotTell("there is no rustc on the PATH. Install Rust, and open a new terminal")
-    source = without_absent_crates(read(file), parts["absent_crates"])
+    root = crate_root(file)
+    source = without_absent_crates(read(root), parts["absent_crates"])
+    helpers = write_helpers(root, source, folder)
+    if root.name in CRATE_ROOTS:
+        source += imports_of_the_function(helpers)
     tokens = tokens_of(source, comments_nest=True)
     items = items_of(tokens)
-    helpers = write_helpers(file, source, folder)
-    source += add_preludes(items, helpers, parts["preludes"], folder)
     texts = [source, *helpers.values(), *(it["text"] for it in parts["preludes"])]
     if any(map(is_an_impl_of_solution, items)) and not any(map(declares_solution, texts)):
         source += "\npub struct Solution;"
+    declarations, imports = add_preludes(items, helpers, parts["preludes"], folder)
 
     command = [rustc, *parts["flags"], "-Copt-level=1", FILE, "-o", toolchain.LIBRARY]
     program = Program(
@@ -47,124 +51,54 @@ def build(file: Path, folder: Path) -> Program:
         entry=parts["symbol"],
         doubts=toolchain.doubts_about(unsandboxed_names(items)),
     )
+    candidates = []
     # A prelude's function of the entry's name is not the answer.
-    if ENTRY in tokens and not exports_solve(tokens):
-        for wrapper in wrappers(items, parts, any("static" in text for text in texts)):
+    if not exports_solve(tokens) and any(ENTRY in text for text in [source, *helpers.values()]):
+        candidates = wrappers(items, parts, any("static" in text for text in texts))
+    for text in (source + declarations + imports, source + declarations):
+        for wrapper in candidates:
             write(folder / f"{WRAPPER}.rs", wrapper)
-            write(folder / FILE, f"{source}\nmod {WRAPPER};\n")
-            if toolchain.run(command, folder).succeeded:
+            if compile_crate(command, f"{text}\nmod {WRAPPER};\n", folder).succeeded:
                 return program
-    write(folder / FILE, source)
-    alone = toolchain.run(command, folder)
+        alone = compile_crate(command, text, folder)
+        # If a module of the answer's has a prelude's names, the preludes are not imported.
+        if AMBIGUOUS_NAME not in alone.log:
+            break
     a_macro_may_export = "macro_rules" in tokens and "no_mangle" in tokens
     if alone.succeeded and (exports_solve(tokens) or a_macro_may_export):
         program.entry = "solve"
         return program
     if alone.succeeded:
         raise Refused(cannot_be_called("rust"))
-    write(folder / FILE, "")
-    empty = toolchain.run(command, folder)
+    empty = compile_crate(command, "", folder)
     if not empty.succeeded:
         raise CannotTell(f"rustc cannot build even an empty file:\n{toolchain.start_of(empty.log)}")
     raise toolchain.does_not_compile(alone.log)
 
 
-def items_of(tokens: Sequence[str]) -> list[list[str]]:
-    """The tokens, cut after each `;` or `}` that is inside no bracket."""
-    items = []
-    start = at = 0
-    while at < len(tokens):
-        if tokens[at] in ("(", "[", "{"):
-            at = closer(tokens, at)
-        if tokens[at] in (";", "}"):
-            items.append(list(tokens[start : at + 1]))
-            start = at + 1
-        at += 1
-    return items
+def compile_crate(command: list[str], text: str, folder: Path) -> toolchain.Compilation:
+    write(folder / FILE, text)
+    return toolchain.run(command, folder)
 
 
-def head_of(item: list[str]) -> list[str]:
-    return item[: item.index("{")] if "{" in item else item
+def crate_root(answer: Path) -> Path:
+    """The file to build. If the answer is a module that uses its crate, that is the crate's root."""
+    tokens = tokens_of(read(answer), comments_nest=True)
+    if answer.name not in CRATE_ROOTS and (has(tokens, "crate", ":") or has(tokens, "super", ":")):
+        for root in (answer.with_name(name) for name in CRATE_ROOTS):
+            if root.is_file() and has(tokens_of(read(root)), "mod", answer.stem, ";"):
+                return root
+    return answer
 
 
-def is_an_impl_of_solution(item: list[str]) -> bool:
-    head = head_of(item)
-    is_an_impl = "impl" in head and "fn" not in head and "{" in item
-    return is_an_impl and any(has(head, word, "Solution") for word in ("impl", "for", ">"))
-
-
-def declares_solution(text: str) -> bool:
-    heads = [head_of(item) for item in items_of(tokens_of(text, comments_nest=True))]
-    words = ("struct", "enum", "union", "type", "as")
-    return any(has(head, word, "Solution") for head in heads for word in words)
-
-
-def exports_solve(tokens: Sequence[str]) -> bool:
-    """Whether the file exports the C ABI's entry point, and not a Rust function of that name."""
-    for at in range(len(tokens)):
-        if list(tokens[at : at + 2]) != ["fn", "solve"]:
-            continue
-        signature = head_of(list(tokens[at:]))
-        has_a_pointer = "*" in signature or "NonNull" in signature or has(signature, "&", "mut")
-        start = max((end for end in range(at) if tokens[end] in ("}", ";")), default=0)
-        if has_a_pointer and not {"Vec", "String"} & set(signature):
-            if "no_mangle" in tokens[start:at]:
-                return True
-    return has(tokens, "export_name", "=", '"solve"')
-
-
-def read_function(item: list[str], name: str) -> Function | None:
-    head = head_of(item)
-    start = find(head, "fn", name)
-    if start is None:
-        return None
-    at = start + 2
-    type_parameters = []
-    if head[at : at + 1] == ["<"]:
-        depth = 0
-        for end in range(at, len(head)):
-            depth += (head[end] == "<") - (head[end] == ">" and head[end - 1] != "-")
-            if depth == 0:
-                break
-        type_parameters = [part[0] for part in split_at(",", head[at + 1 : end])]
-        at = end + 1
-    receiver, parameters = [], []
-    for parameter in split_at(",", inside(head, at)):
-        if "self" in parameter:
-            receiver = parameter
-        elif ":" in parameter[:-1]:
-            parameters.append(parameter[parameter.index(":") + 1 :])
-    return Function(
-        [it for it in type_parameters if it not in ("'", "const")], receiver, parameters
-    )
-
-
-def is_an_alias(item: list[str]) -> bool:
-    head = head_of(item)
-    if "use" in head and "fn" not in head:
-        return any(has(item, ENTRY, end) for end in ";,}")
-    return has(head, "const", ENTRY, ":") or has(head, "static", ENTRY, ":")
-
-
-def find_callee(items: list[list[str]]) -> tuple[Function | None, str]:
-    """The case's function, if it is in sight, and the name of the way to call it."""
-    method, constructor = None, "no_fields"
-    for item in items:
-        head = head_of(item)
-        if is_an_impl_of_solution(item) or has(head, "struct", "Solution"):
-            if "Default" in head and constructor != "new":
-                constructor = "default"
-            for member in items_of(item[len(head) + 1 :]):
-                method = method or read_function(member, ENTRY)
-                if any(has(member, *"fn new ( ) - >".split(), it) for it in ("Self", "Solution")):
-                    constructor = "new"
-        elif read_function(item, ENTRY) or is_an_alias(item):
-            return read_function(item, ENTRY), "top_level"
-    if method is None:
-        return None, "top_level"
-    if not method.receiver:
-        return method, "associated"
-    return method, f"{constructor}_by_{'reference' if '&' in method.receiver else 'value'}"
+def imports_of_the_function(helpers: dict[str, str]) -> str:
+    """The lines by which a crate's root gets the case's function from one of its modules."""
+    lines = ""
+    for path, text in helpers.items():
+        if has(tokens_of(text, comments_nest=True), "fn", ENTRY):
+            module = path.removesuffix(".rs").removesuffix("/mod").replace("/", "::")
+            lines += f"\nuse crate::{module}::*;"
+    return lines
 
 
 def wrappers(items: list[list[str]], parts: dict[str, Any], may_keep_arguments: bool) -> list[str]:
@@ -220,11 +154,11 @@ def write_helpers(answer: Path, source: str, folder: Path) -> dict[str, str]:
 
 def add_preludes(
     items: list[list[str]], helpers: dict[str, str], preludes: list[dict[str, str]], folder: Path
-) -> str:
-    """Writes the preludes, and gives the lines that bring them into the answer."""
+) -> tuple[str, str]:
+    """Writes the preludes, and gives the lines that declare them and those that import them."""
     heads = [head_of(item) for item in items]
     modules = [it["module"] for it in preludes if not is_brought_in(it, heads)]
-    lines = ""
+    declarations = imports = ""
     for prelude in preludes:
         name, module, text = prelude["name"], prelude["module"], prelude["to_include"]
         if module in modules:
@@ -232,12 +166,12 @@ def add_preludes(
             text += "".join(f"\nuse super::r#{it}::*;" for it in modules if it != module)
             text += "\nuse super::*;" if len(modules) < len(preludes) else ""
             if not any(has(head, "mod", module, ";") for head in heads):
-                lines += f'\n#[path = "{name}"] mod r#{module};'
-            lines += f"\nuse self::r#{module}::*;"
+                declarations += f'\n#[path = "{name}"] mod r#{module};'
+            imports += f"\nuse self::r#{module}::*;"
         # A changed copy of the answer's own is used instead.
         if helpers.get(name, prelude["text"]).strip() == prelude["text"].strip():
             write(folder / name, text)
-    return lines
+    return declarations, imports
 
 
 def is_brought_in(prelude: dict[str, str], heads: list[list[str]]) -> bool:

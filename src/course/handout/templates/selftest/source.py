@@ -26,6 +26,11 @@ class Token(str):
     start = 0
 
 
+def extension_of(file: Path) -> str:
+    """A file's extension in lower case, without any `.txt` that an editor has added to it."""
+    return Path(file.name.lower().removesuffix(".txt")).suffix[1:]
+
+
 def read(file: Path) -> str:
     """A file's text, with LF line ends, whichever of the usual encodings it has."""
     data = file.read_bytes()

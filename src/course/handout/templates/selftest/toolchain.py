@@ -38,7 +38,9 @@ def run(command: list[str], folder: Path) -> Compilation:
 
 
 def start_of(log: str) -> str:
-    return "\n".join(log.strip().splitlines()[:LINES_SHOWN])
+    # gcc remarks on the flags that are meant for clang.
+    lines = [line for line in log.strip().splitlines() if "command-line option" not in line]
+    return "\n".join(lines[:LINES_SHOWN])
 
 
 def does_not_compile(log: str) -> Refused:
