@@ -38,7 +38,10 @@ fn assert_agreement(home: &Home, answers: &[(String, String)], toolchain: Option
         }
         let (theirs, ours) = (Ran::of(&mut command), check(home, case, file));
         let verdict = if ours.code == Some(0) { "PASS" } else { "FAIL" };
-        if theirs.code != ours.code || !theirs.stdout.starts_with(verdict) {
+        let both_find_a_forbidden_name =
+            [&theirs, &ours].iter().all(|ran| ran.stdout.contains("which this case forbids"));
+        let agrees = theirs.code == ours.code && theirs.stdout.starts_with(verdict);
+        if !agrees && !both_find_a_forbidden_name {
             faults += &format!("{file}:\n{}\nbut check says:\n{}\n", theirs.all(), ours.all());
         }
         passes += usize::from(ours.code == Some(0));
@@ -202,6 +205,29 @@ fn it_does_not_pass_what_it_cannot_judge() {
     let mut alone = Command::new(python.stdout.trim());
     alone.args(selftest(&home, "scale", "a.c").get_args()).env("PATH", "").env_remove("CC");
     Ran::of(&mut alone).exits(2).says("no working C compiler");
+}
+
+#[test]
+fn it_does_not_pass_code_that_seems_to_use_a_forbidden_name() {
+    let keys = "forbid = ['sorted', 'heapq.nsmallest', 'sort', 'qsort']\n\
+                args = [{ name = 'xs', type = 'list<i64>' }]\nreturns = 'i64'";
+    let home = task(keys, &[json!({"args": [[3, 1]], "expected": 1})]);
+    #[rustfmt::skip]
+    assert_judged(&home, &[
+        ("a.py", "def sort(sorted):\n  return min(sorted) # qsort\nsolve = sort\nassert sorted([1])", true),
+        ("a.c", "int sort(int *xs) { int qsort = 1; return xs[qsort]; }\nint solve(int *xs, int n) { return sort(xs); }", true),
+    ]);
+    #[rustfmt::skip]
+    let uses = [
+        ("a.py", "from heapq import nsmallest as least\ndef solve(xs): return least(1, xs)[0]"),
+        ("a.rs", "fn solve(mut xs: Vec<i64>) -> i64 { xs.sort(); xs[0] }"),
+        ("a.cpp", "#include <algorithm>\nvoid sort(long *xs) { std::sort(xs, xs + 2); }\nlong solve(long *xs, int n) { sort(xs); return *xs; }"),
+    ];
+    for (file, source) in uses {
+        home.write(file, source);
+        check(&home, "task", file).exits(1).says("forbids");
+        Ran::of(&mut selftest(&home, "task", file)).exits(2).says("which this case forbids");
+    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ const LAUNCHER: &str = include_str!("templates/selftest/launcher.py");
 /// The launcher's line whose place the modules take.
 const PLACE_OF_MODULES: &str = "# mutagrade puts the modules here.\n";
 /// The name and the source of each of the script's own modules.
-const MODULES: [[&str; 2]; 21] = [
+const MODULES: [[&str; 2]; 22] = [
     ["abi", include_str!("templates/selftest/abi.py")],
     ["c_build", include_str!("templates/selftest/c_build.py")],
     ["c_compiler", include_str!("templates/selftest/c_compiler.py")],
@@ -33,6 +33,7 @@ const MODULES: [[&str; 2]; 21] = [
     ["child", include_str!("templates/selftest/child.py")],
     ["command", include_str!("templates/selftest/command.py")],
     ["cpp_glue", include_str!("templates/selftest/cpp_glue.py")],
+    ["forbid", include_str!("templates/selftest/forbid.py")],
     ["python_build", include_str!("templates/selftest/python_build.py")],
     ["python_host", include_str!("templates/selftest/python_host.py")],
     ["rule", include_str!("templates/selftest/rule.py")],
@@ -110,6 +111,7 @@ fn facts(case: &Case) -> serde_json::Value {
         "result": type_tree(&signature.result_type()),
         "has_one_named_result": matches!(&signature.returns, Returns::Named(all) if all.len() == 1),
         "precision": contract.compare.precision,
+        "forbid": contract.forbid,
         "any_order": contract.compare.any_order,
         "checker": contract.compare.checker.as_ref().map(|checker| &checker.text),
         "infinities": ([f64::INFINITY, f64::NEG_INFINITY].map(value::non_finite_name)),
@@ -129,6 +131,7 @@ fn language_facts(case: &Case, language: Language) -> serde_json::Value {
     let contract = &case.contract;
     let mut facts = support.selftest_parts(&contract.signature, &contract.preludes);
     facts["declaration"] = support.declaration(&contract.signature).into();
+    facts["built_in_types"] = support.built_in_types().into();
     facts["programs"] = support.program_names().into();
     if facts.get("preludes").is_none() {
         let preludes = language.preludes(&contract.preludes);

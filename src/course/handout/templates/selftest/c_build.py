@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from . import c_glue, cpp_glue, toolchain
+from . import c_glue, cpp_glue, forbid, toolchain
 from .abi import OUT_OF_MEMORY_STATUS
 from .c_compiler import Compiler
 from .c_files import OwnFiles
@@ -84,7 +84,7 @@ def build(file: Path, language: str, folder: Path) -> Program:
         library=str(folder / toolchain.LIBRARY),
         compiler_folder=str(Path(answer.compiler.program).parent),
         entry="selftest_entry",
-        doubts=toolchain.doubts_about(unsandboxed_names(answer.own)),
+        doubts=toolchain.doubts_about(unsandboxed_names(answer.own)) + forbidden_names(answer),
     )
 
 
@@ -259,6 +259,18 @@ def guarded(name: str, text: str, renamed: set[str]) -> str:
         lines += [f'#pragma push_macro("{it}")', f"#define {it} mutagrade_given_{it}"]
     lines += [f'#line 1 "{name}"', text, ""]
     return "\n".join(lines + [f'#pragma pop_macro("{it}")' for it in sorted(renamed)]) + "\n"
+
+
+def forbidden_names(answer: Build) -> list[str]:
+    """What to say if code outside `main` seems to use what the case forbids."""
+    own = Items(answer.source, *answer.files.included.values(), *answer.files.linked.values())
+    tokens = [token for macro in own.macros for token in macro.body]
+    for item in own.items:
+        if item.defined_names() != ["main"] and not answer.is_a_copy(item):
+            tokens += item.tokens
+    functions = sorted(own.functions + answer.all.functions, key=lambda it: len(it.parameters))
+    most_arguments = {function.name: len(function.parameters) for function in functions}
+    return forbid.doubts(forbid.words_in_tokens(tokens, most_arguments), answer.language)
 
 
 def unsandboxed_names(own: Items) -> set[str]:

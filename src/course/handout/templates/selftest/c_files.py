@@ -66,9 +66,8 @@ class OwnFiles:
         undefined = set(map(str, tokens_of("\n".join(texts))))
         undefined -= {"main", *(function.name for function in ours.functions)}
         externs = {token for it in ours.items if it.tokens[0] == "extern" for token in it.tokens}
-        variables = {
-            name for it in theirs.items if not it.function() for name in it.defined_names()
-        }
+        declarations = [item for item in theirs.items if not item.function()]
+        variables = {name for item in declarations for name in item.defined_names()}
         if not any(it.name in undefined for it in theirs.functions) and not variables & externs:
             return False
         name = self.names[file.resolve()] = f"own{len(self.names)}-{file.stem}.{language}"

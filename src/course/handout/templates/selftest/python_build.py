@@ -10,6 +10,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from . import forbid
 from .case import CASE, ENTRY, Refused
 from .source import extension_of, read
 from .supervisor import Program
@@ -29,7 +30,13 @@ def build(file: Path, notes: list[str]) -> Program:
     if extension_of(file) == "ipynb":
         source = notebook_as_a_script(source)
         notes.append("Lines are counted through all of the notebook's code cells.")
-    return Program(code=for_the_worker(source, helpers_of(file, source), file.parent.name))
+    helpers = helpers_of(file, source)
+    program = Program(code=for_the_worker(source, helpers, file.parent.name))
+    if CASE["forbid"]:
+        preludes = [it["text"] for it in CASE["languages"]["python"]["preludes"]]
+        words = forbid.words_in_python([source, *helpers.values()], preludes)
+        program.doubts = forbid.doubts(words, "python")
+    return program
 
 
 def for_the_worker(source: str, helpers: dict[str, str], folder: str) -> str:

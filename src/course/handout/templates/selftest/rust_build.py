@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from . import toolchain
+from . import forbid, toolchain
 from .case import CASE, ENTRY, CannotTell, Refused
 from .rust_items import (
     declares_solution,
@@ -49,7 +49,7 @@ def build(file: Path, folder: Path) -> Program:
         library=str(folder / toolchain.LIBRARY),
         compiler_folder=str(Path(rustc).parent),
         entry=parts["symbol"],
-        doubts=toolchain.doubts_about(unsandboxed_names(items)),
+        doubts=doubts_about([source, *helpers.values()]),
     )
     candidates = []
     # A prelude's function of the entry's name is not the answer.
@@ -82,7 +82,7 @@ def compile_crate(command: list[str], text: str, folder: Path) -> toolchain.Comp
 
 
 def crate_root(answer: Path) -> Path:
-    """The file to build. If the answer is a module that uses its crate, that is the crate's root."""
+    """The file to build, which is the crate's root if the answer is a module that uses it."""
     tokens = tokens_of(read(answer), comments_nest=True)
     if answer.name not in CRATE_ROOTS and (has(tokens, "crate", ":") or has(tokens, "super", ":")):
         for root in (answer.with_name(name) for name in CRATE_ROOTS):
@@ -184,11 +184,16 @@ def is_brought_in(prelude: dict[str, str], heads: list[list[str]]) -> bool:
     return False
 
 
-def unsandboxed_names(items: list[list[str]]) -> set[str]:
-    names: set[str] = set()
-    for item in items:
-        head = head_of(item)
-        if not has(head, "fn", "main") and "test" not in head and "use" not in head[:2]:
-            code = "".join(token for token in item if not token.endswith('"'))
-            names.update(call.rstrip(":(") for call in UNSANDBOXED if call in code)
-    return names
+def doubts_about(texts: list[str]) -> list[str]:
+    """What grading might refuse in these files, outside `main` and the tests."""
+    tokens = []
+    for text in texts:
+        for item in items_of(tokens_of(text, comments_nest=True)):
+            if not has(head_of(item), "fn", "main") and not has(head_of(item), "test", ")", "]"):
+                tokens += item
+    code = "".join(token for token in tokens if not token.endswith('"'))
+    unsandboxed = {call.rstrip(":(") for call in UNSANDBOXED if call in code}
+    # Rust has no overloads, so a function of the answer's own takes any call of its name.
+    functions = {name: len(tokens) for word, name in zip(tokens, tokens[1:]) if word == "fn"}
+    words = forbid.words_in_tokens(tokens, functions)
+    return toolchain.doubts_about(unsandboxed) + forbid.doubts(words, "rust")
