@@ -28,8 +28,8 @@ pub use pieces::{Piece, PieceKind};
 #[cfg(any(fuzzing, test))]
 pub use prebuilt::why_unloadable;
 pub use printing::{may_buffer_its_output, may_print};
-pub use shape::Shape;
 pub use python::{WORKER_MODULES as PYTHON_WORKER_MODULES, string_open_after};
+pub use shape::Shape;
 pub use support::{
     BuildTools, Diagnostics, HelperSearch, LanguageSupport, SolverSource, SourceFile, Symbols,
 };

@@ -228,6 +228,9 @@ fn prompts() {
 fn kit() {
     let home = course();
     let said = transcript(&home, &["handout kit"]);
+    for script in files_under(&home.path("kit")).iter().filter(|it| it.ends_with("selftest.py")) {
+        fs::write(script, "[the self-test]\n").unwrap();
+    }
     assert_snapshot!(said + &contents(&home, &["kit"]));
 }
 

@@ -46,6 +46,7 @@ class OwnFiles:
         if name in self.given:
             return name
         places = [home / written, self.answer.parent / name, self.answer.parent / "include" / name]
+        places += [taken for taken in self.names if taken.name == name]
         file = next((it.resolve() for it in places if it.is_file()), None)
         if file is None or (is_a_source(file) and is_an_answer(Items(read(file)))):
             return written
