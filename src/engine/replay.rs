@@ -80,18 +80,10 @@ impl Replay<'_> {
         if self.wanted.is_empty() {
             return false;
         }
-        let mut messages = Vec::new();
-        for outcome in &self.evaluation.visible {
-            if let Outcome::Failed(failure) = outcome {
-                messages.push(failure.message.as_str());
-            }
-        }
-        let mut printed = self.evaluation.printed.as_str();
-        if printed.ends_with('…') && !language::may_print(self.code) {
-            // Many panics fill the room for output, and the line that is cut matches no message.
-            printed = printed.rsplit_once('\n').map_or(printed, |(whole_lines, _)| whole_lines);
-        }
-        self.needs_a_traced_worker() || !excerpt(printed, &messages).is_empty()
+        // Many panics can fill the room for output before the code has printed anything.
+        let may_have_more =
+            self.evaluation.printed.ends_with('…') && language::may_print(self.code);
+        may_have_more || self.needs_a_traced_worker() || !self.evaluation.own_output().is_empty()
     }
 
     /// Whether a wanted fixture may have left output in a buffer, or has a crash to locate.

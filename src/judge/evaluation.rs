@@ -10,7 +10,7 @@ use super::judged_call::JudgedCall;
 use super::observation::Ruling;
 use super::outcome::{Outcome, expected_result};
 use super::rule::Rule;
-use super::trace::Trace;
+use super::trace::{Trace, excerpt};
 use crate::code::{Code, Language};
 use crate::suite::{Case, Fixture, layout};
 use crate::verdict::{Failure, Remarks, Verdict};
@@ -144,6 +144,22 @@ impl Evaluation {
                  holds only about 7 digits. Use {double}."
             ));
         }
+    }
+
+    /// The first lines of `printed`, without what the messages of the visible failures have.
+    pub fn own_output(&self) -> String {
+        let mut messages = Vec::new();
+        for outcome in &self.visible {
+            if let Outcome::Failed(failure) = outcome {
+                messages.push(failure.message.as_str());
+            }
+        }
+        let mut printed = self.printed.as_str();
+        if !messages.is_empty() && printed.ends_with('…') {
+            // The line that was cut may be a part of a message.
+            printed = printed.rsplit_once('\n').map_or(printed, |(whole_lines, _)| whole_lines);
+        }
+        excerpt(printed, &messages)
     }
 
     /// The visible outcomes, and then the hidden ones.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::style::{self, BOLD, DIM, paint};
-use crate::judge::{Audience, Explanation, Feedback, FixtureFeedback, Outcome, Selection, excerpt};
+use crate::judge::{Audience, Explanation, Feedback, FixtureFeedback, Outcome, Selection};
 use crate::results::{Graded, Record};
 use crate::submission::Submission;
 use crate::suite::Case;
@@ -149,7 +149,7 @@ impl<'a> Checked<'a> {
 
     /// The start of what the code printed while it loaded, and on the visible fixtures.
     fn output_of_the_whole_run(&self) -> String {
-        let printed = excerpt(&self.graded.evaluation.printed, &[]);
+        let printed = self.graded.evaluation.own_output();
         if printed.is_empty() {
             return String::new();
         }
