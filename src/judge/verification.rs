@@ -8,6 +8,7 @@ use crate::error::MachineError;
 use crate::suite::{Case, Reference, layout};
 
 /// What came of running one reference on all of its case's fixtures.
+#[expect(clippy::large_enum_variant, reason = "a case has few references, and most of them run")]
 pub enum ReferenceRun {
     Ran(Evaluation),
     /// The reference's toolchain is absent.

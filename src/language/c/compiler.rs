@@ -154,7 +154,7 @@ impl<'a> Compiler<'a> {
         }
         let renamed = if prelude_use == PreludeUse::GivingWay { clashes } else { &BTreeSet::new() };
         for file in &self.preludes.files {
-            self.workspace.write(file.name(), &prelude::guarded(file, renamed))?;
+            self.workspace.write(file.name(), prelude::guarded(file, renamed))?;
             if prelude_use != PreludeUse::OnRequest {
                 included.push(format!("./{}", file.name()));
             }
@@ -208,7 +208,7 @@ impl<'a> Compiler<'a> {
             if Path::new(&path).ends_with(abi::HEADER) {
                 workspace.write(&path, header)?;
             } else {
-                workspace.write(&path, &self.as_compiled(&helper.text, prelude_use))?;
+                workspace.write(&path, self.as_compiled(&helper.text, prelude_use))?;
             }
             if helper.linked {
                 args.extend([format!("-x{}", variant.name()), path]);
@@ -227,7 +227,7 @@ impl<'a> Compiler<'a> {
     /// Compiles the solver with this glue after it.
     pub fn run(&mut self, glue: &str, pass: Pass) -> Result<Compilation, SolverError> {
         let file = self.solver.code.language.working_name();
-        self.workspace.write(&file, &format!("{}{glue}", self.text))?;
+        self.workspace.write(&file, format!("{}{glue}", self.text))?;
         let mut flags = flags(self.tools, self.variant);
         if self.route == Route::Unfilled {
             flags.retain(|&flag| flag != FILL_VARIABLES);
@@ -297,7 +297,7 @@ fn precompiled_headers(
 /// Precompiles a set of headers. No submitted code is in this compile, so every submitter may use it.
 fn precompile(tools: &BuildTools, variant: Variant, set: &HeaderSet) -> Option<PrecompiledHeaders> {
     let workspace = Workspace::for_headers(tools.sandbox, tools.toolchain).ok()?;
-    workspace.write(STANDARD_HEADERS, &include_lines(&set.headers)).ok()?;
+    workspace.write(STANDARD_HEADERS, include_lines(&set.headers)).ok()?;
     let mut command = workspace.compiler();
     command.args(flags(tools, variant));
     command.arg(format!("-x{}-header", variant.name())).arg(STANDARD_HEADERS);

@@ -179,7 +179,7 @@ impl Crate<'_> {
         let code = self.solver.code;
         let file = code.language.working_name();
         let source = AbsentCrates::of(self.solver).without_imports(code.source());
-        self.workspace.write(&file, &format!("{source}{addition}"))?;
+        self.workspace.write(&file, format!("{source}{addition}"))?;
         if self.route == Route::Full {
             self.workspace.run(in_full(&self.workspace, &file))
         } else {
