@@ -86,6 +86,19 @@ fn a_crash_in_c_has_its_line_and_the_output_before_it() {
 }
 
 #[test]
+fn a_crash_in_a_helper_has_the_helpers_line() {
+    let home = twice();
+    home.write(
+        "get.h",
+        "static __attribute__((noinline)) long get(long *p) {\nreturn *p + 1;\n}\n",
+    );
+    let source = "#include \"get.h\"\nlong *volatile nowhere;\n\
+                  long solve(long n) { return n % 3 ? 2 * n : get(nowhere); }\n";
+    let failure = failure_of(&home, "twice.c", source);
+    assert_eq!(failure, "  segmentation fault (SIGSEGV)\n  at get.h:2: return *p + 1;\n");
+}
+
+#[test]
 fn an_exception_from_the_cpp_library_has_the_line_that_called_it() {
     let source = "#include <iostream>\n#include <vector>\nlong solve(long n) {\n\
                   std::ios::sync_with_stdio(false);\nstd::cout << \"n is \" << n;\n\

@@ -37,6 +37,9 @@ pub const CPP_FLAGS: &[&str] =
 /// `-g1` gives the linker's errors their line numbers.
 const LINK: &[&str] =
     &["-g1", "-shared", "-lm", "-Wl,-Bsymbolic,--gc-sections,-z,defs,--version-script=exports.map"];
+/// A traced build keeps its line tables, and `catch.cpp` reads the macro. In DWARF 5, `addr2line` 2.40
+/// can put a header's line in the file that includes the header.
+const TRACED: &[&str] = &["-gdwarf-4", "-g1", "-DMUTAGRADE_TRACED"];
 /// `__dso_handle` would come from the start-up files, which a bare link leaves out.
 const BARE_LINK: &[&str] = &["--version-script=exports.map", "--defsym=__dso_handle=."];
 
@@ -253,8 +256,7 @@ impl<'a> Compiler<'a> {
             command.args(["-c", "-o", Workspace::OBJECT]).args(folders);
         } else {
             command.args(["-o", Workspace::LIBRARY]).args(&self.helper_args).args(LINK);
-            // A traced build keeps its line tables, and `catch.cpp` reads the macro.
-            command.arg(if self.tools.is_traced { "-DMUTAGRADE_TRACED" } else { "-s" });
+            command.args(if self.tools.is_traced { TRACED } else { &["-s"] });
         }
         self.workspace.run(command)
     }
