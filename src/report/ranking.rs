@@ -2,23 +2,36 @@
 
 use super::style::{self, BOLD, DIM, PLAIN, StyledText, paint, styled};
 use crate::results::RunResults;
-use crate::results::scores::{PassRates, SubmitterScores, ranked_models};
+use crate::results::scores::{PassRates, SubmitterScores};
+use crate::results::standings::{Standing, leads, standings};
 use crate::results::statistics::ConfidenceInterval;
 use crate::text;
 
 /// With more cases than this, the scores by case are left to `summary.json`.
 const CASES_SHOWN: usize = 40;
-const NAME_WIDTH: usize = 48;
+/// Models' names are long and often differ only at their ends, so only an absurd one is cut.
+const NAME_WIDTH: usize = 200;
+
+/// What is said where the models do not all have samples for the same cases and languages.
+pub const UNEQUAL_COVERAGE: &str = "Only models that answered the same cases, in the same languages, \
+    are ranked against each other. `compare --models A,B` compares two on what they share.";
 
 /// The scores of the run's models. It is empty if there are none.
 pub fn render(run: &RunResults) -> String {
     let RunResults { plan, tally, .. } = run;
-    let models: Vec<SubmitterScores> =
-        ranked_models(tally, plan).into_iter().map(|row| SubmitterScores::of(row, plan)).collect();
-    if models.is_empty() {
+    let standings = standings(tally, plan);
+    if standings.is_empty() {
         return String::new();
     }
-    let mut page = ranking_table(&models, &plan.ks);
+    let models: Vec<SubmitterScores> =
+        standings.iter().map(|standing| SubmitterScores::of(standing.model, plan)).collect();
+    let mut page = ranking_table(&standings, &models, &plan.ks);
+    if standings.iter().any(|standing| standing.league > 0) {
+        page += &format!("{UNEQUAL_COVERAGE}\n");
+    }
+    for lead in leads(&standings, plan) {
+        page += &format!("{}\n", text::inert_line(&lead));
+    }
     for model in &models {
         page.push('\n');
         page += &breakdown_table(model, &plan.ks);
@@ -32,15 +45,20 @@ pub fn render(run: &RunResults) -> String {
     format!("{page}\n{}\n", paint(DIM, &key))
 }
 
-/// A row for each model, with its overall scores.
-fn ranking_table(models: &[SubmitterScores], ks: &[usize]) -> String {
+/// A row for each model, with its overall scores. An empty line comes between two leagues.
+fn ranking_table(standings: &[Standing], models: &[SubmitterScores], ks: &[usize]) -> String {
     let mut header = vec![styled(BOLD, ""), styled(BOLD, "model")];
     header.extend(score_titles(ks));
     header.push(styled(BOLD, "cases"));
     let mut rows = vec![header];
-    for (place, model) in models.iter().enumerate() {
+    let mut league = 0;
+    for (standing, model) in standings.iter().zip(models) {
+        if standing.league != league {
+            league = standing.league;
+            rows.push(Vec::new());
+        }
         let mut row = vec![
-            styled(DIM, (place + 1).to_string()),
+            styled(DIM, standing.rank.map_or("-".to_owned(), |rank| rank.to_string())),
             styled(PLAIN, text::shorten(model.submitter, NAME_WIDTH)),
             styled(PLAIN, model.overall.samples.to_string()),
         ];

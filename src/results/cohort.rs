@@ -61,6 +61,24 @@ impl<'a> Cohort<'a> {
         }
         verdicts
     }
+
+    /// Those of these cases that the smallest share of answers pass, leaving out the grader's errors.
+    /// There are none unless some other case is easier.
+    pub fn hardest(&self, columns: &[usize]) -> Vec<usize> {
+        let mut shares = Vec::new();
+        for &column in columns {
+            let verdicts = self.verdicts(&[column]);
+            let graded = verdicts.total() - verdicts.count(Verdict::Error);
+            if graded > 0 {
+                shares.push((column, verdicts.count(Verdict::Pass) as f64 / graded as f64));
+            }
+        }
+        let lowest = shares.iter().map(|&(_, share)| share).fold(1.0, f64::min);
+        if shares.iter().all(|&(_, share)| share == lowest) {
+            return Vec::new();
+        }
+        shares.into_iter().filter(|&(_, share)| share == lowest).map(|(column, _)| column).collect()
+    }
 }
 
 impl ClassStatistics {
@@ -109,6 +127,19 @@ mod tests {
         assert!(models.counts(Wrong) && people.counts(Wrong));
         assert_eq!([0, 1, 2].map(|column| people.has_answered(column)), [true, false, false]);
         assert_eq!([0, 1, 2].map(|column| models.has_answered(column)), [false, true, false]);
+    }
+
+    #[test]
+    fn the_hardest_case_has_the_smallest_share_of_passes_and_is_harder_than_some_other() {
+        let records = [
+            [record("ada", "a", Pass), record("ada", "b", Pass), record("ada", "c", Pass)],
+            [record("bob", "a", Error), record("bob", "b", Missing), record("bob", "c", Wrong)],
+        ];
+        let tally = tally(&plan(&["a", "b", "c"]), &records.concat());
+        let class = Cohort::people(&tally);
+        assert_eq!(class.hardest(&[0, 1]), [1]);
+        assert_eq!(class.hardest(&[0, 1, 2]), [1, 2]);
+        assert!(class.hardest(&[1, 2]).is_empty() && class.hardest(&[1]).is_empty());
     }
 
     #[test]

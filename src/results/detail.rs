@@ -10,6 +10,8 @@ use crate::text;
 
 /// How many characters of a submission's code are kept.
 pub const CODE_SHOWN: usize = 20_000;
+/// How many characters of a reply are kept.
+const REPLY_SHOWN: usize = 4_000;
 
 /// What reports show of a submission beyond its record. A submitter may be shown only `code` and
 /// `failures`, which hold nothing of a hidden fixture.
@@ -25,6 +27,12 @@ pub struct Detail {
     /// What the code does wrong, as in "returns None when `seq` is empty". It is not for the submitter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub behaviour: Option<String>,
+    /// The first hidden fixtures that failed, for an appeal. They are not for the submitter.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden_failures: Vec<String>,
+    /// A model's reply, if no code was found in it. The middle of a long one is left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply: Option<String>,
 }
 
 impl Detail {
@@ -36,6 +44,15 @@ impl Detail {
             graded_code: GradedCode::of(submission),
             failures: Feedback::failed_fixtures(submission, case, selection, evaluation),
             behaviour: describe_behaviour(case, selection, evaluation),
+            hidden_failures: Feedback::failed_hidden_fixtures(submission, case, evaluation),
+            reply: submission.reply_without_code.as_deref().map(shown_reply),
         }
     }
+}
+
+fn shown_reply(reply: &str) -> String {
+    if reply.trim().is_empty() {
+        return "(empty)".to_owned();
+    }
+    text::abridge(reply, REPLY_SHOWN).into_owned()
 }

@@ -5,8 +5,13 @@ use std::collections::HashMap;
 
 use super::detail::Detail;
 use super::record::Record;
+use crate::intake::{FileNote, Handling};
 use crate::suite::Role;
+use crate::text;
 use crate::verdict::Verdict;
+
+/// How many characters of a path are looked for in a message, which cuts a long path short.
+const PATH_START: usize = 100;
 
 /// What the records of a group have in common. Groups of one size are listed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +26,8 @@ pub enum MistakeKind {
     Shared(Verdict),
     /// They have no fingerprint, and this verdict.
     Verdict(Verdict),
+    /// They have no answer, although their submitters handed in a file that needs a person.
+    UnusableFile,
     /// They fail in many ways, each too rare to be listed.
     Rare,
 }
@@ -75,7 +82,25 @@ impl<E> MistakeCounter<E> {
             key = Verdict::Wrong.to_string();
             kind = MistakeKind::Rare;
         }
+        Some(self.add_to_group(key, kind, record, detail, example))
+    }
 
+    /// Counts a missing answer of someone who handed in an unusable file, apart from the other
+    /// missing answers, and returns the number of that mistake.
+    pub fn add_unusable(&mut self, record: &Record, example: impl FnOnce() -> E) -> usize {
+        let key = "unusable".to_owned();
+        self.add_to_group(key, MistakeKind::UnusableFile, record, None, example)
+    }
+
+    /// Adds a record to the group with this key, which may be new, and returns the group's number.
+    fn add_to_group(
+        &mut self,
+        key: String,
+        kind: MistakeKind,
+        record: &Record,
+        detail: Option<&Detail>,
+        example: impl FnOnce() -> E,
+    ) -> usize {
         if let Some(&number) = self.numbers.get(&key) {
             let group = &mut self.groups[number];
             group.count += 1;
@@ -90,7 +115,7 @@ impl<E> MistakeCounter<E> {
                 }
                 None => {}
             }
-            return Some(number);
+            return number;
         }
         let number = self.groups.len();
         self.numbers.insert(key, number);
@@ -105,7 +130,7 @@ impl<E> MistakeCounter<E> {
             example: example(),
             example_has_detail: detail.is_some(),
         });
-        Some(number)
+        number
     }
 
     /// The groups, from the largest to the smallest. Past the first `most_fingerprints` groups that
@@ -142,6 +167,31 @@ impl<E> MistakeGroup<E> {
             self.example_has_detail = other.example_has_detail;
         }
         self
+    }
+}
+
+/// The files that need a person, such as a PDF, by their submitters.
+pub struct UnusableFiles<'a>(HashMap<&'a str, Vec<&'a str>>);
+
+impl<'a> UnusableFiles<'a> {
+    pub fn among(notes: &'a [FileNote]) -> UnusableFiles<'a> {
+        let mut paths: HashMap<&str, Vec<&str>> = HashMap::new();
+        for note in notes.iter().filter(|note| note.handling == Handling::NeedsAPerson) {
+            paths.entry(&note.submitter).or_default().push(&note.path);
+        }
+        UnusableFiles(paths)
+    }
+
+    /// Whether the record is of a missing answer, and one of the files may have been meant as that.
+    ///
+    /// The message of a missing answer names the submitter's files that are for no other case.
+    pub fn explain(&self, record: &Record) -> bool {
+        let Some(paths) = self.0.get(record.submitter.as_str()) else { return false };
+        record.verdict == Verdict::Missing
+            && paths.iter().any(|path| {
+                let start: String = path.chars().take(PATH_START).collect();
+                record.message.contains(&*text::inert(&start))
+            })
     }
 }
 

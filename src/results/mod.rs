@@ -27,6 +27,7 @@ pub mod scores;
 mod scoring;
 pub mod shards;
 mod spool;
+pub mod standings;
 pub mod statistics;
 pub mod tally;
 #[cfg(test)]

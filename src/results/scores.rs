@@ -1,4 +1,4 @@
-//! A submitter's score in all the ways that it is stated, and the ranking of models.
+//! A submitter's score in all the ways that it is stated.
 //!
 //! The structs here are written to `summary.json` as they are, so their fields are format 1.
 
@@ -7,11 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::adjustments::changes::{self, PointsChange};
-use super::cohort::Cohort;
 use super::failure_kind::FailureKind;
 use super::plan::Plan;
 use super::statistics::{ConfidenceInterval, GroupedValue, interval, mean, pass_at_k};
-use super::tally::{SampleCounts, SubmitterTally, Tally};
+use super::tally::{SampleCounts, SubmitterTally};
 use super::verdict_counts::VerdictCounts;
 use crate::verdict::Verdict;
 
@@ -89,7 +88,7 @@ impl PassRates {
 
 /// The mean of pass@k over the units, where `passed` says how many samples of a unit count as
 /// passing. It is undefined if there is no unit, or if any unit has fewer than k samples.
-fn mean_pass_at_k(
+pub(super) fn mean_pass_at_k(
     units: &[SampleCounts],
     k: usize,
     passed: fn(&SampleCounts) -> usize,
@@ -198,23 +197,6 @@ fn failures_of_every_kind(row: &SubmitterTally) -> BTreeMap<FailureKind, usize> 
     failures
 }
 
-/// The models of a run, best first by pass@k for the lowest k.
-///
-/// Models that tie stay in the order of the run, and those with no such score come last.
-pub fn ranked_models<'a>(tally: &'a Tally, plan: &Plan) -> Vec<&'a SubmitterTally> {
-    let models = Cohort::models(tally).members;
-    let mut scored: Vec<_> = models.into_iter().map(|row| (rank_score(row, plan), row)).collect();
-    scored.sort_by(|(first, _), (second, _)| second.total_cmp(first));
-    scored.into_iter().map(|(_, row)| row).collect()
-}
-
-/// The number that a model is ranked by. An undefined score is below every other.
-fn rank_score(model: &SubmitterTally, plan: &Plan) -> f64 {
-    const UNDEFINED: f64 = -1.0;
-    let Some(&k) = plan.ks.first() else { return UNDEFINED };
-    mean_pass_at_k(&all_units(model), k, |unit| unit.passed).unwrap_or(UNDEFINED)
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -308,21 +290,5 @@ mod tests {
         assert_eq!(scores.by_language["c"].pass_at_k[&1], Some(1.0));
         assert_eq!(scores.by_language["unspecified"].pass_at_k[&1], Some(0.0));
         assert_eq!(scores.coverage.cases, 1);
-    }
-
-    #[test]
-    fn models_are_ranked_by_the_lowest_k_with_ties_in_order() {
-        let plan = plan(&["a"]);
-        let records = [
-            vec![sample("unscored", "a", 0, Error), record("ada", "a", Pass)],
-            samples("zero", "a", 0, 2),
-            samples("tie-z", "a", 1, 2),
-            samples("tie-a", "a", 2, 4),
-            samples("best", "a", 1, 1),
-        ];
-        let tally = tally(&plan, &records.concat());
-        let ranked: Vec<&str> =
-            ranked_models(&tally, &plan).iter().map(|row| row.submitter.as_str()).collect();
-        assert_eq!(ranked, ["best", "tie-z", "tie-a", "zero", "unscored"]);
     }
 }

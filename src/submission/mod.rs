@@ -56,6 +56,8 @@ pub struct Submission {
     /// The path that the submitter knows the answer by.
     pub file: Option<String>,
     pub reply: Option<ReplyInfo>,
+    /// The text of a model's reply in which no code was found.
+    pub reply_without_code: Option<String>,
     pub answer: Answer,
     /// The submitter's files that a limit kept out of the answer.
     pub left_out: Arc<[LeftOut]>,
@@ -111,6 +113,7 @@ impl Submission {
             sample: 0,
             file: None,
             reply: None,
+            reply_without_code: None,
             answer,
             left_out: Arc::default(),
             cells: Arc::default(),

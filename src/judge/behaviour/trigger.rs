@@ -12,6 +12,8 @@ const VALUE_WIDTH: usize = 24;
 /// How many fixtures must fail before a bound or a single value is taken for their cause. One
 /// fixture's argument is often the largest, or unlike any other, by chance.
 const FAILURES_FOR_A_BOUND: usize = 2;
+/// How many fixtures an inequality of two numbers must tell apart. Some inequality fits any few.
+const FIXTURES_FOR_AN_INEQUALITY: usize = 6;
 
 /// Something that one argument may be, in the words that follow its name.
 struct Property {
@@ -53,8 +55,9 @@ struct Comparison {
     holds: fn(&f64, &f64) -> bool,
 }
 
-const COMPARISONS: [Comparison; 5] = [
-    Comparison { words: "equals", holds: f64::eq },
+const EQUALITY: Comparison = Comparison { words: "equals", holds: f64::eq };
+
+const INEQUALITIES: [Comparison; 4] = [
     Comparison { words: "is over", holds: f64::gt },
     Comparison { words: "is under", holds: f64::lt },
     Comparison { words: "is at least", holds: f64::ge },
@@ -89,10 +92,10 @@ pub fn find(fields: &[Field], failed: &[&Trial], others: &[&Trial]) -> Option<St
     let search = Search { fields, failed, others };
     search
         .property(&EDGES)
-        .or_else(|| search.comparison(&COMPARISONS[..1]))
+        .or_else(|| search.comparison(&[EQUALITY]))
         .or_else(|| search.membership())
         .or_else(|| search.property(&PATTERNS))
-        .or_else(|| search.comparison(&COMPARISONS[1..]))
+        .or_else(|| search.inequality())
         .or_else(|| search.single_value())
         .or_else(|| search.bound())
 }
@@ -134,6 +137,13 @@ impl Search<'_> {
             }
         }
         None
+    }
+
+    fn inequality(&self) -> Option<String> {
+        if self.failed.len() + self.others.len() < FIXTURES_FOR_AN_INEQUALITY {
+            return None;
+        }
+        self.comparison(&INEQUALITIES)
     }
 
     /// A trigger that says whether one argument is among the items of another.

@@ -48,7 +48,7 @@ struct WrongResults<'a> {
 pub fn pattern(case: &Case, trials: &[&Trial]) -> Option<String> {
     let results = WrongResults { case, trials };
     if trials.iter().all(|it| matches!(it.outcome, Outcome::Wrong { near_miss: true, .. })) {
-        return Some("misses only in the last digit".to_owned());
+        return Some("misses narrowly".to_owned());
     }
     results
         .constant()

@@ -31,15 +31,25 @@ impl Sample<'_> {
         let _span =
             tracing::debug_span!("reply", model, case = case.id, line = reply.line).entered();
         let mut notes = Vec::new();
+        let mut reply_without_code = None;
         let answer = match text {
             Ok(text) => {
                 let mut question = Question::of(case, reply.asked_language);
                 question.prompt = prompt.as_deref().or(question.prompt);
-                answer_in(&text, &question, &mut reply, &mut notes)
+                let answer = answer_in(&text, &question, &mut reply, &mut notes);
+                if matches!(answer, Answer::Invalid(_)) {
+                    reply_without_code = Some(text);
+                }
+                answer
             }
             Err(why) => Answer::Unreadable(why),
         };
-        Submission { reply: Some(reply), notes, ..Submission::new(&model, &case.id, answer) }
+        Submission {
+            reply: Some(reply),
+            reply_without_code,
+            notes,
+            ..Submission::new(&model, &case.id, answer)
+        }
     }
 }
 

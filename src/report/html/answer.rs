@@ -11,6 +11,7 @@ const MESSAGE_SHOWN: usize = 4_000;
 
 /// One submitter's answer to one case, with its texts cut to the lengths that the page allows.
 pub struct ShownAnswer<'a> {
+    pub submitter: String,
     pub who: String,
     pub verdict: Verdict,
     pub score: Option<f64>,
@@ -21,6 +22,7 @@ pub struct ShownAnswer<'a> {
     pub origin: String,
     pub message: String,
     pub hint: String,
+    pub notes: String,
     pub detail: Option<&'a Detail>,
 }
 
@@ -28,6 +30,7 @@ impl<'a> ShownAnswer<'a> {
     pub fn of(record: &Record, detail: Option<&'a Detail>) -> ShownAnswer<'a> {
         let hint = record.hint.as_deref().unwrap_or_default();
         ShownAnswer {
+            submitter: record.submitter.clone(),
             who: line(record.name.as_ref().unwrap_or(&record.submitter)),
             verdict: record.verdict,
             score: record.score,
@@ -37,6 +40,7 @@ impl<'a> ShownAnswer<'a> {
             origin: origin(record),
             message: text::shorten(&record.message, MESSAGE_SHOWN).into_owned(),
             hint: text::shorten(hint, MESSAGE_SHOWN).into_owned(),
+            notes: text::shorten(&record.notes.join("\n"), MESSAGE_SHOWN).into_owned(),
             detail,
         }
     }

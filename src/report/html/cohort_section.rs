@@ -8,7 +8,7 @@ use super::data::PageData;
 use super::mistake_line::MistakeLine;
 use super::wording::line;
 use crate::results::cohort::Cohort;
-use crate::results::mistakes::MistakeCounter;
+use crate::results::mistakes::{MistakeCounter, UnusableFiles};
 use crate::results::{Detail, Plan, Record, VerdictCounts};
 use crate::verdict::Verdict;
 
@@ -20,6 +20,8 @@ const FINGERPRINTS_LISTED: usize = 2_000;
 /// How many get one in a single case: of a class, and of models, few of whose samples keep a detail.
 const LISTED_OF_A_CLASS: usize = 200;
 const LISTED_OF_MODELS: usize = 12;
+/// How many lines a card shows before it folds the rest away.
+const LINES_UNFOLDED: usize = 10;
 
 /// What the page shows of one cohort.
 pub struct CohortSection {
@@ -33,12 +35,16 @@ pub struct CohortSection {
 
 /// What the page shows of one case, for one cohort.
 pub struct CaseCard {
-    /// The case's place in the plan.
-    pub column: usize,
+    /// The id of its element. A link to the card stays good when other cases are added.
+    pub anchor: String,
     pub id: String,
+    pub is_hardest: bool,
     pub title: Option<String>,
     pub verdicts: Vec<VerdictBar>,
+    /// The largest groups of mistakes.
     pub mistakes: Vec<MistakeLine>,
+    /// The other groups, which are folded away.
+    pub more_mistakes: Vec<MistakeLine>,
 }
 
 /// One verdict's part of a bar chart. `start` and `width` are in per cent.
@@ -53,6 +59,7 @@ pub struct VerdictBar {
 pub struct SectionBuilder<'a> {
     pub cohort: Cohort<'a>,
     plan: &'a Plan,
+    unusable_files: UnusableFiles<'a>,
     /// The places in the plan of the cases that somebody answered.
     answered: Vec<usize>,
     unanswered: Vec<usize>,
@@ -73,7 +80,8 @@ impl<'a> SectionBuilder<'a> {
             places.insert(plan.cases[column].id.as_str(), counters.len());
             counters.push(MistakeCounter::new(fingerprints_per_case));
         }
-        SectionBuilder { cohort, plan, answered, unanswered, counters, places }
+        let unusable_files = UnusableFiles::among(&plan.files);
+        SectionBuilder { cohort, plan, unusable_files, answered, unanswered, counters, places }
     }
 
     /// The places in the plan of the cases that are shown.
@@ -88,7 +96,12 @@ impl<'a> SectionBuilder<'a> {
         if !self.cohort.counts(record.verdict) {
             return;
         }
-        let mistake = self.counters[place].add(record, detail, || ShownAnswer::of(record, detail));
+        let counter = &mut self.counters[place];
+        let mistake = if self.unusable_files.explain(record) {
+            Some(counter.add_unusable(record, || ShownAnswer::of(record, detail)))
+        } else {
+            counter.add(record, detail, || ShownAnswer::of(record, detail))
+        };
         if let Some(student) = data.student_place(&record.submitter) {
             data.add_answer(
                 student,
@@ -104,20 +117,25 @@ impl<'a> SectionBuilder<'a> {
         let SectionBuilder { cohort, plan, answered, unanswered, counters, .. } = self;
         let listed = if cohort.is_models { LISTED_OF_MODELS } else { LISTED_OF_A_CLASS };
         let listed = listed.min(FINGERPRINTS_LISTED / counters.len().max(1));
+        let hardest = cohort.hardest(&answered);
+        let prefix = if cohort.is_models { "samples" } else { "case" };
         let mut cards = Vec::new();
         for (&column, counter) in answered.iter().zip(counters) {
             let case = &plan.cases[column];
             let mut mistakes = Vec::new();
             for group in counter.into_groups(listed) {
                 let example = data.add_example(column, group.numbers.clone(), &group.example);
-                mistakes.push(MistakeLine::of(&group, example));
+                mistakes.push(MistakeLine::of(&group, cohort.is_models, example));
             }
+            let more_mistakes = mistakes.split_off(mistakes.len().min(LINES_UNFOLDED));
             cards.push(CaseCard {
-                column,
+                anchor: format!("{prefix}-{}", line(&case.id)),
+                is_hardest: hardest.contains(&column),
                 id: line(&case.id),
                 title: case.title.as_deref().map(line),
                 verdicts: bars(&cohort.verdicts(&[column])),
                 mistakes,
+                more_mistakes,
             });
         }
         CohortSection {

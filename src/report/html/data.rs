@@ -1,4 +1,4 @@
-//! What `report.js` reads: the students, their answers, and an example of each mistake.
+//! What the page's script reads: the students, their answers, and an example of each mistake.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -7,15 +7,17 @@ use serde::{Serialize, Serializer};
 
 use super::answer::ShownAnswer;
 use super::texts::{EMPTY, TextPlace, TextTable};
-use super::wording::{line, sign};
+use super::wording::{VERDICTS, line, prose, sign, verdict_words};
 use crate::code::Language;
 use crate::results::cohort::Cohort;
 use crate::results::detail::CODE_SHOWN;
-use crate::results::{Plan, RunResults};
+use crate::results::{Detail, Plan, RunResults};
 use crate::text::{self, number};
 use crate::verdict::Verdict;
 
 const STUDENTS_SHOWN: usize = 2_000;
+/// How many of the things that one student needs a person for are shown with their answers.
+const ATTENTION_SHOWN: usize = 10;
 const ANSWERS_SHOWN: usize = 50_000;
 /// How many bytes the students' code, messages and fixtures may take.
 const STUDENTS_ROOM: usize = 6 << 20;
@@ -30,6 +32,8 @@ pub struct PageData<'a> {
     most: String,
     /// The sign of each verdict that the page shows.
     signs: BTreeMap<Verdict, &'static str>,
+    /// The words for every verdict, which a search knows from names.
+    verdict_words: BTreeMap<Verdict, &'static str>,
     students: Vec<ShownStudent>,
     examples: Vec<MistakeExample>,
     #[serde(flatten)]
@@ -61,12 +65,16 @@ struct ShownStudent {
     name: Option<String>,
     late: bool,
     total: Option<f64>,
+    /// What they need a person for.
+    attention: Vec<TextPlace>,
     answers: Vec<PackedAnswer>,
 }
 
 #[derive(Serialize)]
 struct MistakeExample {
     who: String,
+    /// Its place in `students`, if it is the answer of one who is shown.
+    student: Option<usize>,
     /// The numbers of the mistakes that it stands for, among those of its case.
     mistakes: Vec<usize>,
     answer: PackedAnswer,
@@ -85,14 +93,29 @@ struct PackedAnswer {
     origin: TextPlace,
     message: TextPlace,
     hint: TextPlace,
+    behaviour: TextPlace,
+    notes: TextPlace,
     failures: TextPlace,
+    hidden_failures: TextPlace,
     code: TextPlace,
+    reply: TextPlace,
 }
 
-/// An answer is written as an array, since there are many. `unpack` in `report.js` names the fields.
+/// An answer is written as an array, since there are many. `unpack` in `answers.js` names the fields.
 impl Serialize for PackedAnswer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let texts = [self.starter, self.origin, self.message, self.hint, self.failures, self.code];
+        let texts = [
+            self.starter,
+            self.origin,
+            self.message,
+            self.hint,
+            self.behaviour,
+            self.notes,
+            self.failures,
+            self.hidden_failures,
+            self.code,
+            self.reply,
+        ];
         (self.column, self.verdict, self.score, self.mistake, self.fixtures, texts)
             .serialize(serializer)
     }
@@ -118,6 +141,7 @@ impl<'a> PageData<'a> {
                 name: row.name.as_deref().map(line),
                 late: row.late,
                 total: row.points(&plan.cases),
+                attention: Vec::new(),
                 answers: Vec::new(),
             });
         }
@@ -125,6 +149,7 @@ impl<'a> PageData<'a> {
             columns,
             most: number(plan.max_points()),
             signs: BTreeMap::from([(Verdict::Missing, sign(&Verdict::Missing))]),
+            verdict_words: VERDICTS.map(|verdict| (verdict, verdict_words(verdict))).into(),
             students,
             examples: Vec::new(),
             texts: TextTable::new(STUDENTS_ROOM),
@@ -138,6 +163,16 @@ impl<'a> PageData<'a> {
     /// The submitter's place among the students. None if their answers are not shown.
     pub fn student_place(&self, submitter: &str) -> Option<usize> {
         self.student_places.get(submitter).copied()
+    }
+
+    /// Notes a thing that the submitter needs a person for, if they are a student who is shown.
+    pub fn add_attention(&mut self, submitter: &str, words: &str) {
+        if let Some(student) = self.student_place(submitter)
+            && self.students[student].attention.len() < ATTENTION_SHOWN
+        {
+            let text = self.texts.add(&prose(words));
+            self.students[student].attention.push(text);
+        }
     }
 
     /// Gives the student at this place an answer, unless the page is full.
@@ -172,7 +207,12 @@ impl<'a> PageData<'a> {
         answer: &ShownAnswer,
     ) -> usize {
         let packed = self.pack(column, None, answer);
-        self.examples.push(MistakeExample { who: answer.who.clone(), mistakes, answer: packed });
+        self.examples.push(MistakeExample {
+            who: answer.who.clone(),
+            student: self.student_place(&answer.submitter),
+            mistakes,
+            answer: packed,
+        });
         self.examples.len() - 1
     }
 
@@ -202,7 +242,8 @@ impl<'a> PageData<'a> {
         let ShownAnswer { verdict, visible, hidden, detail, .. } = *answer;
         self.signs.insert(verdict, sign(&verdict));
         let fixtures = [visible.passed, visible.total, hidden.passed, hidden.total];
-        let failures = detail.map(|detail| detail.failures.join("\n")).unwrap_or_default();
+        let no_detail = Detail::default();
+        let detail = detail.unwrap_or(&no_detail);
         PackedAnswer {
             column,
             verdict,
@@ -213,8 +254,12 @@ impl<'a> PageData<'a> {
             origin: self.texts.add(&answer.origin),
             message: self.texts.add(&answer.message),
             hint: self.texts.add(&answer.hint),
-            failures: self.texts.add(&failures),
-            code: self.texts.add(detail.map_or("", |detail| &detail.code)),
+            behaviour: self.texts.add(detail.behaviour.as_deref().unwrap_or_default()),
+            notes: self.texts.add(&answer.notes),
+            failures: self.texts.add(&detail.failures.join("\n")),
+            hidden_failures: self.texts.add(&detail.hidden_failures.join("\n")),
+            code: self.texts.add(&detail.code),
+            reply: self.texts.add(detail.reply.as_deref().unwrap_or_default()),
         }
     }
 

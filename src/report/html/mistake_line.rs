@@ -2,41 +2,59 @@
 
 use super::wording::{line, prose, verdict_words};
 use crate::results::mistakes::{MistakeGroup, MistakeKind};
+use crate::verdict::Verdict;
 
 /// A line of a case's card.
 pub struct MistakeLine {
+    /// Names the group in a URL, among those of its case. It stays the same after a regrade.
+    pub key: String,
     pub count: usize,
-    /// What the code is known as, such as "unchanged". Most groups have only a behaviour.
-    pub label: Option<String>,
-    /// What the code does wrong.
-    pub behaviour: Option<String>,
+    /// What the records have in common. Every second part is the name of an argument or a result.
+    pub heading: Vec<String>,
     /// The name by which `--adjust` knows the mistake.
     pub name: Option<String>,
     pub hint: Option<String>,
+    pub is_unusable_file: bool,
     /// The place of its example among the page's examples.
     pub example: usize,
 }
 
 impl MistakeLine {
-    pub fn of<E>(group: &MistakeGroup<E>, example: usize) -> MistakeLine {
+    pub fn of<E>(group: &MistakeGroup<E>, is_of_models: bool, example: usize) -> MistakeLine {
         let name = group.name.as_deref().map(line);
-        let mut behaviour = group.behaviour.as_deref().map(prose);
-        if let Some(behaviour) = &mut behaviour
-            && group.behaviour_varies
-        {
-            behaviour.push_str(" (in the example)");
-        }
-        let label = match group.kind {
-            MistakeKind::Unchanged => Some("unchanged".to_owned()),
-            MistakeKind::UnsuccessfulFix => Some("the unsuccessful fix".to_owned()),
-            MistakeKind::Known => name.as_ref().map(|name| format!("the known error “{name}”")),
-            MistakeKind::Rare => Some("various rarer errors".to_owned()),
-            _ if behaviour.is_some() => None,
-            MistakeKind::Shared(verdict) | MistakeKind::Verdict(verdict) => {
-                Some(verdict_words(verdict).to_owned())
-            }
+        let key = match group.kind {
+            MistakeKind::Verdict(verdict) => verdict.to_string(),
+            MistakeKind::UnusableFile => "unusable".to_owned(),
+            _ => name.clone().unwrap_or_else(|| "rare".to_owned()),
         };
-        let hint = group.hint.as_deref().map(prose);
-        MistakeLine { count: group.count, label, behaviour, name, hint, example }
+        MistakeLine {
+            key,
+            count: group.count,
+            heading: prose(&heading(group, is_of_models)).split('`').map(str::to_owned).collect(),
+            name,
+            hint: group.hint.as_deref().map(prose),
+            is_unusable_file: group.kind == MistakeKind::UnusableFile,
+            example,
+        }
     }
+}
+
+/// What the group is known as, if anything, and then what its code does wrong.
+fn heading<E>(group: &MistakeGroup<E>, is_of_models: bool) -> String {
+    let label = match group.kind {
+        MistakeKind::Unchanged => "unchanged",
+        MistakeKind::UnsuccessfulFix => "the unsuccessful fix",
+        MistakeKind::Known => {
+            &format!("the known error “{}”", line(group.name.as_deref().unwrap_or_default()))
+        }
+        MistakeKind::UnusableFile => "submitted a file that could not be graded",
+        MistakeKind::Rare => "various rarer errors",
+        MistakeKind::Verdict(Verdict::Invalid) if is_of_models => "no code",
+        MistakeKind::Shared(_) if group.behaviour.is_some() => "",
+        MistakeKind::Shared(verdict) | MistakeKind::Verdict(verdict) => verdict_words(verdict),
+    };
+    let Some(behaviour) = &group.behaviour else { return label.to_owned() };
+    let colon = if label.is_empty() { "" } else { ": " };
+    let scope = if group.behaviour_varies { " (in the example)" } else { "" };
+    format!("{label}{colon}{behaviour}{scope}")
 }

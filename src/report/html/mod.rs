@@ -1,10 +1,11 @@
 //! `report.html`: one file that works offline.
 //!
 //! The headlines are written as HTML, by the template `report.html`. The students' table, code and
-//! diffs are made on demand by `report.js`, from [`data`]. Every list has a cap, and the page says when
+//! diffs are made on demand by the files in `script/`, from [`data`]. Every list has a cap, and the page says when
 //! it has reached one.
 
 mod answer;
+mod attention;
 mod capped;
 mod cohort_section;
 mod data;

@@ -1,17 +1,30 @@
 //! The part of the page that ranks the models and breaks their scores down.
 
 use super::capped::Capped;
-use super::wording::line;
-use crate::results::RunResults;
-use crate::results::scores::{PassRates, SubmitterScores, ranked_models};
+use super::wording::{line, prose};
+use crate::results::scores::{PassRates, SubmitterScores};
+use crate::results::standings::{Standing, leads, standings};
 use crate::results::statistics::ConfidenceInterval;
+use crate::results::{Plan, RunResults};
 
 const MODELS_SHOWN: usize = 50;
 /// How many rows of scores by case are shown, of all the models together.
 const CASES_SHOWN: usize = 2_000;
 
+/// What the page shows of all the models.
+pub struct ModelSection {
+    /// The best of them, in order.
+    pub cards: Capped<ModelCard>,
+    pub has_unequal_coverage: bool,
+    /// A sentence on each model's lead over the next.
+    pub leads: Vec<String>,
+}
+
 /// What the page shows of one model.
 pub struct ModelCard {
+    pub rank: Option<usize>,
+    /// Whether it has other cases or languages than the model above it.
+    pub starts_a_league: bool,
     pub overall: ScoreRow,
     /// How many of the suite's cases it has samples for, as in "3 of 12".
     pub coverage: String,
@@ -50,17 +63,30 @@ pub struct VisibleScore {
     pub gap: f64,
 }
 
-/// The best of the run's models, in order.
-pub fn cards(run: &RunResults) -> Capped<ModelCard> {
-    let ranked = ranked_models(&run.tally, &run.plan);
-    let cases_each = CASES_SHOWN / ranked.len().clamp(1, MODELS_SHOWN);
-    Capped::of(ranked, MODELS_SHOWN, |row| {
-        ModelCard::of(&SubmitterScores::of(row, &run.plan), cases_each)
-    })
+impl ModelSection {
+    pub fn of(run: &RunResults) -> ModelSection {
+        let all = standings(&run.tally, &run.plan);
+        let shown = &all[..all.len().min(MODELS_SHOWN)];
+        let cases_each = CASES_SHOWN / shown.len().max(1);
+        let mut cards = Vec::new();
+        let mut league = 0;
+        for standing in shown {
+            let mut card = ModelCard::of(standing, &run.plan, cases_each);
+            card.starts_a_league = standing.league != league;
+            league = standing.league;
+            cards.push(card);
+        }
+        ModelSection {
+            cards: Capped { shown: cards, total: all.len() },
+            has_unequal_coverage: all.iter().any(|standing| standing.league > 0),
+            leads: leads(shown, &run.plan).iter().map(|lead| prose(lead)).collect(),
+        }
+    }
 }
 
 impl ModelCard {
-    fn of(model: &SubmitterScores, cases_shown: usize) -> ModelCard {
+    fn of(standing: &Standing, plan: &Plan, cases_shown: usize) -> ModelCard {
+        let model = SubmitterScores::of(standing.model, plan);
         let mut overall = ScoreRow::of(model.submitter, &model.overall);
         for score in &mut overall.by_k {
             score.interval = model.interval_95[&score.k];
@@ -76,6 +102,8 @@ impl ModelCard {
             }
         }
         ModelCard {
+            rank: standing.rank,
+            starts_a_league: false,
             overall,
             coverage: format!("{} of {}", model.coverage.cases, model.coverage.of),
             errors: model.errors,

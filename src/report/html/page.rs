@@ -6,19 +6,27 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
-use super::capped::Capped;
+use super::attention::AttentionSection;
 use super::cohort_section::{CohortSection, SectionBuilder};
 use super::data::PageData;
-use super::models::{self, ModelCard};
-use super::wording::{line, prose, sign};
+use super::models::ModelSection;
+use super::wording::{line, sign};
 use crate::report::run_report::{ReportInput, RunReport};
 use crate::results::cohort::{ClassStatistics, Cohort};
-use crate::results::{Attention, RunResults};
-use crate::text::number;
+use crate::results::{CaseInfo, RunResults};
+use crate::text::{self, number};
 
 const STYLE: &str = include_str!("report.css");
-const SCRIPT: &str = include_str!("report.js");
-const ATTENTION_SHOWN: usize = 300;
+const SCRIPT: &str = concat!(
+    include_str!("script/answers.js"),
+    include_str!("script/place.js"),
+    include_str!("script/mistakes.js"),
+    include_str!("script/search.js"),
+    include_str!("script/students.js"),
+    include_str!("script/page.js"),
+);
+/// The title names at most this many cases.
+const CASES_IN_TITLE: usize = 4;
 
 pub struct HtmlReport;
 
@@ -37,10 +45,11 @@ impl RunReport for HtmlReport {
 #[template(path = "report.html", config = "src/report/html/askama.toml")]
 struct ReportPage<'a> {
     run: &'a RunResults,
+    title: String,
     /// None if the run has no students.
     class: Option<ClassStatistics>,
-    attention: Capped<AttentionRow>,
-    models: Capped<ModelCard>,
+    attention: AttentionSection,
+    models: ModelSection,
     /// The students' section and then the models', without either if it would be empty.
     cohorts: Vec<CohortSection>,
     students_shown: usize,
@@ -50,13 +59,6 @@ struct ReportPage<'a> {
     data: String,
 }
 
-/// A row of the table of what needs a person.
-struct AttentionRow {
-    who: String,
-    about: String,
-    why: String,
-}
-
 impl ReportPage<'_> {
     /// Gathers the page's parts, in one pass over the run's records.
     fn of(run: &RunResults) -> io::Result<ReportPage<'_>> {
@@ -64,6 +66,7 @@ impl ReportPage<'_> {
         let mut students = SectionBuilder::new(Cohort::people(tally), plan);
         let mut samples = SectionBuilder::new(Cohort::models(tally), plan);
         let mut data = PageData::new(run, students.shown_columns());
+        let attention = AttentionSection::of(run, &mut data);
         for stored in run.records() {
             let (record, detail) = stored?;
             let Some(row) = tally.row_of(&record.submitter) else { continue };
@@ -82,10 +85,9 @@ impl ReportPage<'_> {
         Ok(ReportPage {
             run,
             class: ClassStatistics::of(tally, plan),
-            attention: Capped::of(run.attention(), ATTENTION_SHOWN, |item| {
-                AttentionRow::of(&item, run)
-            }),
-            models: models::cards(run),
+            title: title(run),
+            attention,
+            models: ModelSection::of(run),
             cohorts,
             students_shown: data.students_shown(),
             student_count,
@@ -95,13 +97,25 @@ impl ReportPage<'_> {
     }
 }
 
-impl AttentionRow {
-    fn of(item: &Attention, run: &RunResults) -> AttentionRow {
-        let who = match run.tally.row_of(item.submitter) {
-            Some(row) => row.label(),
-            None => item.submitter.to_owned(),
-        };
-        AttentionRow { who: line(&who), about: line(item.about), why: prose(&item.why) }
+/// What the run is of: the title of its one case, or else the ids of the cases that were answered.
+fn title(run: &RunResults) -> String {
+    let cohorts = [Cohort::people(&run.tally), Cohort::models(&run.tally)];
+    let mut cases: Vec<&CaseInfo> = Vec::new();
+    for (column, case) in run.plan.cases.iter().enumerate() {
+        if cohorts.iter().any(|cohort| cohort.has_answered(column)) {
+            cases.push(case);
+        }
+    }
+    if cases.is_empty() {
+        cases.extend(&run.plan.cases);
+    }
+    if let [CaseInfo { id, title: Some(title), .. }] = cases[..] {
+        return line(&format!("{id}: {title}"));
+    }
+    let named: Vec<String> = cases.iter().take(CASES_IN_TITLE).map(|case| line(&case.id)).collect();
+    match cases.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {}", named.join(", "), text::count(more, "more case")),
     }
 }
 

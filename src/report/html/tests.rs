@@ -56,7 +56,7 @@ fn a_hundred_thousand_samples_make_a_small_page() {
     }
     let page = page(run);
     assert!(page.len() < MIB / 4);
-    assert!(page.contains("<b>24988</b> × various rarer errors"));
+    assert!(page.contains("<b>24988</b> × <span class=\"what\">various rarer errors"));
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_hundred_thousand_students_are_all_counted_but_not_all_listed() {
     let page = page(run);
     assert!(page.len() < MIB);
     assert!(page.contains("the first 2000 of 100000 students"));
-    assert_eq!(page.matches("<b>50000</b> × gave wrong results").count(), 2);
+    assert_eq!(page.matches("<b>50000</b> × <span class=\"what\">gave wrong results").count(), 2);
 }
 
 #[test]

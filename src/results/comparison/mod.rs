@@ -11,6 +11,7 @@ use std::path::Path;
 use serde::Serialize;
 
 pub use self::grades::GradeChange;
+pub(super) use self::models::ROUNDING;
 pub use self::models::{ModelChoice, ModelDifference, ModelPair, UnitDifference, UnitScore};
 pub use self::stored_run::Grade;
 use self::stored_run::StoredRun;

@@ -5,13 +5,15 @@ use serde::Serialize;
 use super::stored_run::{CaseAndLanguage, ModelUnits, StoredRun, StoredUnit};
 use crate::code::Language;
 use crate::error::Error;
+use crate::results::plan::Plan;
 use crate::results::statistics::{
     ConfidenceInterval, GroupedValue, group_count, grouped_mean, interval, mean, pass_at_k,
 };
+use crate::results::tally::SubmitterTally;
 use crate::text;
 
 /// Two values of pass@k that are closer than this differ only by rounding.
-const ROUNDING: f64 = 1e-12;
+pub const ROUNDING: f64 = 1e-12;
 
 /// Which models to compare, and by which pass@k.
 pub struct ModelChoice {
@@ -106,6 +108,38 @@ pub fn differences(
         return Err(Error::Input(why.to_owned()));
     }
     Ok(differences)
+}
+
+impl ModelDifference {
+    /// The difference in pass@k, for the plan's lowest k, between two models of a run that is at hand.
+    /// None if they have no unit in common, or too few samples.
+    pub fn of_tallies(
+        old: &SubmitterTally,
+        new: &SubmitterTally,
+        plan: &Plan,
+    ) -> Option<ModelDifference> {
+        let pair = ModelPair { old: old.submitter.clone(), new: new.submitter.clone() };
+        let [old_units, new_units] = [old, new].map(|model| units_of_tally(model, plan));
+        let paired = paired_units(&old_units, &new_units);
+        let unpaired = old_units.len() + new_units.len() - 2 * paired.len();
+        difference(&pair, &paired, unpaired, *plan.ks.first()?)
+    }
+}
+
+fn units_of_tally(model: &SubmitterTally, plan: &Plan) -> ModelUnits {
+    let mut units = ModelUnits::new();
+    for (key, counts) in &model.units {
+        let case = &plan.cases[key.column];
+        let unit = StoredUnit {
+            group: case.group.clone(),
+            samples: counts.samples,
+            passed: counts.passed,
+            // Within one run, a case has the same fixtures for every model.
+            fixtures: 0,
+        };
+        units.insert(CaseAndLanguage { case: case.id.clone(), language: key.language }, unit);
+    }
+    units
 }
 
 fn pair_by_name(old: &StoredRun, new: &StoredRun) -> Vec<ModelPair> {
