@@ -31,6 +31,11 @@ pub struct Browser {
 impl Browser {
     /// Starts Chromium, opens a file in it, and waits until the page has loaded.
     pub fn open(page: &Path) -> Browser {
+        Browser::open_url(&format!("file://{}", page.display()))
+    }
+
+    /// As [`Browser::open`], for the address of a file.
+    pub fn open_url(url: &str) -> Browser {
         let mut browser = Browser::start();
         let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}));
         let attachment = json!({"targetId": tab["targetId"], "flatten": true});
@@ -39,7 +44,7 @@ impl Browser {
         for domain in ["Network", "Log", "Runtime"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+        browser.call("Page.navigate", json!({"url": url}));
         browser.wait_until("location.protocol == 'file:' && document.readyState == 'complete'");
         browser
     }

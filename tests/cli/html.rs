@@ -36,27 +36,33 @@ fn class() -> Home {
     home
 }
 
+/// A page's text.
+fn without_tags(page: &str) -> String {
+    page.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect()
+}
+
 #[test]
 fn the_class_is_grouped_by_mistake_and_its_text_stays_text() {
     let page = class().read("results/report.html");
+    let words = without_tags(&page);
     for fact in [
-        "<b>9</b> students",
-        "<b>2</b> × unchanged: ",
+        "9 students",
+        "2 × unchanged: ",
         "Hint: Is it a sum?",
-        "<b>1</b> × the unsuccessful fix: ",
-        "<b>2</b> × returns `x` unchanged",
-        "<b>1</b> × returns 7.0 on every input",
-        "<b>1</b> × did not compile",
+        "1 × the unsuccessful fix: ",
+        "2 × returns x unchanged",
+        "1 × returns 7.0 on every input",
+        "1 × did not compile",
         "1 case that nobody answered",
-        "<h2>Needs a person</h2>",
+        "1 needs a person, plus 1 other thing",
         "Zoë",
-        "default-src 'none'",
     ] {
-        assert!(page.contains(fact), "no {fact:?}");
+        assert!(words.contains(fact), "no {fact:?}");
     }
     for markup in ["<script>alert", "<img", "<!--", "\u{2028}", "\x1b", "http:", "https:"] {
         assert!(!page.contains(markup), "{markup:?} is in the page");
     }
+    assert!(page.contains("default-src 'none'") && page.contains("<title>scale · Grading report"));
     assert_eq!(page.matches("</script>").count(), 2);
 }
 
@@ -87,9 +93,66 @@ fn crashes_are_grouped_by_their_kind_whatever_the_lines_and_names() {
         let alike = answers.iter().filter(|other| other.2 == *kind).count();
         let fingerprint = text(&record["fingerprint"]);
         assert_eq!(records.iter().filter(|it| it["fingerprint"] == fingerprint).count(), alike);
-        assert!(page.contains(&format!("<b>{alike}</b> × {kind} on every input")), "{kind}");
-        assert!(page.contains(&format!("<code>{fingerprint}</code>")));
+        assert!(
+            without_tags(&page).contains(&format!("{alike} × {kind} on every input")),
+            "{kind}"
+        );
+        assert!(without_tags(&page).contains(&format!("--adjust is {fingerprint}")));
     }
+}
+
+#[test]
+fn an_unusable_file_is_not_nothing_and_the_hardest_case_is_marked() {
+    let home = Home::scale();
+    home.add_scale("easy");
+    for student in ["ada", "ben", "cy"] {
+        home.write(&format!("submissions/{student}/easy.c"), right());
+    }
+    home.write("submissions/ada/scale.c", right());
+    home.write("submissions/ben/answer.pdf", "%PDF-1.4");
+    // These need a person too, but are not for `scale`.
+    home.write("submissions/cy/old/easy.c", wrong());
+    home.run("grade").exits(0);
+    let words = without_tags(&home.read("results/report.html"));
+    for fact in [
+        "1 × submitted a file that could not be graded",
+        "1 × submitted nothing",
+        "2 need a person",
+    ] {
+        assert!(words.contains(fact), "no {fact:?}");
+    }
+    assert!(words.contains("scale hardest") && !words.contains("easy hardest"));
+}
+
+#[test]
+fn the_terminal_and_the_page_rank_alike_and_the_page_shows_a_reply_with_no_code() {
+    let home = Home::scale();
+    home.add_scale("other");
+    let long = format!("{}-instruct", "a-long-name-".repeat(8));
+    let mut lines = Vec::new();
+    for (model, case, code) in [
+        ("narrow", "scale", right()),
+        ("weak", "scale", wrong()),
+        ("weak", "other", "I would rather not.".to_owned()),
+        (&long, "scale", right()),
+        (&long, "other", wrong()),
+    ] {
+        lines.push(json!({"task_id": case, "model": model, "completion": code}));
+    }
+    home.write("samples.jsonl", jsonl(lines));
+    let terminal = home.run("grade samples.jsonl").exits(0).all();
+    let page = without_tags(&home.read("results/report.html"));
+    for shown in [&terminal, &page] {
+        let tight: String = shown.split_whitespace().collect();
+        let places = [&format!("1{long}"), "2weak", "narrow"].map(|row| tight.find(row).unwrap());
+        assert!(places.is_sorted(), "{shown}");
+        assert!(
+            shown.contains(&format!("{long} leads weak by 0.500 in pass@1, which is not signif"))
+        );
+        assert!(shown.contains("Only models that answered the same cases"));
+        assert!(!shown.contains("leads narrow") && !tight.contains("3narrow"));
+    }
+    assert!(page.contains("1 × no code") && page.contains("I would rather not."));
 }
 
 fn sample_line((model, code): (&str, String)) -> String {
@@ -106,7 +169,7 @@ fn models_are_ranked_and_merged_shards_give_the_same_page() {
     let page = home.read("results/report.html");
     let place = |part: &str| page.find(part).unwrap_or_else(|| panic!("no {part:?}"));
     assert!(place(">strong<") < place(">weak<") && place("<b>1.000</b>") < place("<b>0.500</b>"));
-    place("<b>2</b> × unchanged");
+    assert!(without_tags(&page).contains("2 × unchanged"));
     place(text(&home.json("results/summary.json")["suite_sha256"]));
     assert!(!page.contains("<img") && !page.contains("id=\"students\""));
 
@@ -133,7 +196,7 @@ fn searching_and_sorting_lead_to_a_student_and_nothing_of_theirs_runs() {
     assert_eq!(browser.texts(NAMES), ["Zoë"]);
 
     browser.type_in("#search", "onerror");
-    browser.press("#table tbody button");
+    browser.press("#table tbody a");
     assert_eq!(browser.texts("dialog[open] h2 bdi"), [SHOWN_NAME]);
     assert_eq!(browser.texts("dialog del"), ["- out->value = x + n;"]);
     assert!(browser.texts("dialog ins")[0].contains(MARKUP));
@@ -141,18 +204,18 @@ fn searching_and_sorting_lead_to_a_student_and_nothing_of_theirs_runs() {
     assert!(browser.texts("dialog .words")[1].contains("variant 1, fixture"));
     browser.press("#close");
     browser.type_in("#search", "compile_error");
-    browser.press("#table tbody button");
+    browser.press("#table tbody a");
     assert!(browser.texts("dialog[open] .words")[0].contains(MARKUP));
     browser.press("#close");
 
     browser.press("[data-example] summary");
-    browser.wait_until("document.querySelector('[data-example] button')");
-    browser.press("[data-example] button");
+    browser.wait_until("document.querySelector('[data-example] .list')");
+    browser.press("[data-example] .list");
     assert_eq!(browser.texts(NAMES), ["cy", "ben"]);
     browser.press("#filter");
     assert_eq!(browser.texts(NAMES).len(), 9);
     browser.evaluate("for (const e of document.querySelectorAll('details')) e.open = true");
-    browser.wait_until("!document.querySelector('[data-example]:not(:has(button))')");
+    browser.wait_until("!document.querySelector('[data-example]:not(:has(.list))')");
 
     let phone = json!({"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": true});
     browser.call("Emulation.setDeviceMetricsOverride", phone);

@@ -25,6 +25,7 @@ mod gradescope;
 mod handout;
 mod harden;
 mod html;
+mod html_in_a_browser;
 mod import;
 mod import_native;
 mod import_python;

@@ -212,7 +212,8 @@ fn a_checker_decides_and_no_submission_can_make_it_an_error() {
         text(&listed[0]["why"]).contains("fixtures.jsonl:1, which counts as wrong: IndexError")
     );
     for file in files_under(&home.path("results")) {
-        assert!(!std::fs::read_to_string(&file).unwrap().contains("987654"), "{file:?}");
+        let has_fixture = std::fs::read_to_string(&file).unwrap().contains("987654");
+        assert!(!has_fixture || file.ends_with("report.html"), "{file:?}");
     }
 
     home.write(

@@ -14,6 +14,7 @@ pub struct ShownAnswer<'a> {
     pub submitter: String,
     pub who: String,
     pub verdict: Verdict,
+    /// The share of the case's points that counts, with every adjustment.
     pub score: Option<f64>,
     pub visible: Count,
     pub hidden: Count,
@@ -33,7 +34,7 @@ impl<'a> ShownAnswer<'a> {
             submitter: record.submitter.clone(),
             who: line(record.name.as_ref().unwrap_or(&record.submitter)),
             verdict: record.verdict,
-            score: record.score,
+            score: record.adjustment.as_ref().map_or(record.score, |adjustment| adjustment.score),
             visible: record.visible,
             hidden: record.hidden,
             language: record.language,

@@ -11,6 +11,7 @@ use super::wording::{VERDICTS, line, prose, sign, verdict_words};
 use crate::code::Language;
 use crate::results::cohort::Cohort;
 use crate::results::detail::CODE_SHOWN;
+use crate::results::tally::SubmitterTally;
 use crate::results::{Detail, Plan, RunResults};
 use crate::text::{self, number};
 use crate::verdict::Verdict;
@@ -67,6 +68,10 @@ struct ShownStudent {
     total: Option<f64>,
     /// What they need a person for.
     attention: Vec<TextPlace>,
+    /// What was adjusted for them, with a line for each step.
+    adjustments: TextPlace,
+    /// The places in the plan of the cases whose points are not those that the fixtures gave.
+    adjusted: Vec<usize>,
     answers: Vec<PackedAnswer>,
 }
 
@@ -142,6 +147,8 @@ impl<'a> PageData<'a> {
                 late: row.late,
                 total: row.points(&plan.cases),
                 attention: Vec::new(),
+                adjustments: Some(EMPTY),
+                adjusted: Vec::new(),
                 answers: Vec::new(),
             });
         }
@@ -172,6 +179,18 @@ impl<'a> PageData<'a> {
         {
             let text = self.texts.add(&prose(words));
             self.students[student].attention.push(text);
+        }
+    }
+
+    /// Notes the steps by which a submitter's points were adjusted, if they are a student who is shown.
+    pub fn add_adjustments(&mut self, row: &SubmitterTally, steps: &[String]) {
+        let Some(place) = self.student_place(&row.submitter) else { return };
+        let student = &mut self.students[place];
+        student.adjustments = self.texts.add(&steps.join("\n"));
+        for (column, (cell, case)) in row.cells.iter().zip(&self.plan.cases).enumerate() {
+            if cell.points(case) != cell.points_from_fixtures(case) {
+                student.adjusted.push(column);
+            }
         }
     }
 

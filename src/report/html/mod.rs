@@ -4,6 +4,7 @@
 //! diffs are made on demand by the files in `script/`, from [`data`]. Every list has a cap, and the page says when
 //! it has reached one.
 
+mod adjustments;
 mod answer;
 mod attention;
 mod capped;

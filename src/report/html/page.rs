@@ -6,7 +6,9 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
+use super::adjustments::{self, AdjustmentRow};
 use super::attention::AttentionSection;
+use super::capped::Capped;
 use super::cohort_section::{CohortSection, SectionBuilder};
 use super::data::PageData;
 use super::models::ModelSection;
@@ -49,6 +51,7 @@ struct ReportPage<'a> {
     /// None if the run has no students.
     class: Option<ClassStatistics>,
     attention: AttentionSection,
+    adjustments: Capped<AdjustmentRow>,
     models: ModelSection,
     /// The students' section and then the models', without either if it would be empty.
     cohorts: Vec<CohortSection>,
@@ -67,6 +70,7 @@ impl ReportPage<'_> {
         let mut samples = SectionBuilder::new(Cohort::models(tally), plan);
         let mut data = PageData::new(run, students.shown_columns());
         let attention = AttentionSection::of(run, &mut data);
+        let adjustments = adjustments::rows(run, &mut data);
         for stored in run.records() {
             let (record, detail) = stored?;
             let Some(row) = tally.row_of(&record.submitter) else { continue };
@@ -87,6 +91,7 @@ impl ReportPage<'_> {
             class: ClassStatistics::of(tally, plan),
             title: title(run),
             attention,
+            adjustments,
             models: ModelSection::of(run),
             cohorts,
             students_shown: data.students_shown(),

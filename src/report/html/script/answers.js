@@ -2,6 +2,8 @@
 // Text from the data reaches the page only as text nodes and as `title` attributes, and encoded in
 // the fragments of links. The files of this folder are joined into one script, which starts here.
 
+/** The place of the empty text among the data's texts. */
+const EMPTY_TEXT = 0;
 const CONTEXT = 3;
 const LARGEST_DIFF = 4e6;
 

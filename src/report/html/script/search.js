@@ -13,11 +13,11 @@ function wordsOf(text) {
 const phraseOf = (text) => wordsOf(text).join(" ");
 
 /** The phrases that ask for a state and not for a name, each with its test of a student. */
-const STATES = new Map([
-  ["late", (student) => student.late],
-  ["needs a person", (student) => student.attention.length > 0],
-  ["need a person", (student) => student.attention.length > 0],
-]);
+const STATES = new Map();
+for (const remark of ["late", "adjusted", "needs a person"]) {
+  STATES.set(remark, (student) => remarksOn(student).includes(remark));
+}
+STATES.set("need a person", STATES.get("needs a person"));
 for (const [verdict, words] of Object.entries(data.verdict_words)) {
   const hasVerdict = (student) => student.answers.some((answer) => answer.verdict === verdict);
   STATES.set(phraseOf(verdict), hasVerdict);

@@ -5,7 +5,10 @@ const CELLS_AT_ONCE = 3200;
 
 const students = data.students.map((student) => {
   const answers = student.answers.map(unpack);
-  for (const answer of answers) answer.group = groupOfMistake.get(`${answer.column} ${answer.mistake}`);
+  for (const answer of answers) {
+    answer.group = groupOfMistake.get(`${answer.column} ${answer.mistake}`);
+    answer.isAdjusted = student.adjusted.includes(answer.column);
+  }
   const label = student.name ?? student.id;
   const cells = new Map(answers.map((answer) => [answer.column, answer]));
   return { ...student, answers, label, cells, nameWords: wordsOf(`${label} ${student.id}`) };
@@ -19,6 +22,7 @@ function answerCard(answer, open) {
   const { id, weight } = columns.get(answer.column);
   const points = answer.score === null ? "" : `, ${number(answer.score * weight)} of ${number(weight)}`;
   const summary = make("summary", {}, badge(answer.verdict), " ", make("b", {}, id), ` ${answer.verdict}${points}`);
+  if (answer.isAdjusted) summary.append(" (adjusted)");
   return make("details", { className: "card", open }, summary, answerView(answer, false));
 }
 
@@ -31,30 +35,38 @@ function openStudent(student, caseId) {
     answerCard(answer, chosen ? answer === chosen : !["pass", "missing"].includes(answer.verdict)),
   );
   const notices = student.attention.map((text) => make("p", { className: "notice" }, `Needs a person: ${textOf(text)}`));
+  const steps = linesOf(student.adjustments).map((step) => make("div", {}, step));
+  if (steps.length) notices.push(make("div", { className: "card" }, make("b", {}, "Adjustments and comments"), ...steps));
   byId("answers").replaceChildren(...notices, ...cards);
   if (!byId("student").open) byId("student").showModal();
   byId("student").scrollTop = 0;
   cards[student.answers.indexOf(chosen)]?.scrollIntoView({ block: "nearest" });
 }
 
+/** The words in a student's row that say how they stand apart. A search knows each of them. */
+function remarksOn(student) {
+  const isAdjusted = student.adjustments !== EMPTY_TEXT;
+  return [student.late && "late", isAdjusted && "adjusted", student.attention.length && "needs a person"].filter(Boolean);
+}
+
 function rowOf(student) {
   const cells = data.columns.map(({ place, id, weight }) => {
     const answer = student.cells.get(place);
     const verdict = answer?.verdict ?? "missing";
-    const partial = answer?.score > 0 && answer.score < 1 && ` ${Math.round(answer.score * weight * 100) / 100}`;
-    return make("td", { className: "case", title: `${id}: ${verdict}`, caseId: id }, badge(verdict), partial);
+    const showsPoints = answer?.isAdjusted || (answer?.score > 0 && answer.score < 1);
+    const points = showsPoints && ` ${Math.round(answer.score * weight * 100) / 100}`;
+    return make("td", { className: "case", title: `${id}: ${verdict}`, caseId: id }, badge(verdict), points);
   });
   const onclick = (event) => {
     if (event.target.closest("a")) return;
     goTo({ view: "students", student: student.id, case: event.target.closest("td")?.caseId });
   };
-  const marks = [student.late && "late", student.attention.length && "needs a person"];
   return make(
     "tr",
     { onclick },
     make("th", { className: "text", scope: "row" }, studentLink(student.id, null, student.label)),
     hasNames && make("td", { className: "text dim" }, student.id),
-    make("td", { className: "text" }, marks.filter(Boolean).join(", ")),
+    make("td", { className: "text" }, remarksOn(student).join(", ")),
     make("td", {}, student.total === null ? "not known" : number(student.total)),
     ...cells,
   );
@@ -107,7 +119,8 @@ function addHeading(name, title, className, key) {
 function setUpTable() {
   addHeading("name", "Student", "text", (student) => student.label);
   if (hasNames) addHeading("id", "Id", "text", (student) => student.id);
-  addHeading("remarks", "Remarks", "text", (student) => -(2 * student.late + (student.attention.length > 0)));
+  // Those with no remark come last.
+  addHeading("remarks", "Remarks", "text", (student) => remarksOn(student).join() || "\uffff");
   addHeading("total", "Total", "", (student) => student.total ?? -1);
   for (const { place, id } of data.columns) {
     addHeading(`case.${id}`, id, "case", (student) => rankOf(student.cells.get(place)));
