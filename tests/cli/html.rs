@@ -111,7 +111,7 @@ fn an_unusable_file_is_not_nothing_and_the_hardest_case_is_marked() {
     home.write("submissions/ada/scale.c", right());
     home.write("submissions/ben/answer.pdf", "%PDF-1.4");
     // These need a person too, but are not for `scale`.
-    home.write("submissions/cy/old/easy.c", wrong());
+    home.write("submissions/cy/old/easy.c", c_solver("out->value = 1;"));
     home.run("grade").exits(0);
     let words = without_tags(&home.read("results/report.html"));
     for fact in [
