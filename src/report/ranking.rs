@@ -14,7 +14,7 @@ const NAME_WIDTH: usize = 200;
 
 /// What is said where the models do not all have samples for the same cases and languages.
 pub const UNEQUAL_COVERAGE: &str = "Only models that answered the same cases, in the same languages, \
-    are ranked against each other. `compare --models A,B` compares two on what they share.";
+    are ranked against each other. To compare two on what they share, use compare --models A,B.";
 
 /// The scores of the run's models. It is empty if there are none.
 pub fn render(run: &RunResults) -> String {

@@ -76,7 +76,8 @@ impl RunResults {
     /// Remembers the record's mistake if there is room, and returns whether it is a new one.
     fn note_mistake(&mut self, record: &Record, column: usize) -> bool {
         let seen = &mut self.mistakes_seen[column];
-        if seen.len() >= DETAILED_MISTAKES {
+        // A mistake with no name is a verdict. There are few of those, and each needs its example.
+        if seen.len() >= DETAILED_MISTAKES && record.mistake_name().is_some() {
             return false;
         }
         match record.mistake() {
@@ -143,7 +144,7 @@ impl RunResults {
 mod tests {
     use super::*;
     use crate::results::testing::{json_lines, plan, record, run, sample, samples};
-    use crate::verdict::Verdict::{Pass, Wrong};
+    use crate::verdict::Verdict::{Invalid, Pass, Wrong};
 
     /// The places of the records that keep their details.
     fn detailed_places(records: &[Record]) -> Vec<usize> {
@@ -189,7 +190,8 @@ mod tests {
     fn each_case_keeps_the_details_of_thirty_mistakes() {
         let mut records: Vec<Record> = (0..35).map(|number| mistaken("a", number)).collect();
         records.push(mistaken("b", 7));
-        let wanted: Vec<usize> = (0..30).chain([35]).collect();
+        records.push(sample("m", "a", 35, Invalid));
+        let wanted: Vec<usize> = (0..30).chain([35, 36]).collect();
         assert_eq!(detailed_places(&records), wanted);
     }
 }

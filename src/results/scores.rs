@@ -204,7 +204,7 @@ mod tests {
     use super::*;
     use crate::code::Language;
     use crate::results::record::Record;
-    use crate::results::testing::{asked_in, assert_close, plan, record, sample, samples, tally};
+    use crate::results::testing::{asked_in, assert_close, plan, sample, samples, tally};
     use crate::verdict::Verdict::{Error, Invalid, Missing, Pass, Wrong};
 
     fn scores_as_json(plan: &Plan, records: &[Record]) -> serde_json::Value {

@@ -30,6 +30,7 @@ fn a_trigger_is_named_where_it_holds_on_the_failing_fixtures_and_no_others() {
         ),
         ("9 2 6 timeout 3 | 8 timeout", "times out when `k` is over 1000"),
         ("9 2 6 4 -1 | 8 5", "returns -1 when `k` is in `a`"),
+        ("0 2 0 0 3 | 8 0", "returns 0 when `k` is over every item of `a`"),
         ("9 2 0 4 3 | 8 5", "returns 0 when `a` has a repeated item"),
         ("9 2 6 4 3 | null 5", "returns None when `a` has one item"),
     ] {

@@ -64,6 +64,25 @@ const INEQUALITIES: [Comparison; 4] = [
     Comparison { words: "is at most", holds: f64::le },
 ];
 
+/// How one argument may stand to the items of another.
+struct ItemRelation {
+    words: &'static str,
+    holds: fn(&Value, &[Value]) -> bool,
+}
+
+const ITEM_RELATIONS: [ItemRelation; 4] = [
+    ItemRelation { words: "is in", holds: |value, items| items.contains(value) },
+    ItemRelation { words: "is not in", holds: |value, items| !items.contains(value) },
+    ItemRelation {
+        words: "is over every item of",
+        holds: |value, items| items.iter().all(|item| is_less(item, value)),
+    },
+    ItemRelation {
+        words: "is under every item of",
+        holds: |value, items| items.iter().all(|item| is_less(value, item)),
+    },
+];
+
 /// A number that the arguments have: an argument itself, or its length.
 struct Quantity {
     words: String,
@@ -93,7 +112,7 @@ pub fn find(fields: &[Field], failed: &[&Trial], others: &[&Trial]) -> Option<St
     search
         .property(&EDGES)
         .or_else(|| search.comparison(&[EQUALITY]))
-        .or_else(|| search.membership())
+        .or_else(|| search.item_relation())
         .or_else(|| search.property(&PATTERNS))
         .or_else(|| search.inequality())
         .or_else(|| search.single_value())
@@ -146,18 +165,19 @@ impl Search<'_> {
         self.comparison(&INEQUALITIES)
     }
 
-    /// A trigger that says whether one argument is among the items of another.
-    fn membership(&self) -> Option<String> {
-        for (item, item_field) in self.fields.iter().enumerate() {
-            for (list, list_field) in self.fields.iter().enumerate() {
-                for (is_in, words) in [(true, "is in"), (false, "is not in")] {
-                    if self.is_trigger(|args| {
-                        args[list].unwrapped().items().contains(args[item].unwrapped()) == is_in
+    /// A trigger that says how one argument stands to the items of another.
+    fn item_relation(&self) -> Option<String> {
+        for relation in &ITEM_RELATIONS {
+            for (one, field) in self.fields.iter().enumerate() {
+                for (list, list_field) in self.fields.iter().enumerate() {
+                    if self.is_trigger(|args| match args[list].unwrapped() {
+                        Value::List(items) | Value::Tuple(items) | Value::Set(items) => {
+                            one != list && (relation.holds)(args[one].unwrapped(), items)
+                        }
+                        _ => false,
                     }) {
-                        return Some(format!(
-                            "`{}` {words} `{}`",
-                            item_field.name, list_field.name
-                        ));
+                        let words = relation.words;
+                        return Some(format!("`{}` {words} `{}`", field.name, list_field.name));
                     }
                 }
             }
@@ -236,8 +256,12 @@ fn length(value: &Value) -> Option<usize> {
     }
 }
 
+fn is_less(left: &Value, right: &Value) -> bool {
+    left.as_f64().zip(right.as_f64()).is_some_and(|(left, right)| left < right)
+}
+
 fn is_negative(value: &Value) -> bool {
-    value.as_f64().is_some_and(|x| x < 0.0)
+    is_less(value, &Value::Int(0))
 }
 
 fn has_only_negative_items(value: &Value) -> bool {

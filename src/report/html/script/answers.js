@@ -110,7 +110,10 @@ function answerView(answer, isExample) {
     else if (hiddenFailures) part("The first failing hidden fixture", firstOf(hiddenFailures));
   } else {
     if (failures) part("The first failing fixtures", words(failures));
-    if (hiddenFailures) part("The first failing hidden fixtures, which the student is not shown", words(hiddenFailures));
+    if (hiddenFailures) {
+      const summary = make("summary", {}, "The first failing hidden fixtures, which the student is not shown");
+      view.append(make("details", { open: !failures }, summary, words(hiddenFailures)));
+    }
   }
   if (code.length) {
     const whole = make("pre", { className: "code", tabIndex: 0 }, code.join("\n"));
