@@ -22,12 +22,12 @@ pub struct Detail {
     /// A person's answer in full, with its helpers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub graded_code: Option<GradedCode>,
-    /// The first visible fixtures that failed, each as a few lines of text.
+    /// A few visible fixtures that failed, each as a few lines of text.
     pub failures: Vec<String>,
     /// What the code does wrong, as in "returns None when `seq` is empty". It is not for the submitter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub behaviour: Option<String>,
-    /// The first hidden fixtures that failed, for an appeal. They are not for the submitter.
+    /// A few hidden fixtures that failed, for an appeal. They are not for the submitter.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hidden_failures: Vec<String>,
     /// A model's reply, if no code was found in it. The middle of a long one is left out.

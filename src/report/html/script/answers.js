@@ -88,7 +88,7 @@ function behaviourView(behaviour) {
   return make("p", { className: "behaviour" }, "The code ", ...parts, ".");
 }
 
-/** An example shows only its first failing fixture. Its hint and behaviour are already on the page. */
+/** An example shows only one failing fixture. Its hint and behaviour are already on the page. */
 function answerView(answer, isExample) {
   const view = make("div", {}, make("p", { className: "dim" }, facts(answer)));
   const words = (text) => make("pre", { className: "words", tabIndex: 0 }, text);
@@ -106,12 +106,12 @@ function answerView(answer, isExample) {
   if (reply) part("The reply", words(reply));
   if (code.length && starter.length) part("Changes from the starter", diffView(starter, code));
   if (isExample) {
-    if (failures) part("The first failing fixture", firstOf(failures));
-    else if (hiddenFailures) part("The first failing hidden fixture", firstOf(hiddenFailures));
+    if (failures) part("The shortest failing fixture", firstOf(failures));
+    else if (hiddenFailures) part("A failing hidden fixture", firstOf(hiddenFailures));
   } else {
-    if (failures) part("The first failing fixtures", words(failures));
+    if (failures) part("The shortest failing fixtures", words(failures));
     if (hiddenFailures) {
-      const summary = make("summary", {}, "The first failing hidden fixtures, which the student is not shown");
+      const summary = make("summary", {}, "Failing hidden fixtures, which the student is not shown");
       view.append(make("details", { open: !failures }, summary, words(hiddenFailures)));
     }
   }
