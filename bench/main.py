@@ -15,6 +15,7 @@ from contextlib import closing
 from pathlib import Path
 
 import baselines
+import deriving
 import explaining
 import grader
 import hardening
@@ -42,7 +43,11 @@ PARTS = [
     "endurance",
 ]
 # The parts that need --data.
-PUBLIC_PARTS = {"agree": public.print_agreement, "beat": public.print_catches}
+PUBLIC_PARTS = {
+    "agree": public.print_agreement,
+    "beat": public.print_catches,
+    "derive": deriving.print_costs,
+}
 
 
 def measure(baseline: Callable[[], list[bool]]) -> Measurement:
@@ -291,7 +296,7 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1.0, help="a share of the usual samples")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument(
-        "--data", type=Path, help=f"a folder with {public.TASKS} and {public.SAMPLES}"
+        "--data", type=Path, help=f"a folder with {deriving.TASKS}, {public.TASKS} and {public.SAMPLES}",
     )
     args = parser.parse_args()
     for part in args.parts:

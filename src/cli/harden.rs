@@ -118,8 +118,10 @@ fn harden_and_write<'a>(
 ) -> Result<Hardened<'a>, Error> {
     let hardened = mutation::harden(engine, case, options)?;
     if let Some(visible) = &hardened.visible {
+        suite::derived::unshare(suite, case, layout::VISIBLE_FILE)?;
         suite::replace_generated(&suite.root.join(layout::visible_fixtures(&case.id)), visible)?;
     }
+    suite::derived::unshare(suite, case, layout::HIDDEN_FILE)?;
     let hidden_file = suite.root.join(layout::hidden_fixtures(&case.id));
     suite::replace_generated(&hidden_file, &hardened.hidden)?;
     Ok(hardened)

@@ -6,6 +6,7 @@ mod adjust;
 mod cache;
 mod check;
 mod compare;
+mod derive;
 mod doctor;
 mod grade;
 mod gradebook;
@@ -57,6 +58,7 @@ enum Command {
     New(new::Args),
     Mutate(mutate::Args),
     Harden(harden::Args),
+    Derive(derive::Args),
     Stream(stream::Args),
     Merge(merge::Args),
     Compare(compare::Args),
@@ -100,6 +102,7 @@ fn run(global: &Global, command: Command) -> Result<Exit, Error> {
         Command::New(args) => new::run(global, args),
         Command::Mutate(args) => mutate::run(global, args),
         Command::Harden(args) => harden::run(global, args),
+        Command::Derive(args) => derive::run(global, args),
         Command::Stream(args) => stream::run(global, args),
         Command::Merge(args) => merge::run(global, args),
         Command::Compare(args) => compare::run(args),

@@ -1,5 +1,6 @@
 //! `mutagrade stream`: one thread reads samples from standard input, while the engine grades them.
 
+mod cases;
 mod feed;
 mod pipes;
 
@@ -7,24 +8,25 @@ use std::io::BufReader;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
+use cases::StreamCases;
 use feed::StreamFeed;
 use pipes::{START_A_THREAD, StreamInput, StreamOutput};
 use serde_json::json;
 
 use super::options::{Bulk, Global, Grading};
-use super::{setup, terminal};
+use super::setup;
 use crate::error::{Doing, Error, Exit};
 use crate::intake::SelectedCases;
-use crate::judge::Verification;
 use crate::lines::{NumberedLine, NumberedLines};
 use crate::model::samples::{SampleStream, StreamItem};
 use crate::results::Grader;
 use crate::submission::Submission;
-use crate::suite::FixturePolicy;
 use crate::verdict::Verdict;
 
 /// How many samples may wait to be graded. Beyond that, standard input is not read.
 const QUEUE_LENGTH: usize = 512;
+/// Up to this many cases are read and verified at the start. With more, each waits for its first sample.
+const MOST_VERIFIED_AT_THE_START: usize = 32;
 
 /// Grade samples from standard input, and write each record as soon as it is ready
 #[derive(clap::Args)]
@@ -36,7 +38,10 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
-    let suite = global.suite_for(FixturePolicy::Required, &args.grading.case)?;
+    let mut suite = global.suite_without_fixtures()?;
+    if suite.select(&args.grading.case)?.len() <= MOST_VERIFIED_AT_THE_START {
+        suite.read_fixtures_of(&args.grading.case)?;
+    }
     let cases = suite.select(&args.grading.case)?;
     let stop = args.bulk.stop(&suite)?;
     let mut options = global.options();
@@ -46,13 +51,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     }
     let engine = setup::engine(&suite, options)?;
     let output = StreamOutput::watched()?;
-    let verified = setup::verify(&engine, &cases);
-    setup::warn_of_gaps(&verified);
-    let unsound = unsound_cases(&verified);
-    for case in &unsound {
-        terminal::warn(&format!("{case} is unsound, so its samples are rejected"));
-    }
-    let samples = SampleStream::new(SelectedCases { suite: &suite, cases: &cases }, &unsound);
+    let verified = StreamCases::new(&suite, &cases, &engine);
+    let samples = SampleStream::new(SelectedCases { suite: &suite, cases: &cases });
     let grader = Grader {
         engine: &engine,
         cases: &verified,
@@ -67,6 +67,11 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
             .spawn_scoped(scope, || read_input(samples, queue, &output))
             .doing(START_A_THREAD)?;
         grader.grade_as_they_come(StreamFeed::new(arrivals, &output), usize::MAX, |_, graded| {
+            if !verified.is_sound(&graded.record.case) {
+                let line = graded.submission.reply.map_or(0, |reply| reply.line);
+                reject(line, "the case is unsound; run `mutagrade verify`", &output);
+                return;
+            }
             if graded.record.verdict == Verdict::Error {
                 output.note_failure();
             }
@@ -76,10 +81,9 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     })
 }
 
-/// The ids of the cases that failed verification.
-fn unsound_cases<'a>(verified: &[Verification<'a>]) -> Vec<&'a str> {
-    let unsound = verified.iter().filter(|verification| !verification.faults().is_empty());
-    unsound.map(|verification| verification.case.id.as_str()).collect()
+/// Tells the writer that there is nothing to grade on a line, and why.
+fn reject(line: usize, why: &str, output: &StreamOutput) {
+    output.write(&json!({"line": line, "rejected": why}));
 }
 
 /// Queues each sample on standard input to be graded, and answers all else with a rejection.
@@ -88,7 +92,7 @@ fn read_input(mut samples: SampleStream, queue: SyncSender<Submission>, output: 
     for NumberedLine { number, text } in NumberedLines::new(input) {
         for item in samples.read_line(number, text) {
             match item {
-                StreamItem::Reject(why) => output.write(&json!({"line": number, "rejected": why})),
+                StreamItem::Reject(why) => reject(number, &why, output),
                 StreamItem::Grade(submission) => {
                     if queue.send(*submission).is_err() {
                         return;

@@ -1,6 +1,8 @@
 //! The fixtures that a solver is to be run on.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
 
 use super::checker::Checker;
 use crate::error::MachineError;
@@ -18,6 +20,7 @@ pub enum Stop {
 }
 
 /// A selection of one case's fixtures, with their arguments encoded for any number of solvers.
+#[derive(Clone)]
 pub struct FixtureSet<'a> {
     pub(super) case: &'a Case,
     pub(super) selection: Selection,
@@ -26,6 +29,25 @@ pub struct FixtureSet<'a> {
     pub(super) applies_forbid: bool,
     pub(super) visible: Calls,
     hidden: Calls,
+}
+
+/// One selection of the fixtures of many cases. Cases with the same fixtures share their encoding.
+pub(super) struct FixtureSets<'a> {
+    selection: Selection,
+    stop: Stop,
+    by_case_hash: Mutex<HashMap<&'a str, FixtureSet<'a>>>,
+}
+
+impl<'a> FixtureSets<'a> {
+    pub fn new(selection: Selection, stop: Stop) -> FixtureSets<'a> {
+        FixtureSets { selection, stop, by_case_hash: Mutex::default() }
+    }
+
+    pub fn of(&self, case: &'a Case) -> FixtureSet<'a> {
+        let mut sets = self.by_case_hash.lock().unwrap_or_else(PoisonError::into_inner);
+        let set = sets.entry(&case.sha256).or_insert_with(|| FixtureSet::new(case, self.selection));
+        FixtureSet { case, ..set.clone() }.stopping(self.stop)
+    }
 }
 
 impl<'a> FixtureSet<'a> {

@@ -16,4 +16,4 @@ pub use checker::limits as checker_limits;
 pub use evaluator::{Engine, Options};
 pub use fixture_set::{FixtureSet, Stop};
 pub use python_function::{PythonFile, PythonFunction};
-pub use submissions::{Assessment, Evaluated};
+pub use submissions::{Assessment, Evaluated, VerifiedCases};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::evaluator::{Candidate, Engine};
-use super::fixture_set::{FixtureSet, Stop};
+use super::fixture_set::{FixtureSet, FixtureSets, Stop};
 use super::probing::share_threads;
 use super::scheduler::{Arrival, BatchKey, Scheduler};
 use crate::error::MachineError;
@@ -18,6 +18,18 @@ pub struct Evaluated {
     pub evaluation: Option<Result<Evaluation, MachineError>>,
 }
 
+/// The cases that submissions may be for.
+pub trait VerifiedCases: Sync {
+    /// The verification of the case with this id, which must be one of them. It may be made only now.
+    fn verification(&self, id: &str) -> &Verification<'_>;
+}
+
+impl VerifiedCases for Vec<Verification<'_>> {
+    fn verification(&self, id: &str) -> &Verification<'_> {
+        self.iter().find(|it| it.case.id == id).expect("each submission is for a selected case")
+    }
+}
+
 /// A submission, and its place among those of the run.
 struct Numbered {
     place: usize,
@@ -30,7 +42,7 @@ type FixturesByCase<'a> = HashMap<&'a str, FixtureSet<'a>>;
 /// What submissions are run on.
 #[derive(Clone, Copy)]
 pub struct Assessment<'a> {
-    pub cases: &'a [Verification<'a>],
+    pub cases: &'a dyn VerifiedCases,
     pub selection: Selection,
     pub stop: Stop,
 }
@@ -49,13 +61,7 @@ impl Engine {
         finish: impl Fn(Evaluated) -> T + Sync,
         mut done: impl FnMut(usize, T),
     ) {
-        let mut fixtures = FixturesByCase::new();
-        for verification in cases.iter().filter(|verification| verification.error().is_none()) {
-            fixtures.insert(
-                &verification.case.id,
-                FixtureSet::for_submissions(verification.case, selection).stopping(stop),
-            );
-        }
+        let sets = FixtureSets::new(selection, stop);
         let mut count = 0;
         let feed = submissions.map(move |next| {
             let Some(submission) = next else { return Arrival::Pause };
@@ -70,6 +76,7 @@ impl Engine {
             units,
             |unit, hand_over| {
                 share_threads(self.jobs, self.jobs.min(expected).max(1));
+                let fixtures = fixtures_for(&unit, cases, &sets);
                 self.evaluate_unit(&fixtures, unit, &mut |place, evaluated| {
                     hand_over((place, finish(evaluated)));
                 });
@@ -103,6 +110,24 @@ impl Engine {
             hand_over(place, Evaluated { submission, evaluation });
         }
     }
+}
+
+/// The fixtures that a unit's code is to be run on.
+fn fixtures_for<'a>(
+    unit: &[Numbered],
+    cases: &'a dyn VerifiedCases,
+    sets: &FixtureSets<'a>,
+) -> FixturesByCase<'a> {
+    let mut fixtures = FixturesByCase::new();
+    for Numbered { submission, .. } in unit {
+        let verification = cases.verification(&submission.case);
+        if verification.error().is_none() {
+            let mut set = sets.of(verification.case);
+            set.applies_forbid = true;
+            fixtures.insert(&verification.case.id, set);
+        }
+    }
+    fixtures
 }
 
 /// What is to be run for a submission, if it has code and its case could be verified.

@@ -1,7 +1,7 @@
 //! Running the references of some cases, to learn whether each case is sound.
 
 use super::evaluator::{Candidate, Engine};
-use super::fixture_set::FixtureSet;
+use super::fixture_set::{FixtureSet, FixtureSets, Stop};
 use super::scheduler::{Arrival, BatchKey, Scheduler};
 use crate::error::MachineError;
 use crate::judge::{Evaluation, ReferenceRun, Selection, Verification};
@@ -24,8 +24,8 @@ impl Engine {
             cases.iter().map(|case| self.verify_checker(case)).collect();
         let mut to_run: Vec<&mut Verification> = verified.iter_mut().collect();
         to_run.retain(|it| it.checker_fault.is_none() && it.runs.is_empty());
-        let sets: Vec<FixtureSet> =
-            to_run.iter().map(|it| FixtureSet::new(it.case, Selection::All)).collect();
+        let shared = FixtureSets::new(Selection::All, Stop::AtTheEnd);
+        let sets: Vec<FixtureSet> = to_run.iter().map(|it| shared.of(it.case)).collect();
         let mut pending = Vec::new();
         for fixtures in &sets {
             for reference in &fixtures.case.references {

@@ -205,6 +205,11 @@ impl Evaluation {
         }
     }
 
+    /// The kind of each crash on any fixture.
+    pub fn all_crash_kinds(&self) -> Vec<String> {
+        [self.crash_kinds(Visibility::Visible), self.crash_kinds(Visibility::Hidden)].concat()
+    }
+
     /// The kind of the crash that kept the code from loading, if one did.
     pub(super) fn crash_on_loading(&self) -> Option<String> {
         let rejection = self.rejection.as_ref()?;

@@ -55,7 +55,8 @@ impl Verification<'_> {
     }
 }
 
-fn forbidden_uses(case: &Case, code: &Code) -> Vec<ForbiddenUse> {
+/// Each place where `code` uses what the case forbids.
+pub fn forbidden_uses(case: &Case, code: &Code) -> Vec<ForbiddenUse> {
     let contract = &case.contract;
     let solver =
         SolverSource { code, signature: &contract.signature, all_preludes: &contract.preludes };

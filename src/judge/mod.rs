@@ -31,6 +31,7 @@ pub use count::Count;
 pub use evaluation::{Evaluation, Visibility};
 pub use feedback::{Audience, Explanation, Feedback, FullResult};
 pub use fixture_feedback::{FAILURES_SHOWN, FixtureFeedback, named_values};
+pub use forbidden::forbidden_uses;
 pub use judged_call::JudgedCall;
 pub use observation::{Observation, Ruling};
 pub use outcome::Outcome;

@@ -191,11 +191,13 @@ fn as_it_will_be(case: &Case, visible: Option<&[Fixture]>, hidden: &[Fixture]) -
     let mut new = case.clone();
     for (file, drawn) in [(&mut new.visible, visible), (&mut new.hidden, Some(hidden))] {
         let Some(drawn) = drawn else { continue };
-        file.retain(|fixture| !fixture.generated);
-        file.extend_from_slice(drawn);
-        for (index, fixture) in file.iter_mut().enumerate() {
+        let mut fixtures = file.to_vec();
+        fixtures.retain(|fixture| !fixture.generated);
+        fixtures.extend_from_slice(drawn);
+        for (index, fixture) in fixtures.iter_mut().enumerate() {
             fixture.line = index + 1;
         }
+        *file = fixtures.into();
     }
     new
 }

@@ -4,10 +4,11 @@
 //! those that meet the contract's `conditions`. The `oracle` gives each input its expected result, if
 //! `fairness` finds that every correct solver would give the same and no `crowd` of real submissions
 //! disputes it. A `harness` holds all of those for one case. The two commands are [`measure`] and
-//! [`harden`].
+//! [`harden`]. [`derive`] uses the same mistakes to make new repair tasks.
 
 mod conditions;
 mod crowd;
+mod derive;
 mod effort;
 pub mod explain;
 mod fairness;
@@ -34,6 +35,7 @@ mod visible;
 pub mod weak_fixtures;
 
 pub use crowd::CrowdFindings;
+pub use derive::{DeriveOptions, derive};
 pub use harden::{HardenOptions, Hardened, Progress, harden};
 pub use measure::{Counterexample, FixturePlace, Measurement, MutantStatus, measure};
 pub use mutants::{LineEdit, Mutant};

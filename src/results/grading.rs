@@ -1,13 +1,11 @@
 //! Grading: the engine runs each submission, and a record is made of what came of it.
 
-use std::collections::HashMap;
-
 use super::collector::Collector;
 use super::detail::Detail;
 use super::graded::Graded;
 use super::record::Record;
 use super::{broken_cells, credit};
-use crate::engine::{Assessment, Engine, Evaluated, Stop};
+use crate::engine::{Assessment, Engine, Evaluated, Stop, VerifiedCases};
 use crate::error::{Error, MachineError};
 use crate::judge::{Evaluation, Selection, Verification};
 use crate::mutation::explain::Explainer;
@@ -18,7 +16,7 @@ use crate::verdict::{Failure, Verdict};
 /// Grades submissions to cases that have been verified.
 pub struct Grader<'a> {
     pub engine: &'a Engine,
-    pub cases: &'a [Verification<'a>],
+    pub cases: &'a dyn VerifiedCases,
     pub selection: Selection,
     pub stop: Stop,
     /// What explains each failure, if the user asked for that.
@@ -36,12 +34,13 @@ impl<'a> Grader<'a> {
         expected: usize,
         done: impl FnMut(usize, Graded),
     ) {
-        let by_id = self.cases_by_id();
         self.engine.evaluate_as_they_come(
             Assessment { cases: self.cases, selection: self.selection, stop: self.stop },
             submissions,
             expected,
-            |evaluated| self.make_record(by_id[evaluated.submission.case.as_str()], evaluated),
+            |evaluated| {
+                self.make_record(self.cases.verification(&evaluated.submission.case), evaluated)
+            },
             done,
         );
     }
@@ -71,14 +70,13 @@ impl<'a> Grader<'a> {
         submissions: impl Iterator<Item = Submission> + Send,
         mut on_graded: impl FnMut(),
     ) -> Result<(), Error> {
-        let by_id = self.cases_by_id();
         // After a failure to write, the rest are still graded, but are not added.
         let mut added = Ok(());
         self.grade(
             submissions,
             |graded| {
                 on_graded();
-                let case = by_id[graded.record.case.as_str()].case;
+                let case = self.cases.verification(&graded.record.case).case;
                 let detail = Detail::of(&graded, case, self.selection);
                 (graded.record, detail)
             },
@@ -89,10 +87,6 @@ impl<'a> Grader<'a> {
             },
         );
         added
-    }
-
-    fn cases_by_id(&self) -> HashMap<&str, &Verification<'a>> {
-        self.cases.iter().map(|verified| (verified.case.id.as_str(), verified)).collect()
     }
 
     /// Makes the record of a submission that has been through the engine.

@@ -1,5 +1,6 @@
 //! The arguments of a series of calls, ready to be sent to a worker.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::protocol;
@@ -9,11 +10,12 @@ use crate::value::{Signature, Value, codec};
 const VALUES_PER_MS: u64 = 200;
 
 /// The arguments of some calls, encoded once for every solver that is to get them.
+#[derive(Clone)]
 pub struct Calls {
     /// A frame for each call, one after another.
-    frames: Vec<u8>,
+    frames: Arc<Vec<u8>>,
     /// Where each call's frame starts.
-    starts: Vec<usize>,
+    starts: Arc<Vec<usize>>,
     /// The time that a worker may need to unpack the largest arguments, or to pack the largest result.
     packing_time: Duration,
 }
@@ -21,15 +23,19 @@ pub struct Calls {
 impl Calls {
     pub fn new<'a>(signature: &Signature, all: impl IntoIterator<Item = &'a [Value]>) -> Calls {
         let types = signature.args_type();
-        let mut calls =
-            Calls { frames: Vec::new(), starts: Vec::new(), packing_time: Duration::ZERO };
+        let mut frames = Vec::new();
+        let mut starts = Vec::new();
+        let mut most_values = 0;
         for args in all {
-            calls.allow_time_for(args.iter().map(|value| value.measure().values).sum());
-            calls.starts.push(calls.frames.len());
-            protocol::frame(&mut calls.frames, |out| {
+            most_values = most_values.max(args.iter().map(|value| value.measure().values).sum());
+            starts.push(frames.len());
+            protocol::frame(&mut frames, |out| {
                 codec::encode(&types.in_python(Value::List(args.to_vec())), out)
             });
         }
+        let mut calls =
+            Calls { frames: frames.into(), starts: starts.into(), packing_time: Duration::ZERO };
+        calls.allow_time_for(most_values);
         calls
     }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::contract::Contract;
-use super::fixture::Fixture;
+use super::fixture::{Fixture, Fixtures};
 use super::layout;
 use super::references::{Reference, Role};
 use crate::code::{Code, Language};
@@ -17,8 +17,8 @@ pub struct Case {
     pub(super) folder: PathBuf,
     pub contract: Contract,
     /// The fixtures that submitters may see.
-    pub visible: Vec<Fixture>,
-    pub hidden: Vec<Fixture>,
+    pub visible: Fixtures,
+    pub hidden: Fixtures,
     /// The known-good and known-bad files, in the order of their roles.
     pub references: Vec<Reference>,
     /// A hash of the function, the comparison rule and every fixture. It is empty until the

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use super::bug::Bug;
 use super::compare::Compare;
 use super::config::{self, Config};
 use super::domain::Domain;
@@ -16,7 +17,7 @@ use crate::language::forbid;
 use crate::limits::Limits;
 use crate::value::{DEFAULT_ENTRY, Field, Returns, Signature, Type};
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "format",
     "title",
     "statement",
@@ -36,6 +37,7 @@ const KEYS: [&str; 19] = [
     "limits",
     "provenance",
     "weight",
+    "bug",
 ];
 const PROVENANCE_KEYS: [&str; 6] = ["source", "id", "family", "license", "sha256", "note"];
 
@@ -67,6 +69,8 @@ pub struct Contract {
     pub partial_credit: bool,
     /// Where the case came from: the entries of `[provenance]`.
     pub provenance: BTreeMap<String, String>,
+    /// What is wrong with `broken`, if the case was derived.
+    pub bug: Option<Bug>,
 }
 
 /// Another name for a case, beside its id.
@@ -122,6 +126,7 @@ impl Contract {
         let aliases = top.get("aliases").and_then(|list| list.each(read_alias));
         let hints = read_texts(top, "hints", &hint_keys(references));
         let provenance = read_texts(top, "provenance", &PROVENANCE_KEYS);
+        let bug = Bug::read(top);
         let limits = config::read_limits(top, config.limits);
         let weight = top.get("weight").and_then(Item::amount).unwrap_or(1.0);
         let args = top
@@ -152,6 +157,7 @@ impl Contract {
             hints,
             limits,
             provenance,
+            bug,
             weight,
             partial_credit: config.partial_credit,
         })

@@ -1,5 +1,8 @@
 //! One fixture, and reading it from its line of JSON.
 
+use std::ops::Deref;
+use std::sync::Arc;
+
 use super::names;
 use crate::text;
 use crate::value::{self, Field, Returns, Signature, Type, Value};
@@ -52,6 +55,33 @@ impl Fixture {
     /// A fixture that is in no file yet, so its `index` and `line` are 0.
     pub fn new(variant: u32, args: Vec<Value>, expected: Expected) -> Fixture {
         Fixture { variant, index: 0, line: 0, args, expected, generated: false }
+    }
+}
+
+/// The fixtures of one file. Cases whose files are the same, as derived ones are, share one copy.
+#[derive(Clone, Debug, Default)]
+pub struct Fixtures(Arc<Vec<Fixture>>);
+
+impl From<Vec<Fixture>> for Fixtures {
+    fn from(fixtures: Vec<Fixture>) -> Fixtures {
+        Fixtures(Arc::new(fixtures))
+    }
+}
+
+impl Deref for Fixtures {
+    type Target = Vec<Fixture>;
+
+    fn deref(&self) -> &Vec<Fixture> {
+        &self.0
+    }
+}
+
+impl<'a> IntoIterator for &'a Fixtures {
+    type Item = &'a Fixture;
+    type IntoIter = std::slice::Iter<'a, Fixture>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
     }
 }
 

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::Mutex;
 
 use super::fault::Faults;
-use super::fixture::{self, Fixture};
+use super::fixture::{self, Fixture, Fixtures};
 use super::writer::{self, Marking};
 use crate::error::Error;
 use crate::files::{self, Links, MIB, ReadError};
@@ -34,9 +35,9 @@ impl FixturePolicy {
 }
 
 /// What a file of fixtures holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct FixtureFile {
-    pub fixtures: Vec<Fixture>,
+    pub fixtures: Fixtures,
     /// A hash of the lines, which blank lines and the space around a line do not change.
     pub sha256: String,
     /// Whether a line was left out under [`FixturePolicy::Redrawn`].
@@ -50,23 +51,57 @@ struct JsonLine<'a> {
     json: &'a str,
 }
 
-/// Reads a file of fixtures, and notes its faults.
-///
-/// Without a signature, the lines are checked only as far as they can be, and none is kept.
-pub(super) fn read(
+/// Reads a suite's files of fixtures. A text that several cases have is parsed and kept only once.
+#[derive(Default)]
+pub(super) struct FixtureReader {
+    /// Each file that had no fault, by a hash of its text and its signature.
+    parsed: Mutex<HashMap<String, FixtureFile>>,
+}
+
+impl FixtureReader {
+    /// Reads a file of fixtures, and notes its faults.
+    ///
+    /// Without a signature, the lines are checked only as far as they can be, and none is kept.
+    pub fn read(
+        &self,
+        path: &Path,
+        signature: Option<&Signature>,
+        policy: FixturePolicy,
+        faults: &Faults,
+    ) -> FixtureFile {
+        let text = match read_text(path) {
+            Ok(text) => text,
+            Err(cause) => {
+                faults.add(path, None, format!("cannot read it: {cause}"));
+                return FixtureFile::default();
+            }
+        };
+        let key = digest::sha256_of_parts([&text, &format!("{signature:?}")]);
+        if let Ok(parsed) = self.parsed.lock()
+            && let Some(file) = parsed.get(&key)
+        {
+            return file.clone();
+        }
+        let lines = json_lines(&text);
+        let file = parse(path, &lines, signature, policy, faults);
+        if !lines.is_empty()
+            && file.fixtures.len() == lines.len()
+            && let Ok(mut parsed) = self.parsed.lock()
+        {
+            parsed.insert(key, file.clone());
+        }
+        file
+    }
+}
+
+/// Parses the lines of the file at `path`, and notes their faults.
+fn parse(
     path: &Path,
+    lines: &[JsonLine],
     signature: Option<&Signature>,
     policy: FixturePolicy,
     faults: &Faults,
 ) -> FixtureFile {
-    let text = match read_text(path) {
-        Ok(text) => text,
-        Err(cause) => {
-            faults.add(path, None, format!("cannot read it: {cause}"));
-            return FixtureFile::default();
-        }
-    };
-    let lines = json_lines(&text);
     if lines.is_empty() && policy == FixturePolicy::Required {
         let example = r#"{"args": [...], "expected": ...}"#;
         faults.add(path, None, format!("the case has no fixtures; add lines such as {example}"));
@@ -79,14 +114,15 @@ pub(super) fn read(
 
     let sha256 = digest::sha256_of_parts(lines.iter().map(|line| line.json));
     let mut file = FixtureFile { sha256, ..FixtureFile::default() };
-    for line in &lines {
+    let mut fixtures = Vec::new();
+    for line in lines {
         let parsed = match signature {
             Some(signature) => fixture::parse(line.json, signature),
             None => fixture::parse_untyped(line.json),
         };
         match parsed {
             Ok(_) if signature.is_none() => {}
-            Ok(fixture) => file.fixtures.push(Fixture { line: line.number, ..fixture }),
+            Ok(fixture) => fixtures.push(Fixture { line: line.number, ..fixture }),
             Err(_) if policy == FixturePolicy::Redrawn && is_generated(line.json) => {
                 file.stale = true;
             }
@@ -96,8 +132,8 @@ pub(super) fn read(
     if file.stale {
         tracing::debug!(?path, "left out generated fixtures that no longer fit the contract");
     }
-    number_within_variants(&mut file.fixtures);
-    file
+    number_within_variants(&mut fixtures);
+    FixtureFile { fixtures: fixtures.into(), ..file }
 }
 
 /// Replaces a file's generated lines with these fixtures. Lines that a person wrote stay as they are.

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::case::Case;
 use super::config::Config;
 use super::contract::Contract;
 use super::fault::Faults;
-use super::fixture_file::{self, FixtureFile, FixturePolicy};
+use super::fixture::Fixtures;
+use super::fixture_file::{FixtureFile, FixturePolicy, FixtureReader};
 use super::names::{normal, run_together};
 use super::{folder, hash, layout, references};
 use crate::error::Error;
@@ -28,6 +30,9 @@ pub struct Suite {
     index_by_name: HashMap<String, usize>,
     /// As `index_by_name`, with nothing but letters and digits in each name.
     index_by_run_together_name: HashMap<String, usize>,
+    reader: FixtureReader,
+    /// For each of `cases`, what [`Suite::with_fixtures`] gave for it.
+    read_later: Vec<OnceLock<Result<Case, String>>>,
 }
 
 impl Suite {
@@ -81,7 +86,7 @@ impl Suite {
         let (mut suite, unreadable) = Suite::read_contracts(root, &faults);
         suite.read_named_fixtures(policy, names, &faults);
         for folder in unreadable {
-            read_fixture_files(&folder, None, policy, &faults);
+            read_fixture_files(&suite.reader, &folder, None, policy, &faults);
         }
         faults.into_result()?;
         Ok(suite)
@@ -97,9 +102,30 @@ impl Suite {
 
     /// Reads the fixtures of the case with this name.
     pub fn read_fixtures(&mut self, name: &str) -> Result<(), Error> {
+        self.read_fixtures_of(&[name.to_owned()])
+    }
+
+    /// Reads the fixtures of the named cases, or of all if none is named.
+    pub fn read_fixtures_of(&mut self, names: &[String]) -> Result<(), Error> {
         let faults = Faults::default();
-        self.read_named_fixtures(FixturePolicy::Required, &[name.to_owned()], &faults);
+        self.read_named_fixtures(FixturePolicy::Required, names, &faults);
         faults.into_result()
+    }
+
+    /// The case with this name, with its fixtures. They are read when they are first asked for.
+    pub fn with_fixtures(&self, name: &str) -> Result<&Case, Error> {
+        let case = self.case(name)?;
+        if case.is_read() {
+            return Ok(case);
+        }
+        let read = self.read_later[self.index_by_name[&normal(name)]].get_or_init(|| {
+            let faults = Faults::default();
+            let mut case = case.clone();
+            add_fixtures(&mut case, &self.reader, FixturePolicy::Required, &faults);
+            faults.into_result().map_err(|report| report.to_string())?;
+            Ok(case)
+        });
+        read.as_ref().map_err(|report| Error::Input(report.clone()))
     }
 
     /// The suite with no fixtures, and the folders of the cases whose contracts cannot be read.
@@ -110,6 +136,8 @@ impl Suite {
             cases: Vec::new(),
             index_by_name: HashMap::new(),
             index_by_run_together_name: HashMap::new(),
+            reader: FixtureReader::default(),
+            read_later: Vec::new(),
         };
         let mut unreadable = Vec::new();
         let mut first_owners = HashMap::new();
@@ -136,8 +164,8 @@ impl Suite {
             id,
             folder: folder.to_owned(),
             contract: Contract::read(&contract_path, &self.config, &references, faults)?,
-            visible: Vec::new(),
-            hidden: Vec::new(),
+            visible: Fixtures::default(),
+            hidden: Fixtures::default(),
             references,
             sha256: String::new(),
             stale: false,
@@ -149,19 +177,9 @@ impl Suite {
         let named: Vec<Option<usize>> =
             names.iter().map(|name| self.index_by_name.get(&normal(name)).copied()).collect();
         for (index, case) in self.cases.iter_mut().enumerate() {
-            if !named.is_empty() && !named.contains(&Some(index)) {
-                continue;
+            if named.is_empty() || named.contains(&Some(index)) {
+                add_fixtures(case, &self.reader, policy, faults);
             }
-            let contract = &mut case.contract;
-            let [visible, hidden] =
-                read_fixture_files(&case.folder, Some(&contract.signature), policy, faults);
-            let mut fixtures = visible.fixtures.iter().chain(&hidden.fixtures);
-            contract.signature.may_fail = !contract.preconditions.raises.is_empty()
-                || fixtures.any(|fixture| fixture.expected.error().is_some());
-            case.sha256 = hash::of_case(contract, &visible.sha256, &hidden.sha256);
-            case.stale = visible.stale;
-            case.visible = visible.fixtures;
-            case.hidden = hidden.fixtures;
         }
     }
 
@@ -173,6 +191,7 @@ impl Suite {
             self.index_by_run_together_name.insert(run_together(name), index);
         }
         self.cases.push(case);
+        self.read_later.push(OnceLock::new());
     }
 
     /// The case that an id or alias names, whatever its letter case and separators.
@@ -225,8 +244,23 @@ impl Suite {
     }
 }
 
+/// Reads a case's fixtures, and sets all in it that depends on them.
+fn add_fixtures(case: &mut Case, reader: &FixtureReader, policy: FixturePolicy, faults: &Faults) {
+    let contract = &mut case.contract;
+    let [visible, hidden] =
+        read_fixture_files(reader, &case.folder, Some(&contract.signature), policy, faults);
+    let mut fixtures = visible.fixtures.iter().chain(&hidden.fixtures);
+    contract.signature.may_fail = !contract.preconditions.raises.is_empty()
+        || fixtures.any(|fixture| fixture.expected.error().is_some());
+    case.sha256 = hash::of_case(contract, &visible.sha256, &hidden.sha256);
+    case.stale = visible.stale;
+    case.visible = visible.fixtures;
+    case.hidden = hidden.fixtures;
+}
+
 /// Reads the visible and the hidden fixtures in a case's folder.
 fn read_fixture_files(
+    reader: &FixtureReader,
     folder: &Path,
     signature: Option<&Signature>,
     policy: FixturePolicy,
@@ -234,7 +268,7 @@ fn read_fixture_files(
 ) -> [FixtureFile; 2] {
     tracing::debug!(?folder, "reading fixtures");
     [(layout::VISIBLE_FILE, policy), (layout::HIDDEN_FILE, policy.for_hidden())]
-        .map(|(file, policy)| fixture_file::read(&folder.join(file), signature, policy, faults))
+        .map(|(file, policy)| reader.read(&folder.join(file), signature, policy, faults))
 }
 
 fn has_config(folder: &Path) -> bool {

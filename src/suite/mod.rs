@@ -4,11 +4,13 @@
 //! [`writer`] gives the text of the files that mutagrade writes itself.
 
 mod allowed;
+mod bug;
 pub mod builtin;
 mod case;
 mod compare;
 mod config;
 mod contract;
+pub mod derived;
 mod domain;
 mod fault;
 mod fixture;
@@ -28,6 +30,7 @@ mod toml_file;
 pub mod writer;
 
 pub use allowed::DomainKey;
+pub use bug::Bug;
 pub use case::Case;
 pub use compare::{Compare, Precision};
 pub use config::Config;

@@ -123,7 +123,7 @@ fn the_reader_reads_back_what_the_writer_wrote() {
         assert_eq!(case.contract.signature, signature);
         assert_eq!(case.contract.domains, domains);
         assert_eq!(case.contract.limits, limits);
-        assert_eq!(case.visible, [Fixture { line: 1, generated: true, ..fixture }]);
+        assert_eq!(*case.visible, [Fixture { line: 1, generated: true, ..fixture }]);
     }
 }
 

@@ -5,6 +5,7 @@
 
 use toml_edit::{Array, DocumentMut, InlineTable, Table, TomlError, Value as TomlValue};
 
+use super::bug::Bug;
 use super::compare::{Compare, Precision};
 use super::domain::Domain;
 use super::fixture::{Expected, Fixture};
@@ -186,6 +187,23 @@ impl ContractWriter {
             }
         }
         self.document["provenance"] = table.into();
+    }
+
+    /// Sets `[bug]`. Six places tell one fixture in the largest case from none.
+    pub fn set_bug(&mut self, bug: &Bug) {
+        let mut table = Table::new();
+        table["operator"] = self.quoted(&bug.operator).into();
+        table["share"] = toml_edit::value((bug.share * 1e6).round() / 1e6);
+        self.document["bug"] = table.into();
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        self.document.remove(key);
+    }
+
+    /// Removes the comments that follow the last key.
+    pub fn remove_closing_comments(&mut self) {
+        self.document.set_trailing("");
     }
 
     /// The text of the file.

@@ -14,6 +14,7 @@ mod chat_server;
 mod check;
 mod containment;
 mod course;
+mod derive;
 mod earlier_verdicts;
 mod explain;
 mod first_failure;

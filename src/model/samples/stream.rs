@@ -12,8 +12,6 @@ const DEFAULT_MODEL: &str = "stdin";
 /// Turns the lines of a stream into numbered submissions.
 pub struct SampleStream<'a> {
     wanted: SelectedCases<'a>,
-    /// The ids of the cases that failed verification.
-    unsound: &'a [&'a str],
     /// How many samples there have been, by submitter and case.
     counts: HashMap<(String, String), usize>,
 }
@@ -26,8 +24,8 @@ pub enum StreamItem {
 }
 
 impl<'a> SampleStream<'a> {
-    pub fn new(wanted: SelectedCases<'a>, unsound: &'a [&'a str]) -> SampleStream<'a> {
-        SampleStream { wanted, unsound, counts: HashMap::new() }
+    pub fn new(wanted: SelectedCases<'a>) -> SampleStream<'a> {
+        SampleStream { wanted, counts: HashMap::new() }
     }
 
     /// An item for each reply on a line, or one rejection of the whole line.
@@ -53,11 +51,13 @@ impl<'a> SampleStream<'a> {
         items
     }
 
-    /// Gives a sample the next number for its submitter and case, unless that case is unsound.
-    fn admit(&mut self, sample: Sample) -> StreamItem {
-        if self.unsound.contains(&sample.case.id.as_str()) {
-            return StreamItem::Reject("the case is unsound; run `mutagrade verify`".to_owned());
-        }
+    /// Gives a sample the next number for its submitter and case, unless its fixtures cannot be read.
+    fn admit(&mut self, sample: Sample<'a>) -> StreamItem {
+        // The fixtures say whether the function may fail, which a bare body's first line depends on.
+        let sample = match self.wanted.suite.with_fixtures(&sample.case.id) {
+            Ok(case) => Sample { case, ..sample },
+            Err(faults) => return StreamItem::Reject(faults.to_string()),
+        };
         let count = self.counts.entry((sample.model.clone(), sample.case.id.clone())).or_default();
         let submission = Submission { sample: *count, ..sample.into_submission() };
         *count += 1;
@@ -71,13 +71,12 @@ mod tests {
     use crate::model::samples::test_suite::suite_of;
 
     #[test]
-    fn samples_are_numbered_by_model_and_case_and_an_unsound_case_is_rejected() {
-        let suite = suite_of(&["a", "b", "unsound"]);
+    fn samples_are_numbered_by_model_and_case() {
+        let suite = suite_of(&["a", "b"]);
         let cases: Vec<_> = suite.cases.iter().collect();
-        let mut stream =
-            SampleStream::new(SelectedCases { suite: &suite, cases: &cases }, &["unsound"]);
+        let mut stream = SampleStream::new(SelectedCases { suite: &suite, cases: &cases });
         let mut numbers = Vec::new();
-        for (model, case) in [("m", "a"), ("m", "b"), ("n", "a"), ("m", "unsound"), ("m", "a")] {
+        for (model, case) in [("m", "a"), ("m", "b"), ("n", "a"), ("m", "absent"), ("m", "a")] {
             let line = serde_json::json!({"model": model, "task_id": case, "solution": ""});
             numbers.push(match &stream.read_line(1, Ok(line.to_string()))[0] {
                 StreamItem::Grade(submission) => Some(submission.sample),

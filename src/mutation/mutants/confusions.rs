@@ -27,7 +27,42 @@ const FAMILIES: &[&[&str]] = &[
 
 /// The functions that people mistake `name` for. One that the language lacks does not build.
 pub fn other_functions(name: &str) -> Vec<&'static str> {
-    let families = FAMILIES.iter().filter(|family| family.contains(&name));
+    others_in(FAMILIES, name)
+}
+
+/// More sets, which are for `derive` alone: a change to `FAMILIES` would change every mutation score.
+const SIMILAR: &[&[&str]] = &[
+    &["startswith", "endswith"],
+    &["starts_with", "ends_with"],
+    &["strip", "lstrip", "rstrip"],
+    &["trim", "trim_start", "trim_end"],
+    &["isupper", "islower"],
+    &["is_uppercase", "is_lowercase"],
+    &["is_ascii_uppercase", "is_ascii_lowercase"],
+    &["isalpha", "isalnum", "isdigit"],
+    &["is_alphabetic", "is_alphanumeric"],
+    &["tolower", "toupper"],
+    &["to_ascii_lowercase", "to_ascii_uppercase"],
+    &["find", "rfind"],
+    &["index", "count"],
+    &["keys", "values"],
+    &["append", "extend"],
+    &["sort", "reverse"],
+    &["sorted", "list"],
+    &["sum", "len"],
+    &["int", "round"],
+    &["min_by", "max_by"],
+    &["front", "back"],
+    &["lower_bound", "upper_bound"],
+];
+
+/// The further functions that people mistake `name` for.
+pub fn similar_functions(name: &str) -> Vec<&'static str> {
+    others_in(SIMILAR, name)
+}
+
+fn others_in(families: &[&[&'static str]], name: &str) -> Vec<&'static str> {
+    let families = families.iter().filter(|family| family.contains(&name));
     families.flat_map(|family| family.iter().copied()).filter(|other| *other != name).collect()
 }
 

@@ -6,6 +6,7 @@ use crate::mutation::floats::to_digits;
 const TYPE_SUFFIXES: [&str; 6] = ["f64", "f32", "i64", "i32", "u64", "usize"];
 /// What a float constant is multiplied by, to make a wrong one.
 const WRONG_FACTORS: [f64; 7] = [0.0, 0.1, 0.5, 0.8, 1.2, 2.0, 10.0];
+const NEAR_FACTORS: [f64; 4] = [0.1, 0.5, 2.0, 10.0];
 
 /// A decimal number in source code, such as `1_000i64` or `2.5`.
 pub struct NumberLiteral {
@@ -39,6 +40,17 @@ impl NumberLiteral {
             spellings.push(if number.starts_with('-') { format!("({number})") } else { number });
         }
         spellings
+    }
+
+    /// The numbers that a person might write in its place: one more or less, or a float that has a
+    /// factor too many or its point misplaced.
+    pub fn near_spellings(&self) -> Vec<String> {
+        let digits = match self.integer {
+            Some(n) => vec![n.saturating_add(1).to_string(), n.saturating_sub(1).to_string()],
+            None if self.value == 0.0 => vec!["1.0".to_owned()],
+            None => NEAR_FACTORS.map(|by| format!("{:?}", to_digits(self.value * by, 12))).into(),
+        };
+        digits.iter().map(|digits| format!("{digits}{}", self.suffix)).collect()
     }
 
     fn wrong_digits(&self, is_compared: bool) -> Vec<String> {

@@ -9,6 +9,7 @@ mod generate;
 mod literals;
 mod operators;
 mod repairs;
+pub mod slips;
 mod suspects;
 mod syntax;
 mod variables;

@@ -213,7 +213,9 @@ fn a_range_with_no_integer_in_it_is_refused() {
 #[test]
 fn without_a_domain_the_written_fixtures_give_the_range() {
     let mut case = case("{ name = 'n', type = 'i64' }", &["[3]", "[5]", "[90]"]);
-    case.visible[2].generated = true;
+    let mut visible = case.visible.to_vec();
+    visible[2].generated = true;
+    case.visible = visible.into();
     assert_eq!(first_values(&space_of(&case)), ["3", "4", "5"].map(String::from).into());
 }
 

@@ -23,3 +23,14 @@ def mutagrade_steps(entry: str, most: int, args: tuple[object, ...]) -> int:
     finally:
         mutagrade_sys.settrace(None)
     return steps
+
+
+mutagrade_overruns: list[int] = []
+
+
+def mutagrade_steps_until_overrun(entry: str, most: int, args: tuple[object, ...]) -> int:
+    """As `mutagrade_steps`, but once a call has reached its limit, no later one is made."""
+    steps = most if mutagrade_overruns else mutagrade_steps(entry, most, args)
+    if steps >= most:
+        mutagrade_overruns.append(steps)
+    return steps
