@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::syntax::{SyntaxNode, SyntaxTree};
+use crate::value::DEFAULT_ENTRY;
 
 /// Code that is nested deeper than this is not read, so that reading it cannot overflow the stack.
 pub const MAX_DEPTH: usize = 200;
@@ -68,6 +69,7 @@ pub fn is_given(files: &[SolverFile], file: usize, definition: SyntaxNode) -> bo
 pub struct Item<'a> {
     pub code: SyntaxNode<'a>,
     /// The names that code must mention to reach it: its own, and its type's if it is a method.
+    /// There are none for the C entry point, which is always reached.
     pub reached_by: Vec<&'a str>,
 }
 
@@ -83,6 +85,10 @@ pub struct Definition<'a> {
 /// The uses in each definition that the function `entry` can reach.
 pub fn reached_from<'a>(entry: &'a str, mut unreached: Vec<Definition<'a>>) -> Vec<LibraryUse> {
     let mut mentioned = HashSet::from([entry, "Solution"]);
+    if !unreached.iter().any(|definition| definition.reached_by.contains(&entry)) {
+        // The C entry point has this name whatever the contract's `entry`.
+        mentioned.insert(DEFAULT_ENTRY);
+    }
     let mut uses = Vec::new();
     loop {
         let count = unreached.len();

@@ -84,6 +84,29 @@ fn an_earlier_pass_does_not_stand_and_replies_are_checked_too() {
 }
 
 #[test]
+fn the_c_entry_point_is_read_whatever_the_contracts_entry() {
+    let home = Home::scale();
+    let contract = format!("entry = 'times'\nforbid = ['abs']\n{SCALE}");
+    home.write("contracts/scale/contract.toml", contract);
+    let helper = "static double times(double x, double n) { return x * n; }\n";
+    home.write("submissions/ada/scale.c", c_solver("out->value = x * n + abs(0);"));
+    home.write(
+        "submissions/ben/scale.c",
+        helper.to_owned() + &c_solver("out->value = times(x, n) + abs(0);"),
+    );
+    let rust = "#[repr(C)] pub struct Args { x: f64, n: i64 }
+        fn times(x: f64, n: i64) -> f64 { x * n as f64 }
+        #[unsafe(no_mangle)]
+        pub extern \"C\" fn solve(args: &Args, out: &mut f64) -> i32 {
+            *out = times(args.x, args.n) + 0f64.abs();
+            0
+        }";
+    home.write("submissions/cy/scale.rs", rust);
+    home.run("grade").exits(0);
+    assert_eq!(home.verdicts(), "ada:forbidden ben:forbidden cy:forbidden");
+}
+
+#[test]
 fn a_prebuilt_library_is_judged_by_its_imports_and_otherwise_left_to_a_person() {
     let home = Home::scale();
     home.write("contracts/scale/contract.toml", format!("forbid = ['qsort']\n{SCALE}"));

@@ -7,6 +7,7 @@ use crate::language::syntax::SyntaxNode;
 use crate::language::uses::{
     self, Definition, Item, LibraryUse, MAX_DEPTH, NamePath, SolverFile, UseKind,
 };
+use crate::value::DEFAULT_ENTRY;
 
 /// The nodes at whose end the variables that they declare go out of scope.
 const SCOPES: &str = "catch_clause compound_statement for_range_loop for_statement \
@@ -90,7 +91,15 @@ fn items<'a>(own: &OwnNames<'a>, root: SyntaxNode<'a>) -> Vec<Item<'a>> {
         }
     }
     items.retain(|item| !item.reached_by.is_empty());
+    for item in items.iter_mut().filter(|item| is_the_c_entry_point(item)) {
+        item.reached_by.clear();
+    }
     items
+}
+
+fn is_the_c_entry_point(item: &Item) -> bool {
+    item.reached_by == [DEFAULT_ENTRY]
+        && item.code.field("declarator").is_some_and(|it| it.text().contains("solve_args"))
 }
 
 /// Reads one definition.

@@ -122,11 +122,10 @@ pub fn path_of(path: SyntaxNode<'_>) -> NamePath<'_> {
     for node in path.pruned_subtree(|node| node.kind() == "type_arguments") {
         match node.kind() {
             "array_type" => parts.push("slice"),
+            // The type of a slice's items is no part of `<[i64]>::sort`.
+            "type_identifier" | "primitive_type" if parts.last() == Some(&"slice") => {}
             "identifier" | "type_identifier" | "primitive_type" | "crate" | "self" | "super" => {
-                // The type of a slice's items is no part of `<[i64]>::sort`.
-                if parts.last() != Some(&"slice") || node.kind() == "identifier" {
-                    parts.push(node.text());
-                }
+                parts.push(node.text());
             }
             _ => {}
         }

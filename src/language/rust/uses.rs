@@ -67,7 +67,16 @@ fn items<'a>(own: &OwnNames<'a>, root: SyntaxNode<'a>) -> Vec<Item<'a>> {
         }
     }
     items.retain(|item| !item.reached_by.is_empty());
+    for item in items.iter_mut().filter(|item| has_the_c_abi(item.code)) {
+        item.reached_by.clear();
+    }
     items
+}
+
+/// Whether a function is `extern`, as the C entry point is under any name.
+fn has_the_c_abi(function: SyntaxNode) -> bool {
+    let parts = function.children();
+    parts.iter().any(|it| it.kind() == "function_modifiers" && it.text().contains("extern"))
 }
 
 /// The last part of a path, if there is a path.
