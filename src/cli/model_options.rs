@@ -47,7 +47,7 @@ impl ModelOptions {
             settings.extend(extra.clone());
         }
         settings.retain(|_, value| !value.is_null());
-        Model { name, system: self.system.clone(), settings }
+        Model { name, system: self.system.clone(), settings, max_turns: None }
     }
 }
 

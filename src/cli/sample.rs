@@ -1,13 +1,16 @@
 //! `mutagrade sample`: collects a model's replies, and tells the user how that went.
 
+mod turns;
+
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use clap::value_parser;
 use indicatif::ProgressBar;
+use turns::VisibleCases;
 
 use super::model_options::ModelOptions;
 use super::options::{self, Global};
@@ -15,6 +18,7 @@ use super::terminal;
 use crate::code::Language;
 use crate::error::{Error, Exit, MachineError};
 use crate::model::prompt::{self, Prompt};
+use crate::model::samples::MOST_TURNS;
 use crate::model::sampling::{
     self, Endpoint, Ledger, Model, SampleRequest, Sampler, SamplingEvent, SamplingTotals,
 };
@@ -45,6 +49,9 @@ pub struct Args {
     /// Such as rust,python [default: each that has broken code]
     #[arg(long, value_delimiter = ',', value_parser = options::language)]
     language: Vec<Language>,
+    /// Tell the model which visible fixtures it fails and ask again, up to N replies in all
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_TURNS)))]
+    turns: Option<u32>,
     /// The environment variable that holds the key [default: OPENAI_API_KEY, if it is set]
     #[arg(long, value_name = "NAME")]
     key_env: Option<String>,
@@ -67,25 +74,52 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
     if endpoint.exposes_the_key() {
         terminal::warn("the key is sent unencrypted; use https, or unset it if it is not needed");
     }
-    let model = args.model_options.model(args.model.clone());
+    let model = Model { max_turns: args.turns, ..args.model_options.model(args.model.clone()) };
     let (prompts, ledger) = open_with_prompts(global, &args, &model)?;
     let requests = SampleRequest::in_rounds(&prompts, args.model_options.n)
-        .filter(|request| !ledger.had(*request));
-    let wanted = requests.clone().count();
-
+        .filter(|request| !ledger.had_every_turn(*request));
     let sampler = Sampler {
         endpoint: &endpoint,
         model: &model,
         jobs: args.jobs.into(),
         retries: args.retries,
+        reviewer: None,
     };
+    if !args.has_later_turns() {
+        return collect(&sampler, requests, &ledger, &args);
+    }
+
+    let secrets = args.prompts.iter().chain([&args.out]).cloned().collect();
+    let cases = VisibleCases::load(global, &prompts, secrets)?;
+    let verified = cases.verify()?;
+    let reviewer = cases.reviewer(&verified);
+    let passed = cases.already_passed(&reviewer, &ledger, requests.clone());
+    let requests = requests.filter(|request| !passed.contains(&request.id()));
+    collect(&Sampler { reviewer: Some(&reviewer), ..sampler }, requests, &ledger, &args)
+}
+
+impl Args {
+    /// Whether a sample may have more than one reply. If not, nothing is graded.
+    fn has_later_turns(&self) -> bool {
+        self.turns.is_some_and(|turns| turns > 1)
+    }
+}
+
+/// Collects the samples under a progress bar, and says what came of that.
+fn collect<'p>(
+    sampler: &Sampler,
+    requests: impl Iterator<Item = SampleRequest<'p>> + Clone + Send,
+    ledger: &Ledger,
+    args: &Args,
+) -> Result<Exit, Error> {
+    let wanted = requests.clone().count();
     let progress = SamplingProgress::new(wanted);
-    let totals = sampler.collect(requests, &ledger, |event| progress.show(event))?;
+    let totals = sampler.collect(requests, ledger, |event| progress.show(event))?;
     drop(progress);
 
-    print_totals(&totals, &args.out, ledger.earlier_samples())?;
-    if totals.added < wanted {
-        return Err(shortfall(&totals, &args.out, wanted));
+    print_totals(&totals, args, ledger.earlier_samples())?;
+    if totals.finished < wanted {
+        return Err(shortfall(&totals, args, wanted));
     }
     terminal::note(&format!("grade them with `mutagrade grade {}`", args.out.display()));
     Ok(Exit::Done)
@@ -118,12 +152,18 @@ fn open_with_prompts(
     Ok((prompts, ledger))
 }
 
-/// Says how many samples were added to the `earlier` ones in `out`, and what is amiss with them.
-fn print_totals(totals: &SamplingTotals, out: &Path, earlier: usize) -> Result<(), Error> {
-    let SamplingTotals { added, cut_off, unmasked, .. } = *totals;
-    let out = out.display();
-    let new = text::count(added, "sample");
-    terminal::print_line(&format!("Added {new} to {out}, which has {}", earlier + added))?;
+/// Says what was added to the `earlier` samples in the file, and what is amiss with it.
+fn print_totals(totals: &SamplingTotals, args: &Args, earlier: usize) -> Result<(), Error> {
+    let SamplingTotals { added, begun, cut_off, unmasked, .. } = *totals;
+    let out = args.out.display();
+    if args.has_later_turns() {
+        let new = text::count(added, "turn");
+        let all = text::count(earlier + begun, "conversation");
+        terminal::print_line(&format!("Added {new} to {out}, which has {all}"))?;
+    } else {
+        let new = text::count(added, "sample");
+        terminal::print_line(&format!("Added {new} to {out}, which has {}", earlier + added))?;
+    }
     if cut_off > 0 {
         terminal::warn(&format!("{cut_off} of them ran out of tokens; see --max-tokens"));
     }
@@ -136,22 +176,34 @@ fn print_totals(totals: &SamplingTotals, out: &Path, earlier: usize) -> Result<(
     Ok(())
 }
 
-/// The error for a run that added fewer samples than were `wanted`.
-fn shortfall(totals: &SamplingTotals, out: &Path, wanted: usize) -> Error {
-    let lacking = wanted - totals.added;
-    let last_failure = totals.last_failure.as_ref().map_or("", |failure| &failure.why);
-    let remedy = match &totals.remedy {
-        Some(remedy) => format!("These requests fail as they are. {remedy}"),
-        None => "Run the same command again to ask for only those".to_owned(),
+/// The error for a run that finished fewer samples than were `wanted`.
+fn shortfall(totals: &SamplingTotals, args: &Args, wanted: usize) -> Error {
+    let lacking = wanted - totals.finished;
+    let what = if args.has_later_turns() {
+        format!("turns of {}", text::count(lacking, "conversation"))
+    } else {
+        text::count(lacking, "sample")
     };
-    Error::Machine(MachineError(format!(
-        "{} lacks {}: {} failed, and {} went unasked. The last failure was {last_failure}\n\
-         {remedy}",
-        out.display(),
-        text::count(lacking, "sample"),
+    let last_failure = totals.last_failure.as_ref().map_or("", |failure| &failure.why);
+    let mut lines = vec![format!(
+        "{} lacks {what}: {} failed, and {} went unasked. The last failure was {last_failure}",
+        args.out.display(),
         totals.failed,
         lacking - totals.failed,
-    )))
+    )];
+    if totals.outgrown > 0 {
+        lines.push(format!(
+            "{} outgrew the model's context, and will be scored by the last reply that fitted. \
+             To go on, give the server a longer context, and run this again",
+            text::count(totals.outgrown, "conversation")
+        ));
+    }
+    if let Some(remedy) = &totals.remedy {
+        lines.push(format!("These requests fail as they are. {remedy}"));
+    } else if lacking > totals.outgrown {
+        lines.push("Run the same command again to ask for only those".to_owned());
+    }
+    Error::Machine(MachineError(lines.join("\n")))
 }
 
 /// A run's progress bar, with warnings of the first few retries and failures above it.
@@ -174,18 +226,19 @@ impl SamplingProgress {
     fn show(&self, event: SamplingEvent) {
         match event {
             SamplingEvent::Adapted { change } => self.warn(change),
-            SamplingEvent::Saved => self.bar.inc(1),
+            SamplingEvent::Finished => self.bar.inc(1),
             SamplingEvent::Retrying { why } => {
                 let Ok(mut reasons) = self.retry_reasons.lock() else { return };
                 if reasons.len() < MOST_WARNINGS && reasons.insert(why.to_owned()) {
                     self.warn(&format!("trying again after {why}"));
                 }
             }
-            SamplingEvent::Failed { id, why } => {
+            SamplingEvent::Failed { id, turn, why } => {
                 self.bar.inc(1);
                 let earlier_failures = self.failures.fetch_add(1, Ordering::Relaxed);
                 if earlier_failures < MOST_WARNINGS {
-                    self.warn(&format!("no sample for {id}: {why}"));
+                    let what = if turn == 1 { "sample".to_owned() } else { format!("turn {turn}") };
+                    self.warn(&format!("no {what} for {id}: {why}"));
                 }
             }
         }

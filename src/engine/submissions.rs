@@ -30,6 +30,13 @@ impl VerifiedCases for Vec<Verification<'_>> {
     }
 }
 
+impl VerifiedCases for Verification<'_> {
+    fn verification(&self, id: &str) -> &Verification<'_> {
+        assert_eq!(self.case.id, id, "each submission is for the one case");
+        self
+    }
+}
+
 /// A submission, and its place among those of the run.
 struct Numbered {
     place: usize,

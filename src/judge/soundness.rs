@@ -14,15 +14,21 @@ use crate::verdict::Verdict;
 impl Verification<'_> {
     /// Each reason why the case is unsound. A sound case has none.
     pub fn faults(&self) -> Vec<String> {
+        let mut faults = self.faults_for_correct_code();
+        for (reference, evaluation) in self.known_bad() {
+            if let Some(fault) = fault_of_known_bad(evaluation) {
+                faults.push(self.message_about(reference, &fault));
+            }
+        }
+        faults
+    }
+
+    /// Each reason why correct code might fail the case.
+    pub fn faults_for_correct_code(&self) -> Vec<String> {
         let mut faults = Vec::from_iter(self.checker_fault.clone());
         for (reference, evaluation) in self.known_good() {
             if let Some(why) = describe_failure(self.case, evaluation) {
                 let fault = format!("known-good code fails ({}): {why}", evaluation.verdict());
-                faults.push(self.message_about(reference, &fault));
-            }
-        }
-        for (reference, evaluation) in self.known_bad() {
-            if let Some(fault) = fault_of_known_bad(evaluation) {
                 faults.push(self.message_about(reference, &fault));
             }
         }

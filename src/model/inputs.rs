@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::samples::{self, Sample, SampleFile};
+use super::samples::{self, Conversations, Sample, SampleFile};
 use crate::digest;
 use crate::error::Error;
 use crate::intake::download::Download;
@@ -18,6 +18,7 @@ pub struct RunInputs<'a> {
     wanted: SelectedCases<'a>,
     found: FoundAnswers,
     sample_files: Vec<SampleFile>,
+    conversations: Conversations,
     /// The inputs that could not be read. The rest are graded all the same.
     pub problems: Vec<Error>,
     pub warnings: Vec<String>,
@@ -48,13 +49,21 @@ impl<'a> RunInputs<'a> {
                 Err(problem) => problems.push(problem),
             }
         }
-        RunInputs { wanted, found: finder.finish(), sample_files, problems, warnings }
+        let conversations = Conversations::find(&sample_files, wanted, &mut warnings);
+        RunInputs {
+            wanted,
+            found: finder.finish(),
+            sample_files,
+            conversations,
+            problems,
+            warnings,
+        }
     }
 
-    /// The number of submissions in the whole run.
+    /// The number of submissions in the whole run. A conversation is one.
     pub fn total(&self) -> usize {
         let samples: usize = self.sample_files.iter().map(|file| file.samples).sum();
-        self.found.answers.len() + samples
+        self.found.answers.len() + samples - self.conversations.superseded_replies()
     }
 
     /// The ids of the cases for which anything was handed in.
@@ -119,15 +128,20 @@ impl<'a> RunInputs<'a> {
     }
 
     /// A shard's submissions, each with the sample number that it has in the whole run.
+    ///
+    /// A conversation's superseded replies come just before its last reply, in the same shard.
     pub fn submissions(&self, shard: Shard) -> impl Iterator<Item = Submission> + Send {
         let answers = self.found.answers.iter().map(UnreadSubmission::Answer);
-        let samples = self.sample_files.iter().flat_map(|file| file.read(self.wanted));
+        let replies = self.sample_files.iter().flat_map(|file| file.read(self.wanted));
+        let samples = self.conversations.gather(replies);
         let whole_run = answers.chain(samples.map(UnreadSubmission::Sample)).take(self.total());
 
         // Every shard numbers the whole run, and reads only its own part.
         let mut counter = SampleCounter::default();
         let numbered = whole_run.map(move |unread| (counter.next_number(&unread), unread));
-        shard.select(numbered).map(|(sample, unread)| Submission { sample, ..unread.read() })
+        let submissions = shard.select(numbered).flat_map(|(sample, unread)| unread.read(sample));
+        // This bound drops nothing. It tells the engine how many to expect, as it sizes its batches.
+        submissions.take(shard.places(self.total()).len() + self.conversations.superseded_replies())
     }
 }
 
@@ -148,15 +162,20 @@ fn each_once(paths: &[PathBuf]) -> Vec<&PathBuf> {
 /// A submission that has not been read yet, and may be another shard's.
 enum UnreadSubmission<'a> {
     Answer(&'a ChosenAnswer),
-    Sample(Sample<'a>),
+    /// A lone reply, or the replies of a conversation.
+    Sample(Vec<Sample<'a>>),
 }
 
 impl UnreadSubmission<'_> {
-    fn read(self) -> Submission {
-        match self {
-            UnreadSubmission::Answer(answer) => answer.read(),
-            UnreadSubmission::Sample(sample) => sample.into_submission(),
-        }
+    /// What there is to grade, under the number `sample`.
+    fn read(self, sample: usize) -> impl Iterator<Item = Submission> + use<> {
+        let submissions = match self {
+            UnreadSubmission::Answer(answer) => vec![answer.read()],
+            UnreadSubmission::Sample(replies) => {
+                replies.into_iter().map(Sample::into_submission).collect()
+            }
+        };
+        submissions.into_iter().map(move |submission| Submission { sample, ..submission })
     }
 }
 
@@ -171,7 +190,7 @@ impl SampleCounter {
     fn next_number(&mut self, unread: &UnreadSubmission) -> usize {
         let Submission { submitter, case, .. } = match unread {
             UnreadSubmission::Answer(answer) => answer.submission.clone(),
-            UnreadSubmission::Sample(sample) => sample.heading(),
+            UnreadSubmission::Sample(replies) => replies[0].heading(),
         };
         let count = self.counts.entry((submitter, case)).or_default();
         let number = *count;

@@ -76,8 +76,7 @@ fn sections_by_submitter(run: &RunResults) -> io::Result<Vec<String>> {
 
 /// The section on one case: a heading with the verdict and the points, and the feedback below it.
 fn section(record: &Record, detail: Option<&Detail>, weight: f64) -> String {
-    let feedback = record.feedback(Audience::Submitter);
-    let mut heading = format!("{}: {}", record.case, feedback.verdict);
+    let mut heading = format!("{}: {}", record.case, record.verdict);
     let adjusted_score = record.adjustment.as_ref().map_or(record.score, |it| it.score);
     if let Some(score) = adjusted_score {
         heading += &format!(", {} of {}", number(score * weight), number(weight));
@@ -85,7 +84,12 @@ fn section(record: &Record, detail: Option<&Detail>, weight: f64) -> String {
     if adjusted_score != record.score {
         heading += " (adjusted)";
     }
+    format!("\n{heading}\n{}", text::indent(&on_one_case(record, detail), 2))
+}
 
+/// What a submitter is told of one record, beyond its verdict and its points.
+pub fn on_one_case(record: &Record, detail: Option<&Detail>) -> String {
+    let feedback = record.feedback(Audience::Submitter);
     let mut lines = Vec::new();
     if let Some(file) = &record.file {
         let late = if record.late { " (late)" } else { "" };
@@ -104,7 +108,7 @@ fn section(record: &Record, detail: Option<&Detail>, weight: f64) -> String {
     lines.extend_from_slice(feedback.notes);
     let failures = detail.map(|detail| detail.failures.as_slice()).unwrap_or_default();
     lines.extend(explanation_lines(&feedback, failures));
-    format!("\n{heading}\n{}", text::indent(&lines.join("\n"), 2))
+    lines.join("\n")
 }
 
 /// Why the case did not pass. Failed fixtures say all that the message does, so they replace it.

@@ -71,7 +71,7 @@ fn ranking_table(standings: &[Standing], models: &[SubmitterScores], ks: &[usize
     style::align(&rows)
 }
 
-/// One model's scores, with a row for each case and for each language.
+/// One model's scores, with a row for each case, each language and each turn.
 fn breakdown_table(model: &SubmitterScores, ks: &[usize]) -> String {
     let mut header = vec![styled(BOLD, text::shorten(model.submitter, NAME_WIDTH))];
     header.extend(score_titles(ks));
@@ -85,6 +85,9 @@ fn breakdown_table(model: &SubmitterScores, ks: &[usize]) -> String {
         for (language, rates) in &model.by_language {
             rows.push(breakdown_row(format!("  in {language}"), rates, ks));
         }
+    }
+    for (turn, rates) in &model.by_turn {
+        rows.push(breakdown_row(format!("  after turn {turn}"), rates, ks));
     }
     if rows.len() == 1 {
         // With no rows, the model's name needs no titles after it.
@@ -137,6 +140,7 @@ fn notes(model: &SubmitterScores) -> Vec<String> {
     if !failures.is_empty() {
         notes.push(format!("Failed: {}", failures.join(", ")));
     }
+    notes.extend(model.unfinished_in_words());
     for (k, why) in &model.undefined {
         notes.push(format!("pass@{k} is null: {why}"));
     }

@@ -10,7 +10,9 @@ use super::plan::Plan;
 use super::record::Record;
 use super::run::RunResults;
 use super::scoring::Scoring;
+use super::turns;
 use crate::error::Error;
+use crate::submission::TurnResult;
 use crate::verdict::Verdict;
 
 /// Gathers the records of a run. It counts the grader's errors, lets no error replace a verdict that
@@ -20,6 +22,8 @@ pub struct Collector {
     scoring: Scoring,
     earlier: EarlierVerdicts,
     errors: BTreeMap<String, usize>,
+    /// The results of a conversation whose last reply has yet to come.
+    earlier_turns: Vec<TurnResult>,
     /// The output folder, which a failure to write is reported against.
     out: PathBuf,
 }
@@ -42,12 +46,25 @@ impl Collector {
             earlier: EarlierVerdicts::new(folder.path(), &scoring),
             scoring,
             errors: BTreeMap::new(),
+            earlier_turns: Vec::new(),
             out: folder.path().to_owned(),
         })
     }
 
-    /// Adds the run's next record.
-    pub fn add(&mut self, record: Record, detail: Option<Detail>) -> Result<(), Error> {
+    /// Adds the run's next record. That of a superseded reply becomes a part of its conversation's.
+    pub fn add(&mut self, mut record: Record, detail: Option<Detail>) -> Result<(), Error> {
+        if let Some(reply) = &record.reply
+            && reply.is_superseded
+        {
+            self.earlier_turns.push(turns::result_of(&record, reply));
+            return Ok(());
+        }
+        if let Some(reply) = &mut record.reply {
+            reply.earlier_turns.append(&mut self.earlier_turns);
+            for failed in reply.earlier_turns.iter().filter(|it| it.verdict == Verdict::Error) {
+                *self.errors.entry(failed.message.clone()).or_default() += 1;
+            }
+        }
         if record.verdict == Verdict::Error {
             *self.errors.entry(record.message.clone()).or_default() += 1;
         }

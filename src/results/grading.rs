@@ -75,7 +75,9 @@ impl<'a> Grader<'a> {
         self.grade(
             submissions,
             |graded| {
-                on_graded();
+                if !graded.submission.is_superseded() {
+                    on_graded();
+                }
                 let case = self.cases.verification(&graded.record.case).case;
                 let detail = Detail::of(&graded, case, self.selection);
                 (graded.record, detail)
@@ -105,6 +107,7 @@ impl<'a> Grader<'a> {
             }
         };
         if let (Some(explainer), Some(code), Ok(evaluation)) = (&self.explainer, code, &evaluation)
+            && !submission.is_superseded()
         {
             let findings = explainer.explain(verification.case, self.selection, &code, evaluation);
             record.add_findings(findings, &submission);

@@ -23,6 +23,7 @@ mod plan;
 mod record;
 mod run;
 mod same_answers;
+pub mod sample_counts;
 pub mod scores;
 mod scoring;
 pub mod shards;
@@ -32,6 +33,7 @@ pub mod statistics;
 pub mod tally;
 #[cfg(test)]
 pub mod testing;
+mod turns;
 mod verdict_counts;
 
 pub use attention::Attention;

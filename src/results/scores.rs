@@ -9,9 +9,11 @@ use serde::Serialize;
 use super::adjustments::changes::{self, PointsChange};
 use super::failure_kind::FailureKind;
 use super::plan::Plan;
+use super::sample_counts::SampleCounts;
 use super::statistics::{ConfidenceInterval, GroupedValue, interval, mean, pass_at_k};
-use super::tally::{SampleCounts, SubmitterTally};
+use super::tally::SubmitterTally;
 use super::verdict_counts::VerdictCounts;
+use crate::text;
 use crate::verdict::Verdict;
 
 /// The key in `by_language` of the samples whose prompt asked for no language.
@@ -56,6 +58,12 @@ pub struct SubmitterScores<'a> {
     pub failures: BTreeMap<FailureKind, usize>,
     pub by_case: BTreeMap<&'a str, PassRates>,
     pub by_language: BTreeMap<&'static str, PassRates>,
+    /// The rates had each conversation been stopped after a turn. It is empty if no sample has a turn.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub by_turn: BTreeMap<u32, PassRates>,
+    /// How many conversations still fail a visible fixture and have turns left, if any sample has a turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unfinished: Option<usize>,
 }
 
 /// How many of the suite's cases have samples.
@@ -112,6 +120,10 @@ impl<'a> SubmitterScores<'a> {
             by_language.entry(language).or_default().push(unit);
             groups.insert(&case.group);
         }
+        let mut by_turn = BTreeMap::new();
+        for turn in 1..=row.turns.turns {
+            by_turn.insert(turn, PassRates::of(&row.turns.units_after(turn), &plan.ks));
+        }
         let verdicts = row.verdicts();
         SubmitterScores {
             submitter: &row.submitter,
@@ -129,12 +141,24 @@ impl<'a> SubmitterScores<'a> {
             failures: failures_of_every_kind(row),
             by_case: rates_of_each(by_case, &plan.ks),
             by_language: rates_of_each(by_language, &plan.ks),
+            unfinished: if by_turn.is_empty() { None } else { Some(row.turns.unfinished()) },
+            by_turn,
         }
     }
 
     /// Whether any prompt asked for a language. If none did, `by_language` only repeats `overall`.
     pub fn has_languages(&self) -> bool {
         self.by_language.keys().any(|&language| language != UNSPECIFIED)
+    }
+
+    /// The sentence that says how many conversations are unfinished, if any is.
+    pub fn unfinished_in_words(&self) -> Option<String> {
+        let unfinished = self.unfinished.filter(|&count| count > 0)?;
+        Some(format!(
+            "{} unfinished: still failing, and stopped before turn {}. Each is scored by its last reply",
+            text::count(unfinished, "conversation"),
+            self.by_turn.len()
+        ))
     }
 
     /// How the samples failed, each way as in "3 cut off". A way in which none failed is left out.

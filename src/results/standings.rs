@@ -8,9 +8,10 @@ use std::cmp::Reverse;
 use super::cohort::Cohort;
 use super::comparison::{ModelDifference, ROUNDING};
 use super::plan::Plan;
+use super::sample_counts::SampleCounts;
 use super::scores::mean_pass_at_k;
 use super::statistics::ConfidenceInterval;
-use super::tally::{SampleCounts, SubmitterTally, Tally};
+use super::tally::{SubmitterTally, Tally};
 
 /// Where a lead is the same in every group, its interval has no width, and proves nothing. It takes
 /// this many groups for a lead in all of them to have a chance of under 5% by luck.

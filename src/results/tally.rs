@@ -6,8 +6,9 @@ use super::adjustments::Adjustment;
 use super::failure_kind::FailureKind;
 use super::plan::CaseInfo;
 use super::record::Record;
+use super::sample_counts::{SampleCounts, UnitKey};
+use super::turns::TurnTally;
 use super::verdict_counts::VerdictCounts;
-use crate::code::Language;
 use crate::judge::Count;
 use crate::submission::Person;
 use crate::verdict::Verdict;
@@ -38,6 +39,7 @@ pub struct SubmitterTally {
     pub cells: Vec<CaseTally>,
     pub units: BTreeMap<UnitKey, SampleCounts>,
     pub failures: BTreeMap<FailureKind, usize>,
+    pub turns: TurnTally,
 }
 
 /// The sums of one submitter's records for one case.
@@ -63,23 +65,6 @@ pub struct CaseTally {
 struct ScoreSum {
     sum: f64,
     count: usize,
-}
-
-/// Names a unit: one case, in one language that was asked for. pass@k is averaged over units.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct UnitKey {
-    /// The case's place in the plan.
-    pub column: usize,
-    pub language: Option<Language>,
-}
-
-/// The samples of one unit. Neither a missing answer nor the grader's error is a sample.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct SampleCounts {
-    pub samples: usize,
-    pub passed: usize,
-    /// How many would have passed, had there been no hidden fixtures.
-    pub passed_visible: usize,
 }
 
 impl Tally {
@@ -109,6 +94,7 @@ impl Tally {
             cells: vec![CaseTally::default(); self.columns],
             units: BTreeMap::new(),
             failures: BTreeMap::new(),
+            turns: TurnTally::default(),
         });
         place
     }
@@ -140,9 +126,13 @@ impl SubmitterTally {
         if let Some(kind) = FailureKind::of(record) {
             *self.failures.entry(kind).or_default() += 1;
         }
+        let language = record.reply.as_ref().and_then(|reply| reply.asked_language);
+        let unit = UnitKey { column, language };
         if !matches!(record.verdict, Verdict::Missing | Verdict::Error) {
-            let language = record.reply.as_ref().and_then(|reply| reply.asked_language);
-            self.units.entry(UnitKey { column, language }).or_default().add(record);
+            self.units.entry(unit).or_default().add(record.verdict, record.hidden_only);
+        }
+        if let Some(reply) = &record.reply {
+            self.turns.add(record, reply, unit);
         }
     }
 
@@ -225,18 +215,10 @@ impl ScoreSum {
     }
 }
 
-impl SampleCounts {
-    fn add(&mut self, record: &Record) {
-        let passed = record.verdict == Verdict::Pass;
-        self.samples += 1;
-        self.passed += usize::from(passed);
-        self.passed_visible += usize::from(passed || record.hidden_only);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::code::Language;
     use crate::random::Random;
     use crate::results::testing::{asked_in, plan, record, sample, tally};
     use crate::verdict::Verdict::{CompileError, Error, Missing, Pass, Wrong};

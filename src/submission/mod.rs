@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use self::cells::Cell;
 use crate::code::{Code, Language};
 use crate::text;
+use crate::verdict::Verdict;
 
 /// What a submitter handed in for one case.
 #[derive(Clone, Debug)]
@@ -91,7 +92,7 @@ impl LeftOut {
 }
 
 /// What is known of a submission that is a model's reply. These are fields of its record.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ReplyInfo {
     pub line: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,6 +101,29 @@ pub struct ReplyInfo {
     /// The rule that found the code.
     pub extraction: Option<String>,
     pub cut_off: bool,
+    /// Which reply of its conversation it is, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<u32>,
+    /// How many replies its conversation was allowed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_turns: Option<u32>,
+    /// How the conversation's earlier replies did, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_turns: Vec<TurnResult>,
+    /// A later reply follows, so this one's result goes among that one's `earlier_turns`.
+    #[serde(skip)]
+    pub is_superseded: bool,
+}
+
+/// How one reply of a conversation did. The fields are those of a record.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TurnResult {
+    pub turn: u32,
+    pub line: usize,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub hidden_only: bool,
+    pub message: String,
 }
 
 impl Submission {
@@ -119,6 +143,11 @@ impl Submission {
             cells: Arc::default(),
             notes: Vec::new(),
         }
+    }
+
+    /// Whether it is a reply that a later one of its conversation follows.
+    pub fn is_superseded(&self) -> bool {
+        self.reply.as_ref().is_some_and(|reply| reply.is_superseded)
     }
 
     pub fn code(&self) -> Option<&Code> {

@@ -7,6 +7,7 @@ use super::fixture::{Fixture, Fixtures};
 use super::layout;
 use super::references::{Reference, Role};
 use crate::code::{Code, Language};
+use crate::digest;
 
 /// A task: what a function must do, the fixtures that test it, and code known to pass or fail them.
 #[derive(Clone)]
@@ -48,6 +49,12 @@ impl Case {
         let language = self.contract.prompt.as_ref()?.language()?;
         let is_sole = self.references.iter().all(|reference| reference.code.language == language);
         if is_sole { Some(language) } else { None }
+    }
+
+    /// The case as it would be with no hidden fixtures. It has a hash of its own, for the cache.
+    pub fn without_hidden_fixtures(&self) -> Case {
+        let sha256 = digest::sha256_of_parts([&self.sha256, "without hidden fixtures"]);
+        Case { hidden: Vec::new().into(), sha256, ..self.clone() }
     }
 
     /// The visible fixtures, and then the hidden ones.

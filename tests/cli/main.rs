@@ -63,6 +63,7 @@ mod students_files;
 mod suite_files;
 mod support;
 mod traces;
+mod turns;
 mod users_files;
 mod verdicts;
 mod verify;

@@ -30,3 +30,4 @@ mod tests;
 
 pub use answer::{code_blocks, find_code};
 pub use question::Question;
+pub use reasoning::spoken_part;

@@ -15,7 +15,7 @@ const FAILED: [&str; 4] = ["error", "abort", "aborted", "insufficient_system_res
 const CUT_OFF: [&str; 2] = ["length", "model_length"];
 
 /// The text that a model gave, and why it stopped.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Completion {
     pub text: String,
     pub finish_reason: Option<String>,

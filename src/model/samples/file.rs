@@ -34,14 +34,16 @@ pub fn holds_samples(path: &Path, wanted: SelectedCases) -> bool {
 
 /// A sample file that has been read through once, keeping none of its replies in memory.
 pub struct SampleFile {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// The submitter of lines that name no model.
     default_model: String,
     snapshot: Snapshot,
     /// How many samples there are of each origin.
     counts: BTreeMap<SampleOrigin, usize>,
-    /// How many samples there are in all.
+    /// How many samples there are in all. Here, each reply of a conversation counts as one.
     pub samples: usize,
+    /// Whether any line has a `turn` after the first.
+    pub(super) has_later_turns: bool,
     /// The ids of the cases that have a sample.
     pub cases: BTreeSet<String>,
     /// The hash of the file's lines, once they are decompressed and decoded.
@@ -72,13 +74,7 @@ impl SampleOrigin {
             model: self.model,
             text: Err(why.to_owned()),
             prompt: None,
-            reply: ReplyInfo {
-                line: 0,
-                id: None,
-                asked_language: self.asked_language,
-                extraction: None,
-                cut_off: false,
-            },
+            reply: ReplyInfo { asked_language: self.asked_language, ..ReplyInfo::default() },
         }
     }
 }
@@ -107,6 +103,7 @@ impl SampleFile {
         let default_model = default_model(path);
         let mut sha256 = String::new();
         let mut counts = BTreeMap::new();
+        let mut has_later_turns = false;
         let mut skipped = SkippedLines::new(path);
         for NumberedLine { number, text: line } in NumberedLines::new(reader) {
             sha256 = digest::sha256_of_parts([&sha256, line.as_deref().unwrap_or_default()]);
@@ -120,7 +117,10 @@ impl SampleFile {
             };
             for reply in replies {
                 match reply {
-                    Ok(sample) => *counts.entry(SampleOrigin::of(&sample)).or_default() += 1,
+                    Ok(sample) => {
+                        has_later_turns |= sample.reply.turn.is_some_and(|turn| turn > 1);
+                        *counts.entry(SampleOrigin::of(&sample)).or_default() += 1;
+                    }
                     Err(failure) => skipped.add_failed_request(number, &failure),
                 }
             }
@@ -139,6 +139,7 @@ impl SampleFile {
             snapshot,
             counts,
             samples,
+            has_later_turns,
             cases,
             sha256,
         })

@@ -5,6 +5,7 @@
 mod batch;
 mod bigcode;
 pub mod completion;
+mod conversations;
 mod convert;
 mod file;
 mod parse;
@@ -15,7 +16,8 @@ mod stream;
 #[cfg(test)]
 mod test_suite;
 
+pub use conversations::Conversations;
 pub use file::{SampleFile, holds_samples};
-pub use parse::{Rejection, parse};
+pub use parse::{MOST_TURNS, Rejection, parse};
 pub use sample::Sample;
 pub use stream::{SampleStream, StreamItem};

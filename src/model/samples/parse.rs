@@ -21,6 +21,8 @@ use crate::suite::{Case, Suite, normal};
 const SEPARATORS: [char; 6] = ['/', ':', '#', '|', '_', '-'];
 /// How far into a batch's id the name of its case may end.
 const LONGEST_CASE_NAME: usize = 200;
+/// The most replies in a conversation.
+pub const MOST_TURNS: u32 = 1000;
 
 /// Why a whole line is passed over.
 #[derive(Debug, PartialEq)]
@@ -96,6 +98,8 @@ pub fn parse<'a>(
     let asked_language = language_field(&json)?.or(task.language).or(task.case.sole_language());
     let id = json.get(format.id_key()).filter(|id| !id.is_null());
     let model = json["model"].as_str().or(batch::model(&json));
+    let turn = turn_field(&json, "turn")?;
+    let max_turns = if turn.is_some() { turn_field(&json, "max_turns")? } else { None };
     let completions = match format {
         LineFormat::Plain | LineFormat::MultiplE => plain_completions(&json)?,
         LineFormat::BatchResult if batch::is_a_result(&json) => batch::completions(&json),
@@ -116,8 +120,10 @@ pub fn parse<'a>(
                 line: number,
                 id: id.cloned(),
                 asked_language,
-                extraction: None,
                 cut_off: completion::is_cut_off(finish_reason.as_deref()),
+                turn,
+                max_turns,
+                ..ReplyInfo::default()
             },
         }));
     }
@@ -220,6 +226,21 @@ fn language_field(json: &Json) -> Result<Option<Language>, Rejection> {
     }
 }
 
+/// The turn that a line gives under `key`, if it has that field. pandas may write 2 as `2.0`.
+fn turn_field(json: &Json, key: &str) -> Result<Option<u32>, Rejection> {
+    if json[key].is_null() {
+        return Ok(None);
+    }
+    match json[key].as_f64() {
+        Some(turn) if turn.fract() == 0.0 && (1.0..=MOST_TURNS.into()).contains(&turn) => {
+            Ok(Some(turn as u32))
+        }
+        _ => Err(Rejection::Unreadable(format!(
+            "`{key}` must be a whole number from 1 to {MOST_TURNS}; the first reply is turn 1"
+        ))),
+    }
+}
+
 fn source_language(name: &str) -> Option<Language> {
     Language::named(name.trim()).filter(|language| Language::SOURCE.contains(language))
 }
@@ -317,6 +338,8 @@ mod tests {
             (json!({"task_id": "mean"}), "it has no text"),
             (json!({"task_id": "mean", "solution": null}), "its reply is null"),
             (json!({"task_id": "mean", "solution": "a", "language": "so"}), "`language` must be"),
+            (json!({"task_id": "mean", "solution": "a", "turn": 0}), "`turn` must be"),
+            (json!({"task_id": "mean", "solution": "a", "turn": 1.5}), "`turn` must be"),
             (json!({"custom_id": "mean/c/0", "body": {}}), "it is a batch's request"),
         ] {
             let found = replies(line);

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::code::GivenFile;
+use super::completion::{self, Completion};
+use crate::code::{GivenFile, Language};
 use crate::model::extract::{self, Question};
 use crate::submission::{Answer, ReplyInfo, Submission};
 use crate::suite::Case;
@@ -19,7 +20,23 @@ pub struct Sample<'a> {
     pub(super) reply: ReplyInfo,
 }
 
-impl Sample<'_> {
+impl<'a> Sample<'a> {
+    /// A reply that comes straight from a model, which was asked for `language`.
+    pub fn unsaved(case: &'a Case, language: Language, completion: &Completion) -> Sample<'a> {
+        let reply = ReplyInfo {
+            asked_language: Some(language),
+            cut_off: completion::is_cut_off(completion.finish_reason.as_deref()),
+            ..ReplyInfo::default()
+        };
+        Sample {
+            case,
+            model: String::new(),
+            text: Ok(completion.text.clone()),
+            prompt: None,
+            reply,
+        }
+    }
+
     /// A submission with this sample's submitter and case, but no answer.
     pub fn heading(&self) -> Submission {
         Submission::new(&self.model, &self.case.id, Answer::Missing(String::new()))

@@ -23,6 +23,14 @@ static OUT_OF_RANGE: LazyLock<Regex> = LazyLock::new(|| {
         "context.(length|window|size)",
     ])
 });
+/// Words by which a server says that the messages do not fit the model's context.
+static TOO_LONG: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        "context.(length|window|size|limit)|max_model_len|maximum model length",
+        r"(prompt|input|messages?|conversation)\b.{0,40}too (long|large)",
+        r"too many (input )?tokens|input token count|`inputs` tokens",
+    ])
+});
 /// Words by which a server says that its moderation stopped one input.
 static FLAGGED: LazyLock<Regex> =
     LazyLock::new(|| any_of(&["flagged|moderation|guardrail|content.(policy|filter)"]));
@@ -82,6 +90,13 @@ impl<'a> ErrorBody<'a> {
         ["reasons", "flagged_input", "patterns"].iter().any(|key| !metadata[key].is_null())
             || FLAGGED.is_match(&self.explanation())
             || metadata["error_type"].as_str().is_some_and(|kind| FLAGGED.is_match(kind))
+    }
+
+    /// Whether the request's messages do not fit the model's context.
+    pub fn is_over_the_context(&self) -> bool {
+        let explanation = self.explanation();
+        let complaint = QUOTED_INPUT.split(&explanation).next().unwrap_or_default();
+        TOO_LONG.is_match(complaint) || self.error["code"] == "context_length_exceeded"
     }
 
     /// The field of `request` that the server says it does not take.

@@ -1,6 +1,6 @@
 //! The file that `sample` writes. A line is added for each reply, and a later run resumes from there.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,13 +8,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::model::{Model, ModelSettings, PROMPT_HASH, SampleRequest, prompt_hash};
+use super::conversation::Conversation;
+use super::model::{Exchange, Model, ModelSettings, PROMPT_HASH, SampleRequest, prompt_hash};
 use super::response::ServedReply;
+use super::saved::{Gap, SavedReplies, SavedReply};
 use crate::code::Language;
 use crate::error::Error;
 use crate::files::MIB;
 use crate::model::prompt::Prompt;
-use crate::model::samples::completion;
+use crate::model::samples::completion::{self, Completion};
 use crate::text;
 
 /// Longer than any line that a response can make.
@@ -33,6 +35,14 @@ pub struct LedgerLine {
     pub language: Language,
     pub model: String,
     pub id: String,
+    /// Which reply of its conversation this is, from 1. Only `--turns` writes it, and the next two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_turns: Option<u32>,
+    /// The message that this reply answers, after the first turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feedback: Option<String>,
     pub completion: String,
     pub finish_reason: Option<String>,
     /// The settings that were sent, and the hash of the prompt.
@@ -49,10 +59,11 @@ pub struct LedgerLine {
 }
 
 impl LedgerLine {
-    /// The line for the reply to a request that had the settings `sent`.
+    /// The line for the reply to a request that had this `history` and the settings `sent`.
     pub fn new(
         model: &Model,
         request: SampleRequest,
+        history: &[Exchange],
         sent: ModelSettings,
         reply: ServedReply,
     ) -> LedgerLine {
@@ -64,6 +75,9 @@ impl LedgerLine {
             language: request.prompt.language,
             model: model.name.clone(),
             id: request.id(),
+            turn: model.max_turns.map(|_| history.len() as u32 + 1),
+            max_turns: model.max_turns,
+            feedback: history.last().map(|exchange| exchange.feedback.clone()),
             completion: reply.completion.text,
             finish_reason: reply.completion.finish_reason,
             settings,
@@ -72,6 +86,10 @@ impl LedgerLine {
             served_model: reply.model,
             usage: reply.usage,
         }
+    }
+
+    pub(super) fn reply(&self) -> Completion {
+        Completion { text: self.completion.clone(), finish_reason: self.finish_reason.clone() }
     }
 
     fn sent_settings(&self) -> ModelSettings {
@@ -92,9 +110,9 @@ pub struct Ledger {
 /// What a sample file held when it was opened.
 #[derive(Default)]
 struct EarlierSamples {
-    /// The samples' ids. A line that records a server's failure is no sample, so its id is asked
-    /// for again.
-    ids: HashSet<String>,
+    /// The samples by id, each with its conversation if that has turns left. A line that records a
+    /// server's failure is no reply, so that reply is asked for again.
+    by_id: HashMap<String, Option<Conversation>>,
     /// The settings that were last sent in place of the user's.
     adapted_settings: Option<ModelSettings>,
 }
@@ -120,12 +138,17 @@ impl Ledger {
 
     /// How many samples the file held when it was opened.
     pub fn earlier_samples(&self) -> usize {
-        self.earlier.ids.len()
+        self.earlier.by_id.len()
     }
 
-    /// Whether the file held this sample when it was opened.
-    pub fn had(&self, request: SampleRequest) -> bool {
-        self.earlier.ids.contains(&request.id())
+    /// Whether the file held this sample when it was opened, with all the turns that it may have.
+    pub fn had_every_turn(&self, request: SampleRequest) -> bool {
+        self.earlier.by_id.get(&request.id()).is_some_and(Option::is_none)
+    }
+
+    /// The sample's conversation, if the file held its start and it has turns left.
+    pub fn open_conversation(&self, request: SampleRequest) -> Option<&Conversation> {
+        self.earlier.by_id.get(&request.id())?.as_ref()
     }
 
     /// The settings that an earlier run came to, if the server refused the user's.
@@ -146,7 +169,9 @@ impl Ledger {
             prompts.iter().map(|prompt| (prompt.name(), prompt_hash(prompt))).collect();
         let mut reader = BufReader::new(&self.file);
         let mut earlier = EarlierSamples::default();
+        let mut replies = SavedReplies::new(model.max_turns.unwrap_or(1));
         let mut sound_bytes = 0;
+        let mut ends_in_unfinished_line = false;
         let mut lacks_line_end = false;
         for number in 1.. {
             let bytes = read_line(&mut reader).map_err(|e| Error::unreadable(&self.path, e))?;
@@ -163,14 +188,20 @@ impl Ledger {
                         earlier.adapted_settings = Some(line.sent_settings());
                     }
                     if completion::check_finish_reason(line.finish_reason.as_deref()).is_ok() {
-                        earlier.ids.insert(line.id);
+                        let reply = SavedReply {
+                            line: number,
+                            turn: line.turn.unwrap_or(1),
+                            completion: line.reply(),
+                            feedback: line.feedback,
+                        };
+                        replies.add(line.id, reply);
                     }
                 }
                 Err(_) if bytes.trim_ascii().is_empty() => {}
                 Err(cause) if cause.is_eof() && is_unfinished_line(&bytes) => {
                     tracing::debug!(line = number, "cutting off an unfinished line");
-                    self.file.set_len(sound_bytes).map_err(|cause| self.unwritable(cause))?;
-                    return Ok(earlier);
+                    ends_in_unfinished_line = true;
+                    break;
                 }
                 Err(cause) => {
                     let why = format!("sample did not write this ({cause}). Remove it");
@@ -180,7 +211,14 @@ impl Ledger {
             sound_bytes += bytes.len() as u64;
             lacks_line_end = !bytes.ends_with(b"\n");
         }
-        if lacks_line_end {
+        earlier.by_id = replies.into_conversations().map_err(|Gap { line }| {
+            let why = "its conversation cannot go on, as the turn before it or its `feedback` is \
+                       missing. Remove the conversation's lines from this turn on";
+            self.refuse_line(line, why)
+        })?;
+        if ends_in_unfinished_line {
+            self.file.set_len(sound_bytes).map_err(|cause| self.unwritable(cause))?;
+        } else if lacks_line_end {
             self.append("\n")?;
         }
         Ok(earlier)

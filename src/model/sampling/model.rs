@@ -38,20 +38,36 @@ impl<'a> SampleRequest<'a> {
     }
 }
 
+/// A reply that failed, and the message that the model was sent about it.
+#[derive(Clone)]
+pub struct Exchange {
+    pub reply: String,
+    pub feedback: String,
+}
+
 /// A model, as the server names it, and how the user asks for it to be sampled.
 pub struct Model {
     pub name: String,
     /// The system message that comes before each prompt.
     pub system: Option<String>,
     pub settings: ModelSettings,
+    /// The most replies in a conversation, if the user asked for conversations.
+    pub max_turns: Option<u32>,
 }
 
 impl Model {
     /// The body of a request to a chat endpoint. `settings` are the model's own, or adapted ones.
-    pub fn request_body(&self, request: SampleRequest, settings: &ModelSettings) -> Json {
+    ///
+    /// `history` is what has been said since the prompt.
+    pub fn request_body(
+        &self,
+        request: SampleRequest,
+        history: &[Exchange],
+        settings: &ModelSettings,
+    ) -> Json {
         let mut body = Json::Object(settings.clone());
         body["model"] = json!(self.name);
-        body["messages"] = json!(self.messages(request));
+        body["messages"] = json!(self.messages(request, history));
         // With one seed, all the samples of a prompt would be the same.
         if let Some(seed) = settings.get("seed").and_then(Json::as_u64) {
             body["seed"] = json!(seed.wrapping_add(request.index.into()));
@@ -60,12 +76,16 @@ impl Model {
     }
 
     /// The conversation that the model is to continue.
-    fn messages(&self, request: SampleRequest) -> Vec<Json> {
+    fn messages(&self, request: SampleRequest, history: &[Exchange]) -> Vec<Json> {
         let mut messages = Vec::new();
         if let Some(system) = &self.system {
             messages.push(json!({"role": "system", "content": system}));
         }
         messages.push(json!({"role": "user", "content": request.prompt.prompt}));
+        for Exchange { reply, feedback } in history {
+            messages.push(json!({"role": "assistant", "content": reply}));
+            messages.push(json!({"role": "user", "content": feedback}));
+        }
         messages
     }
 
@@ -75,7 +95,7 @@ impl Model {
             "custom_id": request.id(),
             "method": "POST",
             "url": "/v1/chat/completions",
-            "body": self.request_body(request, &self.settings),
+            "body": self.request_body(request, &[], &self.settings),
         })
     }
 }
@@ -104,9 +124,13 @@ mod tests {
     #[test]
     fn each_sample_of_a_prompt_has_its_own_seed() {
         let settings = ModelSettings::from_iter([("seed".to_owned(), json!(10))]);
-        let model = Model { name: "m".to_owned(), system: None, settings };
+        let model = Model { name: "m".to_owned(), system: None, settings, max_turns: None };
         assert_eq!(
-            model.request_body(SampleRequest { prompt: &prompt("a"), index: 2 }, &model.settings),
+            model.request_body(
+                SampleRequest { prompt: &prompt("a"), index: 2 },
+                &[],
+                &model.settings
+            ),
             json!({"model": "m", "seed": 12, "messages": [{"role": "user", "content": "Repair."}]})
         );
     }

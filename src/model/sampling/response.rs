@@ -29,6 +29,8 @@ pub struct RequestFailure {
     pub retry_after: Option<Duration>,
     /// The field of the request that the server says it does not take.
     pub unsupported_field: Option<String>,
+    /// The server refused the request as too long for the model's context.
+    pub is_too_long: bool,
 }
 
 /// What a failure says about later requests.
@@ -46,7 +48,13 @@ pub enum RequestFailureKind {
 
 impl RequestFailure {
     pub fn new(kind: RequestFailureKind, why: impl Into<String>) -> RequestFailure {
-        RequestFailure { kind, why: why.into(), retry_after: None, unsupported_field: None }
+        RequestFailure {
+            kind,
+            why: why.into(),
+            retry_after: None,
+            unsupported_field: None,
+            is_too_long: false,
+        }
     }
 
     pub fn is_worth_a_retry(&self) -> bool {
@@ -90,7 +98,9 @@ pub fn interpret(
         unsupported_field = error.unsupported_field(request);
     }
     let why = with_explanation(why + advice, &error);
-    Err(RequestFailure { kind, why, retry_after, unsupported_field })
+    let is_too_long =
+        kind == RequestFailureKind::Refused && (status == 413 || error.is_over_the_context());
+    Err(RequestFailure { kind, why, retry_after, unsupported_field, is_too_long })
 }
 
 fn first_reply(json: &Json) -> Result<ServedReply, ServerFailure> {
@@ -218,6 +228,21 @@ mod tests {
         ] {
             let failure = interpret(&Json::Null, &response(status, body)).unwrap_err();
             assert_eq!(failure.kind, kind, "{body}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_may_say_that_the_request_is_too_long() {
+        for (status, message, is_too_long) in [
+            (400, "This model's maximum context length is 4097 tokens", true),
+            (400, "request (1100 tokens) exceeds the available context size", true),
+            (400, "The prompt (total length 25938) is too long to fit into the model", true),
+            (413, "", true),
+            (400, "max_tokens is too large", false),
+            (429, "Too many tokens, please wait", false),
+        ] {
+            let failure = interpret(&Json::Null, &response(status, message)).unwrap_err();
+            assert_eq!(failure.is_too_long, is_too_long, "{message}");
         }
     }
 

@@ -32,6 +32,9 @@ pub struct ModelCard {
     /// How its samples failed, each as in "3 cut off".
     pub failures: Vec<String>,
     pub undefined: Vec<UndefinedScore>,
+    /// The sentence on its unfinished conversations, if it has any.
+    pub unfinished: Option<String>,
+    pub by_turn: Vec<ScoreRow>,
     pub by_language: Vec<ScoreRow>,
     pub by_case: Capped<ScoreRow>,
 }
@@ -95,6 +98,10 @@ impl ModelCard {
         for (&k, why) in &model.undefined {
             undefined.push(UndefinedScore { k, why: line(why) });
         }
+        let mut by_turn = Vec::new();
+        for (turn, rates) in &model.by_turn {
+            by_turn.push(ScoreRow::of(&format!("after turn {turn}"), rates));
+        }
         let mut by_language = Vec::new();
         if model.has_languages() {
             for (language, rates) in &model.by_language {
@@ -109,6 +116,8 @@ impl ModelCard {
             errors: model.errors,
             failures: model.failures_in_words(),
             undefined,
+            unfinished: model.unfinished_in_words(),
+            by_turn,
             by_language,
             by_case: Capped::of(&model.by_case, cases_shown, |(id, rates)| ScoreRow::of(id, rates)),
         }
