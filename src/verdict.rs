@@ -26,6 +26,20 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Every verdict, in the order of their declaration.
+    pub const ALL: [Verdict; 10] = [
+        Verdict::Pass,
+        Verdict::Wrong,
+        Verdict::Crash,
+        Verdict::Timeout,
+        Verdict::Memory,
+        Verdict::Forbidden,
+        Verdict::CompileError,
+        Verdict::Invalid,
+        Verdict::Missing,
+        Verdict::Error,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Verdict::Pass => "pass",

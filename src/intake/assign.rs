@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::bundle::Bundle;
 use super::choose::Chooser;
-use super::chosen::ChosenAnswer;
+use super::chosen::Attempt;
 use super::decision::FileDecision;
 use super::entry::Entry;
 use super::handed_out::given_file;
@@ -21,12 +21,6 @@ pub struct Work {
     pub attempts: Vec<Attempt>,
     /// What becomes of each of the bundle's files, if no attempt decides on it.
     unused: Vec<Unused>,
-}
-
-/// The answer to one case in one path, and what was made of each file that had a part in it.
-pub struct Attempt {
-    pub answer: ChosenAnswer,
-    pub decisions: Vec<FileDecision>,
 }
 
 impl Work {

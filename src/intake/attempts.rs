@@ -1,10 +1,11 @@
 //! One answer for each person and case, where several paths hold their work: the last path's.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::assign::{Attempt, Work};
+use super::assign::Work;
 use super::bundle::Bundle;
-use super::chosen::ChosenAnswer;
+use super::chosen::Attempt;
+use super::kept::{AnswerKeeper, KeptAnswer};
 use super::note::{FileNote, Handling};
 use super::selected::SelectedCases;
 use crate::submission::Submission;
@@ -34,37 +35,28 @@ pub fn latest_answers(
     paths: Vec<PathContents>,
     wanted: SelectedCases,
     notes: &mut Vec<FileNote>,
-) -> Vec<ChosenAnswer> {
-    let mut uploads = Vec::new();
+) -> Vec<KeptAnswer> {
+    let mut by_submitter: HashMap<&str, Vec<(&str, &Bundle)>> = HashMap::new();
     for PathContents { path, bundles, .. } in &paths {
         for bundle in bundles {
-            let work = Work::of(bundle, wanted);
-            uploads.push(Upload {
-                path,
-                bundle,
-                work,
-                counted: HashSet::new(),
-                has_every_answer: false,
-            });
+            by_submitter.entry(&bundle.submitter).or_default().push((path, bundle));
         }
     }
-    let mut by_submitter: HashMap<&str, Vec<&mut Upload>> = HashMap::new();
-    for upload in &mut uploads {
-        by_submitter.entry(&upload.bundle.submitter).or_default().push(upload);
-    }
-    for own_uploads in by_submitter.values_mut() {
-        settle(own_uploads, wanted.cases.len());
-    }
-
+    // A submitter's uploads are all worked out when the first is met, and each waits here for its turn.
+    let mut waiting: HashMap<&str, VecDeque<Upload>> = HashMap::new();
+    let mut keeper = AnswerKeeper::default();
     let mut answers = Vec::new();
-    let mut uploads = uploads.into_iter();
     for contents in &paths {
         notes.extend(contents.notes.iter().cloned());
-        for upload in uploads.by_ref().take(contents.bundles.len()) {
+        for Bundle { submitter, .. } in &contents.bundles {
+            let uploads = waiting.entry(submitter).or_insert_with(|| {
+                settled_uploads(&by_submitter[submitter.as_str()], wanted).into()
+            });
+            let upload = uploads.pop_front().expect("each bundle has an upload");
             notes.extend(upload.work.notes(upload.bundle, upload.has_every_answer));
             for (case, attempt) in upload.work.attempts.into_iter().enumerate() {
                 if upload.counted.contains(&case) {
-                    answers.push(attempt.answer);
+                    answers.push(keeper.keep(attempt.answer));
                 }
             }
         }
@@ -72,8 +64,28 @@ pub fn latest_answers(
     answers
 }
 
+/// An upload for each of one submitter's bundles, which come with the paths that they are in.
+fn settled_uploads<'a>(
+    bundles: &[(&'a str, &'a Bundle)],
+    wanted: SelectedCases,
+) -> Vec<Upload<'a>> {
+    let mut uploads = Vec::new();
+    for &(path, bundle) in bundles {
+        let work = Work::of(bundle, wanted);
+        uploads.push(Upload {
+            path,
+            bundle,
+            work,
+            counted: HashSet::new(),
+            has_every_answer: false,
+        });
+    }
+    settle(&mut uploads, wanted.cases.len());
+    uploads
+}
+
 /// Marks the attempt that counts at each case, among one submitter's uploads, and sets the rest aside.
-fn settle(uploads: &mut [&mut Upload], cases: usize) {
+fn settle(uploads: &mut [Upload], cases: usize) {
     let mut has_every_answer = true;
     let mut lateness = Vec::new();
     for case in 0..cases {
@@ -105,7 +117,7 @@ fn settle(uploads: &mut [&mut Upload], cases: usize) {
 }
 
 /// The last upload that has work on the case, or else the last with a stand-in, or else the first.
-fn upload_that_counts(uploads: &[&mut Upload], case: usize) -> usize {
+fn upload_that_counts(uploads: &[Upload], case: usize) -> usize {
     let answers: Vec<_> = uploads.iter().map(|upload| &upload.work.attempts[case].answer).collect();
     let with_work = answers.iter().rposition(|answer| !answer.is_missing() && !answer.is_stand_in);
     with_work.or(answers.iter().rposition(|answer| answer.is_stand_in)).unwrap_or(0)

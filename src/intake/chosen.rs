@@ -1,12 +1,14 @@
 //! One submitter's answer to one case, as intake hands it over.
 
 use super::bundle::Bundle;
+use super::decision::FileDecision;
 use super::entry::{Entry, Obstacle, ObstacleCause};
 use crate::code::{Code, Language, MAX_LIBRARY};
 use crate::submission::{Answer, Submission};
 use crate::suite::Case;
 
 /// One submitter's answer to one case. A prebuilt library is not read until its turn comes.
+#[derive(Clone)]
 pub struct ChosenAnswer {
     pub submission: Submission,
     /// A library, which is to take the place of the submission's answer once it is read.
@@ -14,6 +16,12 @@ pub struct ChosenAnswer {
     /// The code is graded for want of any work on the case: it is an untouched starter, or a file
     /// of answers to other cases.
     pub(super) is_stand_in: bool,
+}
+
+/// The answer to one case in one path, and what was made of each file that had a part in it.
+pub struct Attempt {
+    pub answer: ChosenAnswer,
+    pub decisions: Vec<FileDecision>,
 }
 
 impl ChosenAnswer {

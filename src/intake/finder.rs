@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::archive;
 use super::attempts::{self, PathContents};
-use super::chosen::ChosenAnswer;
 use super::download::Download;
+use super::kept::KeptAnswer;
 use super::layout::LayoutReader;
 use super::listing::Listing;
 use super::note::FileNote;
@@ -25,7 +25,7 @@ pub struct AnswerFinder<'a> {
 /// What intake found in all of the user's paths.
 pub struct FoundAnswers {
     /// One answer for each submitter and case, in the order of the paths.
-    pub answers: Vec<ChosenAnswer>,
+    pub answers: Vec<KeptAnswer>,
     /// What became of each file.
     pub notes: Vec<FileNote>,
 }

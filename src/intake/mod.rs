@@ -25,6 +25,7 @@ mod entry;
 mod finder;
 mod handed_out;
 mod helpers;
+mod kept;
 mod layout;
 mod listing;
 pub mod naming;
@@ -45,9 +46,9 @@ pub mod testing;
 mod unused;
 mod walk;
 
-pub use chosen::ChosenAnswer;
 pub use entry::{Content, Entry};
 pub use finder::{AnswerFinder, FoundAnswers};
+pub use kept::KeptAnswer;
 pub use naming::language_of;
 pub use note::{FileNote, Handling};
 pub use selected::SelectedCases;

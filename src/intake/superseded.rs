@@ -3,8 +3,8 @@
 //! The latest attempt is the one that is graded. But a student may have handed in one case at a
 //! time, so a person must decide on a case that the latest attempt lacks.
 
-use super::assign::Attempt;
 use super::bundle::Bundle;
+use super::chosen::Attempt;
 use super::decision::FileDecision;
 use super::entry::Entry;
 use super::handed_out::is_starter;

@@ -10,7 +10,7 @@ use super::samples::{self, Conversations, Sample, SampleFile};
 use crate::digest;
 use crate::error::Error;
 use crate::intake::download::Download;
-use crate::intake::{AnswerFinder, ChosenAnswer, FoundAnswers, InputSummary, SelectedCases, Shard};
+use crate::intake::{AnswerFinder, FoundAnswers, InputSummary, KeptAnswer, SelectedCases, Shard};
 use crate::submission::{Person, Submission};
 
 /// What there is to grade. Libraries and samples are read only as their turn comes.
@@ -68,12 +68,8 @@ impl<'a> RunInputs<'a> {
 
     /// The ids of the cases for which anything was handed in.
     pub fn answered_cases(&self) -> BTreeSet<&str> {
-        let mut ids = BTreeSet::new();
-        for answer in &self.found.answers {
-            if !answer.is_missing() {
-                ids.insert(answer.submission.case.as_str());
-            }
-        }
+        let mut ids: BTreeSet<&str> =
+            self.found.answers.iter().filter_map(KeptAnswer::answered_case).collect();
         for file in &self.sample_files {
             ids.extend(file.cases.iter().map(String::as_str));
         }
@@ -83,7 +79,7 @@ impl<'a> RunInputs<'a> {
     /// Each submitter, once.
     pub fn people(&self) -> Vec<Person<'_>> {
         let mut by_id = BTreeMap::new();
-        for ChosenAnswer { submission, .. } in &self.found.answers {
+        for submission in self.found.answers.iter().map(KeptAnswer::owner) {
             let person = Person { id: &submission.submitter, name: submission.name.as_deref() };
             by_id.entry(person.id).or_insert(person);
         }
@@ -95,7 +91,7 @@ impl<'a> RunInputs<'a> {
 
     /// The submitter of each answer that a download marks as late.
     pub fn late_submitters(&self) -> impl Iterator<Item = &str> {
-        let submissions = self.found.answers.iter().map(|answer| &answer.submission);
+        let submissions = self.found.answers.iter().map(KeptAnswer::owner);
         submissions.filter(|it| it.late).map(|it| it.submitter.as_str())
     }
 
@@ -113,18 +109,9 @@ impl<'a> RunInputs<'a> {
     ///
     /// Stored shards hold it, so the text that is hashed is part of format 1 and must not change.
     fn sha256(&self) -> String {
-        let mut parts = Vec::new();
-        for ChosenAnswer { submission, .. } in &self.found.answers {
-            let submitter = digest::quoted(&submission.submitter);
-            let case = digest::quoted(&submission.case);
-            let code = match submission.code() {
-                Some(code) => format!("Some({})", digest::quoted(&code.sha256)),
-                None => "None".to_owned(),
-            };
-            parts.push(format!("({submitter}, {case}, {code})"));
-        }
-        parts.extend(self.sample_files.iter().map(|file| file.sha256.clone()));
-        digest::sha256_of_parts(parts)
+        let answers = self.found.answers.iter().map(|kept| hashed_text(&kept.whole().submission));
+        let files = self.sample_files.iter().map(|file| file.sha256.clone());
+        digest::sha256_of_parts(answers.chain(files))
     }
 
     /// A shard's submissions, each with the sample number that it has in the whole run.
@@ -145,6 +132,17 @@ impl<'a> RunInputs<'a> {
     }
 }
 
+/// What the inputs' hash takes of one answer.
+fn hashed_text(submission: &Submission) -> String {
+    let submitter = digest::quoted(&submission.submitter);
+    let case = digest::quoted(&submission.case);
+    let code = match submission.code() {
+        Some(code) => format!("Some({})", digest::quoted(&code.sha256)),
+        None => "None".to_owned(),
+    };
+    format!("({submitter}, {case}, {code})")
+}
+
 /// The paths in their order. One that is given twice takes its last place, since the last counts.
 fn each_once(paths: &[PathBuf]) -> Vec<&PathBuf> {
     let mut seen = HashSet::new();
@@ -161,7 +159,7 @@ fn each_once(paths: &[PathBuf]) -> Vec<&PathBuf> {
 
 /// A submission that has not been read yet, and may be another shard's.
 enum UnreadSubmission<'a> {
-    Answer(&'a ChosenAnswer),
+    Answer(&'a KeptAnswer),
     /// A lone reply, or the replies of a conversation.
     Sample(Vec<Sample<'a>>),
 }
@@ -170,7 +168,7 @@ impl UnreadSubmission<'_> {
     /// What there is to grade, under the number `sample`.
     fn read(self, sample: usize) -> impl Iterator<Item = Submission> + use<> {
         let submissions = match self {
-            UnreadSubmission::Answer(answer) => vec![answer.read()],
+            UnreadSubmission::Answer(answer) => vec![answer.whole().read()],
             UnreadSubmission::Sample(replies) => {
                 replies.into_iter().map(Sample::into_submission).collect()
             }
@@ -182,19 +180,23 @@ impl UnreadSubmission<'_> {
 /// Numbers each submitter's submissions for each case, from 0.
 #[derive(Default)]
 struct SampleCounter {
-    /// How many there have been so far, by submitter and case.
-    counts: HashMap<(String, String), usize>,
+    /// A number for each case that has been met, which is its place in a submitter's counts.
+    places: HashMap<String, usize>,
+    /// How many there have been so far, for each case, by submitter.
+    counts: HashMap<String, Vec<usize>>,
 }
 
 impl SampleCounter {
     fn next_number(&mut self, unread: &UnreadSubmission) -> usize {
         let Submission { submitter, case, .. } = match unread {
-            UnreadSubmission::Answer(answer) => answer.submission.clone(),
+            UnreadSubmission::Answer(answer) => answer.whole().into_owned().submission,
             UnreadSubmission::Sample(replies) => replies[0].heading(),
         };
-        let count = self.counts.entry((submitter, case)).or_default();
-        let number = *count;
-        *count += 1;
-        number
+        let next_place = self.places.len();
+        let place = *self.places.entry(case).or_insert(next_place);
+        let counts = self.counts.entry(submitter).or_default();
+        counts.resize(counts.len().max(place + 1), 0);
+        counts[place] += 1;
+        counts[place] - 1
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::run_report::{ReportInput, RunReport};
 use crate::results::folder::SUMMARY;
@@ -21,7 +21,13 @@ struct Summary<'a> {
     verdicts: VerdictCounts,
     cases: Vec<serde_json::Value>,
     needs_a_person: Vec<Attention<'a>>,
-    submitters: Vec<SubmitterScores<'a>>,
+    #[serde(serialize_with = "each_submitter")]
+    submitters: &'a RunResults,
+}
+
+/// Works out each submitter's scores only as they are written, since they have figures for every case.
+fn each_submitter<S: Serializer>(run: &&RunResults, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(run.tally.rows.iter().map(|row| SubmitterScores::of(row, &run.plan)))
 }
 
 impl RunReport for SummaryJson {
@@ -54,7 +60,7 @@ impl Summary<'_> {
             verdicts: tally.verdicts(),
             cases,
             needs_a_person: run.attention(),
-            submitters: tally.rows.iter().map(|row| SubmitterScores::of(row, plan)).collect(),
+            submitters: run,
         }
     }
 }

@@ -11,6 +11,7 @@ use super::record::Record;
 use super::same_answers::SameAnswers;
 use super::spool::RecordSpool;
 use super::tally::Tally;
+use crate::verdict::Verdict;
 
 /// Of a model's samples for a case, the first this many keep their detail.
 const DETAILED_SAMPLES: usize = 3;
@@ -21,7 +22,7 @@ const DETAILED_MISTAKES: usize = 30;
 pub struct RunResults {
     pub plan: Plan,
     pub tally: Tally,
-    /// By a record's place in this run. Every person's record has a detail, but few of a model's do.
+    /// By a record's place in this run. Every person's answer has a detail, but few of a model's do.
     pub details: BTreeMap<usize, Detail>,
     /// For each of the plan's cases, the first [`DETAILED_MISTAKES`] different mistakes.
     mistakes_seen: Vec<HashSet<String>>,
@@ -66,7 +67,10 @@ impl RunResults {
         let has_new_mistake = self.note_mistake(record, column);
         let keeps_detail =
             record.reply.is_none() || record.sample < DETAILED_SAMPLES || has_new_mistake;
-        if keeps_detail && let Some(detail) = detail {
+        if keeps_detail
+            && record.verdict != Verdict::Missing
+            && let Some(detail) = detail
+        {
             self.details.insert(self.record_count, detail);
         }
         self.record_count += 1;

@@ -1,45 +1,49 @@
 //! How many records have each verdict.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::verdict::Verdict;
 
-/// The number of records with each verdict. A verdict that no record has is not listed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[serde(transparent)]
-pub struct VerdictCounts(BTreeMap<Verdict, usize>);
+/// The number of records with each verdict. A run has one of these for each submitter and case, so it
+/// is small. As JSON it is an object, without the verdicts that no record has.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct VerdictCounts([u32; Verdict::ALL.len()]);
+
+impl Serialize for VerdictCounts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
 
 impl VerdictCounts {
     /// Adds up several counts.
     pub fn sum<'a>(parts: impl IntoIterator<Item = &'a VerdictCounts>) -> VerdictCounts {
-        let mut sum = BTreeMap::new();
+        let mut sum = VerdictCounts::default();
         for part in parts {
-            for (verdict, count) in part.iter() {
-                *sum.entry(verdict).or_default() += count;
+            for (total, count) in sum.0.iter_mut().zip(part.0) {
+                *total += count;
             }
         }
-        VerdictCounts(sum)
+        sum
     }
 
     /// Counts one more record.
     pub fn add(&mut self, verdict: Verdict) {
-        *self.0.entry(verdict).or_default() += 1;
+        self.0[verdict as usize] += 1;
     }
 
     /// Forgets the records that have this verdict.
     pub fn remove(&mut self, verdict: Verdict) {
-        self.0.remove(&verdict);
+        self.0[verdict as usize] = 0;
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.0.get(&verdict).copied().unwrap_or(0)
+        self.0[verdict as usize] as usize
     }
 
     /// The number of records, whatever their verdicts.
     pub fn total(&self) -> usize {
-        self.0.values().sum()
+        self.0.iter().sum::<u32>() as usize
     }
 
     /// The number of records that did not pass by the submitter's doing, and not the grader's.
@@ -57,7 +61,8 @@ impl VerdictCounts {
 
     /// Each verdict that some record has, with its count, in the order of [`Verdict`].
     pub fn iter(&self) -> impl Iterator<Item = (Verdict, usize)> {
-        self.0.iter().map(|(&verdict, &count)| (verdict, count))
+        let counts = Verdict::ALL.into_iter().map(|verdict| (verdict, self.count(verdict)));
+        counts.filter(|&(_, count)| count > 0)
     }
 }
 

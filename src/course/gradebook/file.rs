@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::fill::{self, FillReport};
+use super::fill;
+use super::fill_report::FillReport;
 use super::form::Form;
 use super::lateness::{self, LatenessReport};
 use super::matching;

@@ -5,6 +5,7 @@
 
 mod file;
 mod fill;
+mod fill_report;
 pub(super) mod form;
 pub(super) mod ids;
 mod lateness;
@@ -13,4 +14,4 @@ pub(super) mod points;
 pub(super) mod sheet;
 
 pub use file::{FILE, Gradebook};
-pub use fill::FillReport;
+pub use fill_report::FillReport;

@@ -5,9 +5,11 @@
 
 #[cfg(test)]
 mod tests;
+mod trial;
 mod trigger;
 mod wrong_result;
 
+use self::trial::Trial;
 use super::evaluation::{Evaluation, Visibility};
 use super::outcome::Outcome;
 use super::selection::Selection;
@@ -19,15 +21,6 @@ use crate::verdict::Verdict;
 const WAYS_DESCRIBED: usize = 2;
 /// The way of a result that is wrong. Where such results have a pattern, that is said instead.
 const WRONG_RESULT: &str = "returns a wrong value";
-
-/// A fixture that was run, and what came of it.
-struct Trial<'a> {
-    fixture: &'a Fixture,
-    outcome: &'a Outcome,
-    visibility: Visibility,
-    /// The way in which it failed, such as "times out". None if it passed.
-    way: Option<String>,
-}
 
 /// What the code of an evaluation does wrong. None if it passes, or did not compile or load.
 pub fn describe_behaviour(

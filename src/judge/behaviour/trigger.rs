@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::Trial;
+use super::trial::Trial;
 use crate::text;
 use crate::value::{Field, Value};
 

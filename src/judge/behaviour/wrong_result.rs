@@ -1,6 +1,6 @@
 //! Finding the pattern in wrong results, such as that each is the negative of the expected one.
 
-use super::Trial;
+use super::trial::Trial;
 use crate::judge::outcome::{Outcome, expected_result};
 use crate::judge::rule::{Likeness, Rule};
 use crate::suite::Case;

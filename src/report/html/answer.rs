@@ -3,6 +3,7 @@
 use super::wording::line;
 use crate::code::Language;
 use crate::judge::Count;
+use crate::mutation::LineEdit;
 use crate::results::{Detail, Record};
 use crate::text;
 use crate::verdict::Verdict;
@@ -24,6 +25,8 @@ pub struct ShownAnswer<'a> {
     pub message: String,
     pub hint: String,
     pub notes: String,
+    /// The edit that `--explain` found, in words. It is empty if there is none.
+    pub repair: String,
     pub detail: Option<&'a Detail>,
 }
 
@@ -42,6 +45,7 @@ impl<'a> ShownAnswer<'a> {
             message: text::shorten(&record.message, MESSAGE_SHOWN).into_owned(),
             hint: text::shorten(hint, MESSAGE_SHOWN).into_owned(),
             notes: text::shorten(&record.notes.join("\n"), MESSAGE_SHOWN).into_owned(),
+            repair: record.repair.as_ref().map(LineEdit::in_words).unwrap_or_default(),
             detail,
         }
     }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::answer::ShownAnswer;
 use super::texts::{EMPTY, TextPlace, TextTable};
-use super::wording::{VERDICTS, line, prose, sign, verdict_words};
+use super::wording::{line, prose, sign, verdict_words};
 use crate::code::Language;
 use crate::results::cohort::Cohort;
 use crate::results::detail::CODE_SHOWN;
@@ -100,6 +100,7 @@ struct PackedAnswer {
     hint: TextPlace,
     behaviour: TextPlace,
     notes: TextPlace,
+    repair: TextPlace,
     failures: TextPlace,
     hidden_failures: TextPlace,
     code: TextPlace,
@@ -116,6 +117,7 @@ impl Serialize for PackedAnswer {
             self.hint,
             self.behaviour,
             self.notes,
+            self.repair,
             self.failures,
             self.hidden_failures,
             self.code,
@@ -156,7 +158,7 @@ impl<'a> PageData<'a> {
             columns,
             most: number(plan.max_points()),
             signs: BTreeMap::from([(Verdict::Missing, sign(&Verdict::Missing))]),
-            verdict_words: VERDICTS.map(|verdict| (verdict, verdict_words(verdict))).into(),
+            verdict_words: Verdict::ALL.map(|verdict| (verdict, verdict_words(verdict))).into(),
             students,
             examples: Vec::new(),
             texts: TextTable::new(STUDENTS_ROOM),
@@ -275,6 +277,7 @@ impl<'a> PageData<'a> {
             hint: self.texts.add(&answer.hint),
             behaviour: self.texts.add(detail.behaviour.as_deref().unwrap_or_default()),
             notes: self.texts.add(&answer.notes),
+            repair: self.texts.add(&answer.repair),
             failures: self.texts.add(&detail.failures.join("\n")),
             hidden_failures: self.texts.add(&detail.hidden_failures.join("\n")),
             code: self.texts.add(&detail.code),

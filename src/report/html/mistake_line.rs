@@ -1,5 +1,6 @@
 //! The line that heads a group of mistakes, such as "12 × returns None when `seq` is empty".
 
+use super::answer::ShownAnswer;
 use super::wording::{line, prose, verdict_words};
 use crate::results::mistakes::{MistakeGroup, MistakeKind};
 use crate::verdict::Verdict;
@@ -20,17 +21,25 @@ pub struct MistakeLine {
 }
 
 impl MistakeLine {
-    pub fn of<E>(group: &MistakeGroup<E>, is_of_models: bool, example: usize) -> MistakeLine {
+    pub fn of(
+        group: &MistakeGroup<ShownAnswer>,
+        is_of_models: bool,
+        example: usize,
+    ) -> MistakeLine {
         let name = group.name.as_deref().map(line);
         let key = match group.kind {
             MistakeKind::Verdict(verdict) => verdict.to_string(),
             MistakeKind::UnusableFile => "unusable".to_owned(),
             _ => name.clone().unwrap_or_else(|| "rare".to_owned()),
         };
+        let mut words = heading(group, is_of_models);
+        if !group.example.repair.is_empty() && group.kind != MistakeKind::Rare {
+            words += &format!(". In the example, {}", group.example.repair);
+        }
         MistakeLine {
             key,
             count: group.count,
-            heading: prose(&heading(group, is_of_models)).split('`').map(str::to_owned).collect(),
+            heading: prose(&words).split('`').map(str::to_owned).collect(),
             name,
             hint: group.hint.as_deref().map(prose),
             is_unusable_file: group.kind == MistakeKind::UnusableFile,

@@ -8,19 +8,6 @@ use crate::verdict::Verdict;
 const LINE_SHOWN: usize = 200;
 const PROSE_SHOWN: usize = 800;
 
-pub const VERDICTS: [Verdict; 10] = [
-    Verdict::Pass,
-    Verdict::Wrong,
-    Verdict::Crash,
-    Verdict::Timeout,
-    Verdict::Memory,
-    Verdict::Forbidden,
-    Verdict::CompileError,
-    Verdict::Invalid,
-    Verdict::Missing,
-    Verdict::Error,
-];
-
 /// A name from outside, short and on one line.
 pub fn line(name: &str) -> String {
     spell_separators(&text::inert_line(&text::shorten(name, LINE_SHOWN)))

@@ -92,7 +92,7 @@ impl<'a> Topics<'a> {
                 continue;
             }
             let case = Some(record.case.as_str());
-            let topic = match record.mistake_names().next() {
+            let topic = match record.mistake_name() {
                 Some(name) => {
                     let topic = self.topic(Subject::Mistake(name.to_owned()), case);
                     topic.people.extend(run.tally.row_of(&record.submitter).map(|row| row.label()));

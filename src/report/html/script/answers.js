@@ -21,8 +21,8 @@ function make(tag, properties, ...children) {
 // Answers
 
 function unpack([column, verdict, score, mistake, fixtures, texts]) {
-  const [starter, origin, message, hint, behaviour, notes, failures, hiddenFailures, code, reply] = texts;
-  const named = { starter, origin, message, hint, behaviour, notes, failures, hiddenFailures, code, reply };
+  const [starter, origin, message, hint, behaviour, notes, repair, failures, hiddenFailures, code, reply] = texts;
+  const named = { starter, origin, message, hint, behaviour, notes, repair, failures, hiddenFailures, code, reply };
   return { column, verdict, score, mistake, fixtures, ...named, isCut: texts.includes(null) };
 }
 
@@ -103,6 +103,7 @@ function answerView(answer, isExample) {
   if (hint && !isExample) view.append(make("p", { className: "hint" }, `Hint: ${hint}`));
   if (message && answer.verdict !== "pass" && !(isExample && failures)) part("Message", words(message));
   if (notes) part("Notes", words(notes));
+  if (textOf(answer.repair)) part("One edit that passes, which the student is not shown", words(textOf(answer.repair)));
   if (reply) part("The reply", words(reply));
   if (code.length && starter.length) part("Changes from the starter", diffView(starter, code));
   if (isExample) {
