@@ -33,6 +33,10 @@ class GraderTest(SuiteTest):
         with self.assertRaisesRegex(InputError, "no text under"):
             self.grade([{"task_id": "double", "completions": []}])
 
+    def test_observations_give_each_fixtures_result(self):
+        [record] = self.grade([sample(WRONG)], observations=True)
+        self.assertEqual([seen["actual"] for seen in record["observations"]], [12])
+
     def test_a_batch_larger_than_the_pipes_and_the_queue(self):
         padding = "#" * 500
         records = self.grade([sample(RIGHT + padding), sample(WRONG), sample("")] * 700)

@@ -1,7 +1,9 @@
 //! `mutagrade stream`: one thread reads samples from standard input, while the engine grades them.
 
+mod answers;
 mod cases;
 mod feed;
+mod meta;
 mod pipes;
 
 use std::io::BufReader;
@@ -11,10 +13,10 @@ use std::thread;
 use cases::StreamCases;
 use feed::StreamFeed;
 use pipes::{START_A_THREAD, StreamInput, StreamOutput};
-use serde_json::json;
 
 use super::options::{Bulk, Global, Grading};
 use super::setup;
+use crate::engine::VerifiedCases;
 use crate::error::{Doing, Error, Exit};
 use crate::intake::SelectedCases;
 use crate::lines::{NumberedLine, NumberedLines};
@@ -35,6 +37,9 @@ pub struct Args {
     grading: Grading,
     #[command(flatten)]
     bulk: Bulk,
+    /// Add each visible fixture's outcome to a record, as `check --json` does
+    #[arg(long)]
+    observations: bool,
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
@@ -69,31 +74,34 @@ pub fn run(global: &Global, args: Args) -> Result<Exit, Error> {
         grader.grade_as_they_come(StreamFeed::new(arrivals, &output), usize::MAX, |_, graded| {
             if !verified.is_sound(&graded.record.case) {
                 let line = graded.submission.reply.map_or(0, |reply| reply.line);
-                reject(line, "the case is unsound; run `mutagrade verify`", &output);
+                let why = "the case is unsound; run `mutagrade verify`";
+                answers::reject(line, why, graded.submission.meta.as_deref(), &output);
                 return;
             }
             if graded.record.verdict == Verdict::Error {
                 output.note_failure();
             }
-            output.write(&graded.record);
+            if args.observations {
+                let case = verified.verification(&graded.record.case).case;
+                answers::observed_record(&graded, case, grader.selection, &output);
+            } else {
+                answers::record(&graded, &output);
+            }
         });
         Ok(output.exit())
     })
 }
 
-/// Tells the writer that there is nothing to grade on a line, and why.
-fn reject(line: usize, why: &str, output: &StreamOutput) {
-    output.write(&json!({"line": line, "rejected": why}));
-}
-
 /// Queues each sample on standard input to be graded, and answers all else with a rejection.
 fn read_input(mut samples: SampleStream, queue: SyncSender<Submission>, output: &StreamOutput) {
     let input = BufReader::with_capacity(1 << 16, StreamInput { output });
-    for NumberedLine { number, text } in NumberedLines::new(input) {
+    for NumberedLine { number, mut text } in NumberedLines::new(input) {
+        let meta = text.as_mut().ok().and_then(meta::take);
         for item in samples.read_line(number, text) {
             match item {
-                StreamItem::Reject(why) => reject(number, &why, output),
-                StreamItem::Grade(submission) => {
+                StreamItem::Reject(why) => answers::reject(number, &why, meta.as_deref(), output),
+                StreamItem::Grade(mut submission) => {
+                    submission.meta = meta.clone();
                     if queue.send(*submission).is_err() {
                         return;
                     }

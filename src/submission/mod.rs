@@ -5,6 +5,7 @@ pub mod cells;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use self::cells::Cell;
 use crate::code::{Code, Language};
@@ -59,6 +60,8 @@ pub struct Submission {
     pub reply: Option<ReplyInfo>,
     /// The text of a model's reply in which no code was found.
     pub reply_without_code: Option<String>,
+    /// The `meta` of a stream's sample, as the JSON text that was sent.
+    pub meta: Option<Arc<RawValue>>,
     pub answer: Answer,
     /// The submitter's files that a limit kept out of the answer.
     pub left_out: Arc<[LeftOut]>,
@@ -138,6 +141,7 @@ impl Submission {
             file: None,
             reply: None,
             reply_without_code: None,
+            meta: None,
             answer,
             left_out: Arc::default(),
             cells: Arc::default(),

@@ -68,6 +68,60 @@ fn each_line_is_answered_while_the_input_stays_open() {
     assert!(stream.wait().unwrap().success());
 }
 
+/// Sends `input` through a stream, and gives the lines that come back.
+fn streamed(home: &Home, options: &str, input: &str) -> String {
+    home.write("input", input);
+    let mut command = home.command(&format!("stream {options}"));
+    Ran::of(command.stdin(File::open(home.path("input")).unwrap())).stdout
+}
+
+#[test]
+fn meta_comes_back_exactly_with_every_answer() {
+    let home = Home::scale();
+    home.write("grader.toml", "[toolchains]\nc = \"/no/such/compiler\"");
+    let deep = "[".repeat(300) + &"]".repeat(300);
+    let exact = r#"{"z": 123456789012345678901234567890, "a": [1e999, 1.10, "\ud83d"]}"#;
+    let samples = [
+        (json!({"task_id": "scale", "completion": RIGHT_PY}), r#""verdict":"pass""#),
+        (json!({"task_id": "scale", "completion": c_solver("")}), r#""verdict":"error""#),
+        (json!({"task_id": "scale", "completions": ["", ""]}), r#""verdict":"invalid""#),
+        (json!({"task_id": "unknown", "completion": ""}), r#""rejected":"#),
+    ];
+    let mut input = String::new();
+    for meta in [exact, &deep, "null"] {
+        for (sample, _) in &samples {
+            input += &format!("{{\"meta\": {meta}, {}\n", &sample.to_string()[1..]);
+        }
+    }
+    for options in ["", "--observations"] {
+        let output = streamed(&home, options, &input);
+        assert_eq!(output.lines().count(), 15);
+        for meta in [exact, &deep, "null"] {
+            let end = format!(",\"meta\":{meta}}}");
+            let echoed: Vec<&str> = output.lines().filter(|line| line.ends_with(&end)).collect();
+            assert_eq!(echoed.len(), 5, "{output}");
+            for (_, answer) in &samples {
+                assert!(echoed.iter().any(|line| line.contains(answer)), "{answer}: {output}");
+            }
+        }
+    }
+}
+
+#[test]
+fn observations_are_those_of_check_and_come_only_when_asked_for() {
+    let home = Home::scale();
+    home.write("contracts/scale/hidden.jsonl", r#"{"args": [2.0, 61], "expected": 122}"#);
+    let input = jsonl([json!({"task_id": "scale", "solution": WRONG_PY})]);
+    let plain = json_lines(&streamed(&home, "", &input)).remove(0);
+    assert!(plain.get("observations").is_none() && plain.get("meta").is_none());
+
+    let observed = json_lines(&streamed(&home, "--observations", &input)).remove(0);
+    home.write("scale.py", WRONG_PY);
+    let checked = home.run("check scale.py --json --no-cache").json();
+    assert_eq!(list(&observed["observations"]).len(), 4);
+    assert_eq!(observed["observations"], checked["observations"]);
+}
+
 #[test]
 fn it_ends_with_its_reader_and_leaves_nothing_behind() {
     let right = jsonl([json!({"task_id": "scale", "completion": RIGHT_PY})]);
