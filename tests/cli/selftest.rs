@@ -124,7 +124,11 @@ fn it_agrees_with_check_under_other_compilers_and_pythons() {
     let home = Home::example_course();
     let answers = example_answers(&home);
     for bin in env::split_paths(&folders) {
-        assert_agreement(&home, &answers, Some(&bin));
+        let endings = if bin.join("python3").exists() { [".py", ".ipynb"] } else { [".c", ".cpp"] };
+        let mut its_own = answers.clone();
+        its_own.retain(|(_, file)| endings.iter().any(|ending| file.ends_with(ending)));
+        let passes = assert_agreement(&home, &its_own, Some(&bin));
+        println!("{}: agreed on {}, of which {passes} pass", bin.display(), its_own.len());
     }
 }
 
@@ -236,7 +240,7 @@ fn it_works_alone_beside_any_files_and_on_any_console() {
     home.run("handout kit").exits(0);
     home.write("my café/selftest.py", home.read("kit/scale/selftest.py").replace('\n', "\r\n"));
     home.remove("kit");
-    home.write("my café/json.py", "raise SystemExit('not the standard module')");
+    home.write("my café/typing.py", "raise SystemExit('not the standard module')");
     home.write("my café/a.py", "\u{feff}def solve(x, n):\r\n  print('→')\r\n  return x + n\r\n");
     let mut command = home.program("python3", "selftest.py a.py");
     command.current_dir(home.path("my café")).env("PYTHONIOENCODING", "cp437");

@@ -13,6 +13,13 @@ from __future__ import annotations
 import builtins
 import os
 import sys
+
+SCRIPT = os.path.realpath(__file__)
+if __name__ == "__main__":
+    # A file beside this one, such as heapq.py, must not stand in for a standard module.
+    sys.path[:] = [it for it in sys.path if os.path.realpath(it) != os.path.dirname(SCRIPT)]
+
+# ruff: noqa: E402
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -43,10 +50,7 @@ class Importer:
 if __name__ == "__main__":
     if sys.version_info < (3, 9):  # noqa: UP036
         sys.exit("selftest.py needs Python 3.9 or later")
-    script = os.path.realpath(__file__)
-    # A file beside this one, such as statistics.py, must not stand in for a standard module.
-    sys.path[:] = [it for it in sys.path if os.path.realpath(it) != os.path.dirname(script)]
     sys.meta_path.insert(0, Importer())
     if sys.argv[1:2] == ["--child"]:
         __import__("_selftest.child").child.main(sys.argv[2])
-    sys.exit(__import__("_selftest.command").command.main(script))
+    sys.exit(__import__("_selftest.command").command.main(SCRIPT))
