@@ -296,7 +296,9 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1.0, help="a share of the usual samples")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument(
-        "--data", type=Path, help=f"a folder with {deriving.TASKS}, {public.TASKS} and {public.SAMPLES}",
+        "--data",
+        type=Path,
+        help=f"a folder with {deriving.TASKS}, {public.TASKS} and {public.SAMPLES}",
     )
     args = parser.parse_args()
     for part in args.parts:
