@@ -43,7 +43,7 @@ def print_costs(data: Path, jobs: int) -> None:
 
 
 def print_stream_costs(suite: Path, jobs: int) -> None:
-    """Starts `stream` with a cold cache, and sends it each case's broken code and then its repair."""
+    """Starts `stream` with a cold cache, and sends each case's broken code and its repair."""
     grader.clear_cache_and_results()
     command = ["mutagrade", "stream", f"--suite={suite}", f"--jobs={jobs}"]
     start = time.perf_counter()

@@ -139,8 +139,8 @@ fn page(home: &Home) -> String {
 
 #[test]
 fn help() {
-    let commands = "grade check verify init header import doctor new mutate harden stream merge \
-                    compare handout gradescope prompts sample cache completions";
+    let commands = "grade check verify init header import doctor new mutate harden derive stream \
+                    merge compare handout gradescope prompts sample cache completions";
     let mut lines = vec!["--help".to_owned()];
     lines.extend(commands.split(' ').map(|command| format!("{command} --help")));
     let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
