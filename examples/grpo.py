@@ -11,11 +11,10 @@ The defaults suit a CPU, and only show that the parts fit. docs/training.md has 
 import argparse
 from typing import Any
 
+import mutagrade
 import torch
 from datasets import Dataset
 from trl import GRPOConfig, GRPOTrainer
-
-import mutagrade
 
 # GRPO compares this many completions of one prompt, and each step here has one prompt.
 GROUP_SIZE = 4
