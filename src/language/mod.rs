@@ -34,5 +34,5 @@ pub use support::{
     BuildTools, Diagnostics, HelperSearch, LanguageSupport, SolverSource, SourceFile, Symbols,
 };
 pub use syntax::{SyntaxNode, SyntaxTree};
-pub use table::{functions, likeliest, likeliest_for_a_body, of};
+pub use table::{functions, likeliest, likeliest_for_a_body, of, parse};
 pub use toolchains::Toolchains;

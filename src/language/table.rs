@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use tree_sitter::{Parser, Tree};
+
 use super::c::{self, C, CPP};
 use super::prebuilt::Prebuilt;
 use super::python::Python;
@@ -18,6 +20,13 @@ pub fn of(language: Language) -> &'static dyn LanguageSupport {
         Language::Python => &Python,
         Language::Prebuilt => &Prebuilt,
     }
+}
+
+/// The syntax tree of a source, in which syntax errors are nodes. A prebuilt library has none.
+pub fn parse(language: Language, source: &str) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&of(language).dialect()?.grammar).ok()?;
+    parser.parse(source, None)
 }
 
 /// The language in which a block of a model's reply defines the function `entry`, if it does in any.

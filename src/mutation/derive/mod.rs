@@ -3,6 +3,7 @@
 //! `mutants/slips/` lists the mistakes that a person could make in the reference. The `search` combines
 //! them, and keeps the best of those that the `trial` finds to be wrong, quick and repeatable.
 
+mod options;
 mod search;
 mod step_budget;
 mod trial;
@@ -11,7 +12,7 @@ use std::collections::HashSet;
 
 use super::known_good::choose_known_good;
 use super::mutants::slips::{Slips, without_comments};
-use crate::code::{Code, Language};
+use crate::code::Code;
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::judge::{Verification, forbidden_uses};
@@ -19,19 +20,9 @@ use crate::random::Random;
 use crate::suite::derived::Siblings;
 use crate::suite::{Role, layout};
 use crate::verdict::Verdict;
+pub use options::DeriveOptions;
 use search::Search;
 use trial::Runner;
-
-#[derive(Clone, Copy)]
-pub struct DeriveOptions {
-    /// How many bugs are wanted.
-    pub count: usize,
-    /// How many mistakes make up each bug.
-    pub edits: usize,
-    pub seed: u64,
-    /// The language of the reference to work from, if the user chose one.
-    pub language: Option<Language>,
-}
 
 /// Finds as many bugs for a case as are wanted, or else all that it yields.
 pub fn derive<'a>(

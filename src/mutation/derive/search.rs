@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::DeriveOptions;
+use super::options::DeriveOptions;
 use super::trial::{Runner, Trial};
 use crate::code::Code;
 use crate::error::MachineError;

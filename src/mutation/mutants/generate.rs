@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::Node;
 
 use super::edit::Edit;
 use super::literals::{NumberLiteral, plain_string};
 use super::syntax::{self, NodeKind};
 use super::{exactness, operators};
 use crate::code::Code;
-use crate::language::{self, dialect::Dialect};
+use crate::language;
 use crate::mutation::space::Clues;
 
 /// A copy of a reference, with one mistake in it.
@@ -24,8 +24,7 @@ pub struct Mutant {
 /// What a reference's source shows of the inputs that are worth drawing.
 pub fn clues(reference: &Code) -> Clues {
     let source = reference.source();
-    let Some(tree) = language::of(reference.language).dialect().and_then(|it| parse(source, &it))
-    else {
+    let Some(tree) = language::parse(reference.language, source) else {
         return Clues::default();
     };
     let nodes = syntax::live_nodes(tree.root_node(), source);
@@ -54,7 +53,7 @@ pub fn mutate(reference: &Code, most: usize) -> Mutations {
     let Some(dialect) = language::of(reference.language).dialect() else {
         return Mutations::default();
     };
-    let Some(tree) = parse(source, &dialect) else {
+    let Some(tree) = language::parse(reference.language, source) else {
         return Mutations::default();
     };
     let nodes = syntax::live_nodes(tree.root_node(), source);
@@ -63,12 +62,6 @@ pub fn mutate(reference: &Code, most: usize) -> Mutations {
     let stride = edits.len().div_ceil(most).max(1);
     let sampled_from = if stride > 1 { Some(edits.len()) } else { None };
     Mutations { mutants: apply_each(edits, stride, reference), sampled_from }
-}
-
-pub(super) fn parse(source: &str, dialect: &Dialect) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&dialect.grammar).ok()?;
-    parser.parse(source, None)
 }
 
 pub(super) fn texts_of_kind<'s>(kind: NodeKind, nodes: &[Node], source: &'s str) -> Vec<&'s str> {

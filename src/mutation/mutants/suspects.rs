@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tree_sitter::{Node, Tree};
 
 use super::edit::Edit;
-use super::generate::{parse, texts_of_kind};
+use super::generate::texts_of_kind;
 use super::operators;
 use super::repairs::{self, Ingredients};
 use super::syntax::{self, NodeKind};
@@ -112,14 +112,14 @@ pub fn likeliest_repairs(code: &Code, evidence: &Evidence, most: usize) -> Vec<L
 fn all_edits(code: &Code, evidence: &Evidence) -> Vec<Edit> {
     let source = code.source();
     let Some(dialect) = language::of(code.language).dialect() else { return Vec::new() };
-    let Some(tree) = parse(source, &dialect) else { return Vec::new() };
+    let Some(tree) = language::parse(code.language, source) else { return Vec::new() };
     let nodes = nodes_in_use(&tree, source, evidence.entry);
     if nodes.len() > MOST_NODES {
         return Vec::new();
     }
     let mut ingredients = Ingredients::default();
     for reference in evidence.references.iter().filter(|it| it.language == code.language) {
-        if let Some(tree) = parse(reference.source(), &dialect) {
+        if let Some(tree) = language::parse(code.language, reference.source()) {
             let nodes = nodes_in_use(&tree, reference.source(), evidence.entry);
             ingredients.gather(&nodes, reference.source());
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::Node;
 
 use super::types;
 use crate::code::Language;
@@ -42,7 +42,7 @@ impl Declaration {
     pub(super) fn read(language: Language, text: &str, body: &str) -> Option<Declaration> {
         let head = &text[..last_outer_block(language, text)?.start + 1];
         let closed = format!("{head}}}");
-        let tree = parse(language, &closed)?;
+        let tree = language::parse(language, &closed)?;
         let root = tree.root_node();
         let function = root.named_children(&mut root.walk()).last()?;
 
@@ -137,12 +137,6 @@ fn last_outer_block(language: Language, text: &str) -> Option<Range<usize>> {
         }
     }
     last
-}
-
-pub fn parse(language: Language, source: &str) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&language::of(language).dialect()?.grammar).ok()?;
-    parser.parse(source, None)
 }
 
 /// The text of a node's field.

@@ -131,7 +131,7 @@ fn typed(call: Value, signature: &Signature) -> Result<RecordedCall, String> {
 
 /// The tests as a module in which the wrapper hides the function, and the rest of the recorder.
 fn rust_tests(declaration: &Declaration, test: &str) -> Option<String> {
-    let tree = declaration::parse(Language::Rust, test)?;
+    let tree = language::parse(Language::Rust, test)?;
     let root = tree.root_node();
     let module = root.named_children(&mut root.walk()).find(|node| node.kind() == "mod_item")?;
     let body = module.child_by_field_name("body")?;
@@ -178,7 +178,7 @@ fn rust_tests(declaration: &Declaration, test: &str) -> Option<String> {
 
 /// The tests with a macro that puts the wrapper for the function, and the rest of the recorder.
 fn cpp_tests(declaration: &Declaration, test: &str) -> Option<String> {
-    let tree = declaration::parse(Language::Cpp, test)?;
+    let tree = language::parse(Language::Cpp, test)?;
     let root = tree.root_node();
     let main = root.named_children(&mut root.walk()).find(|node| {
         let name = node

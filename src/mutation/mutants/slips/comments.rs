@@ -9,6 +9,7 @@ use tree_sitter::Node;
 
 use super::shapes::{all_nodes, whole_lines};
 use crate::code::Language;
+use crate::language;
 use crate::mutation::mutants::syntax::{self, NodeKind, parts};
 
 /// What marks a comment as a legal notice, in lower case.
@@ -18,7 +19,7 @@ const NOTICES: [&str; 4] = ["copyright", "spdx-license", "licensed under", "lice
 /// `prompt` too, since that is the task's own wording.
 pub fn without_comments(source: &str, language: Language, prompt: &str) -> String {
     let mut text = source.to_owned();
-    let Some(tree) = super::parse(source, language) else { return text };
+    let Some(tree) = language::parse(language, source) else { return text };
     let mut nodes = all_nodes(tree.root_node());
     nodes.retain(|&node| is_comment(node) || language == Language::Python && is_docstring(node));
     let mut removed_from = source.len();

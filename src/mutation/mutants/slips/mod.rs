@@ -16,7 +16,7 @@ mod tests;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use tree_sitter::{Parser, Tree};
+use tree_sitter::Tree;
 
 use super::edit::Edit;
 use super::syntax;
@@ -53,7 +53,7 @@ impl Slips {
             edits: Vec::new(),
         };
         let source = reference.source();
-        let Some(tree) = parse(source, reference.language) else { return slips };
+        let Some(tree) = language::parse(reference.language, source) else { return slips };
         slips.own_traces = Traces::of(tree.root_node(), source);
         slips.own_unused_names = unused::count(tree.root_node(), source);
         let given = given_definitions(&tree, reference, shown);
@@ -111,7 +111,7 @@ impl Slips {
         for &slip in slips.iter().rev() {
             source = self.edits[slip].apply(&source);
         }
-        let tree = parse(&source, self.reference.language)?;
+        let tree = language::parse(self.reference.language, &source)?;
         if Traces::of(tree.root_node(), &source).exceed(&self.own_traces) {
             return None;
         }
@@ -120,12 +120,6 @@ impl Slips {
             code: Code::new(self.reference.language, source.as_bytes()),
         })
     }
-}
-
-fn parse(source: &str, language: Language) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&language::of(language).dialect()?.grammar).ok()?;
-    parser.parse(source, None)
 }
 
 /// Where the reference has a definition that is in one of the `shown` texts too.
