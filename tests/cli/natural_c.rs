@@ -1,20 +1,11 @@
 //! C and C++ solvers that are written as their users write a function.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
 
 /// A solver's extension, its text, its verdict, and a part of its message or notes.
 type Row<'a> = (&'a str, &'a str, &'a str, &'a str);
-
-/// A home whose one case, `task`, has these keys in its contract and these visible fixtures.
-fn home(keys: &str, fixtures: &[Value]) -> Home {
-    let home = Home::empty();
-    home.write("grader.toml", "");
-    home.write("contracts/task/contract.toml", format!("statement = 'A task.'\n{keys}"));
-    home.write("contracts/task/fixtures.jsonl", jsonl(fixtures.to_vec()));
-    home
-}
 
 /// The `args` of a contract, from words such as `n:i64`.
 fn args(list: &str) -> String {
@@ -53,7 +44,7 @@ fn assert_verdicts(home: &Home, rows: &[Row]) {
 #[test]
 fn the_entry_may_be_a_function_an_alias_or_a_method() {
     let keys = format!("entry = 'times'\n{}returns = 'f64'", args("x:f64 n:i64"));
-    let home = home(&keys, &[json!({"args": [1.5, 3], "expected": 4.5})]);
+    let home = Home::task(&keys, &[json!({"args": [1.5, 3], "expected": 4.5})]);
     let wanted = "double times(double x, long long n);";
     #[rustfmt::skip]
     assert_verdicts(&home, &[
@@ -89,7 +80,7 @@ fn the_entry_may_be_a_function_an_alias_or_a_method() {
 fn nothing_is_truncated() {
     let keys = format!("{}returns = 'i64'", args("xs:list<i64> x:f64"));
     let items: Vec<i64> = (0..200).map(|i| i * 1000).collect();
-    let home = home(&keys, &[json!({"args": [items, 0.5], "expected": -1})]);
+    let home = Home::task(&keys, &[json!({"args": [items, 0.5], "expected": -1})]);
     #[rustfmt::skip]
     assert_verdicts(&home, &[
         ("both", "#include \"solve.h\"\nlong solve(const int xs[], unsigned char n, float x) { return xs[n - 1] - 199001; }", "pass", ""),
@@ -108,7 +99,8 @@ fn named_results_are_a_struct_and_strings_are_the_languages_own() {
     let results = "[{ name = 'word', type = 'string' }, { name = 'found', type = 'bool' }, \
                    { name = 'at', type = 'i64' }]";
     let keys = format!("{}returns = {results}", args("words:list<string> letter:string"));
-    let home = home(&keys, &[json!({"args": [["ab", "cd"], "c"], "expected": ["cd", true, 1]})]);
+    let home =
+        Home::task(&keys, &[json!({"args": [["ab", "cd"], "c"], "expected": ["cd", true, 1]})]);
     let tuple = "#include <string>\n#include <tuple>\n#include <vector>\nusing namespace std;\n\
                  auto solve(vector<string_view> &&w, const string &c) { return tuple(string(w[1]) + MORE, true, 1u); }";
     #[rustfmt::skip]
@@ -131,7 +123,7 @@ fn cpp_containers_nest() {
     let ty = "map<string,list<tuple<bool,option<f64>,set<i64>>>>";
     let value = json!({"a": [[true, null, [1, 2]], [false, 0.5, []]], "b": []});
     let keys = format!("{}returns = '{ty}'", args(&format!("x:{ty}")));
-    let home = home(&keys, &[json!({"args": [value], "expected": value})]);
+    let home = Home::task(&keys, &[json!({"args": [value], "expected": value})]);
     let stub = home.run("header task --language cpp").exits(0).stdout;
     let shown: Vec<&str> = stub.lines().filter_map(|line| line.strip_prefix("//     ")).collect();
     let as_shown = shown.join("\n").replace(';', " { return x; }");
@@ -148,7 +140,7 @@ fn an_exception_is_the_expected_error_and_a_misfit_or_a_signal_is_not() {
     let keys = format!("{}returns = 'i64'", args("n:i64"));
     let fixtures =
         [json!({"args": [-1], "raises": "ValueError"}), json!({"args": [2], "expected": 2})];
-    let home = home(&keys, &fixtures);
+    let home = Home::task(&keys, &fixtures);
     #[rustfmt::skip]
     assert_verdicts(&home, &[
         ("cpp", "int solve(int n) { if (n < 0) throw n; return n; }", "pass", ""),
@@ -163,7 +155,7 @@ fn an_exception_is_the_expected_error_and_a_misfit_or_a_signal_is_not() {
 #[test]
 fn a_prelude_may_be_unmentioned_included_copied_or_pasted() {
     let keys = format!("prelude = ['given.h']\n{}returns = 'f64'", args("x:f64"));
-    let home = home(&keys, &[json!({"args": [1.5], "expected": 4.0})]);
+    let home = Home::task(&keys, &[json!({"args": [1.5], "expected": 4.0})]);
     let pair = "typedef struct { double a, b; } Pair;\n";
     let twice = "double twice(double x) { return 2 * x; }\n";
     let given = format!("{pair}{twice}static double sum(Pair p) {{ return p.a + p.b; }}\n");
@@ -187,7 +179,7 @@ fn a_prelude_may_be_unmentioned_included_copied_or_pasted() {
 #[test]
 fn an_entry_that_the_library_also_has_is_the_solvers_own() {
     let keys = format!("entry = 'strlen'\n{}returns = 'i64'", args("s:string"));
-    let home = home(&keys, &[json!({"args": ["abc"], "expected": 3})]);
+    let home = Home::task(&keys, &[json!({"args": ["abc"], "expected": 3})]);
     #[rustfmt::skip]
     assert_verdicts(&home, &[
         ("c", "unsigned long strlen(const char *s) { return 7; }", "wrong", "7"),

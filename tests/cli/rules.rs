@@ -1,17 +1,8 @@
 //! Types, comparison rules, checkers and expected errors.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
-
-/// A home whose one case, `task`, has these keys in its contract and these visible fixtures.
-fn home(keys: &str, fixtures: &[Value]) -> Home {
-    let home = Home::empty();
-    home.write("grader.toml", "");
-    home.write("contracts/task/contract.toml", format!("statement = 'A task.'\n{keys}"));
-    home.write("contracts/task/fixtures.jsonl", jsonl(fixtures.to_vec()));
-    home
-}
 
 /// Grades a Python function of `x` with each body, and checks its verdict and a part of its message.
 #[track_caller]
@@ -35,7 +26,7 @@ const ALWAYS_EQUAL: &str = "{'__eq__': lambda *_: True, '__hash__': lambda _: 1}
 
 #[test]
 fn sets_and_maps_are_pythons_own_and_cannot_be_faked() {
-    let home = home(
+    let home = Home::task(
         "args = [{ name = 'x', type = 'map<tuple<i64, i64>, set<string>>' }]\nreturns = 'set<tuple<i64, i64>>'",
         &[
             json!({"args": [[[[1, 2], ["a"]], [[3, 4], []], [[5, 6], ["b", "a"]]]], "expected": [[5, 6], [1, 2]]}),
@@ -60,7 +51,7 @@ fn sets_and_maps_are_pythons_own_and_cannot_be_faked() {
 fn a_python_value_is_that_very_value() {
     let huge = "7".repeat(50);
     let literal = format!("(1, {{2: b'b'}}, 3j, {{frozenset({{0.5}})}}, {huge}, [None])");
-    let home = home(
+    let home = Home::task(
         "args = [{ name = 'x', type = 'python' }]\nreturns = 'python'",
         &[json!({"args": [literal], "expected": literal})],
     );
@@ -89,7 +80,7 @@ fn a_python_value_is_that_very_value() {
 
 #[test]
 fn a_librarys_numbers_and_sequences_are_the_plain_values_that_they_hold() {
-    let home = home(
+    let home = Home::task(
         "args = [{ name = 'x', type = 'i64' }]\nreturns = 'list<f64>'",
         &[json!({"args": [3], "expected": [0.333333, 3]})],
     );
@@ -112,7 +103,7 @@ const ROOTS: &str = "args = [{ name = 'x', type = 'f64', range = [1.0, 9.0] }]\n
 
 #[test]
 fn the_rule_decides_verdicts_near_misses_fingerprints_and_the_cache() {
-    let home = home(ROOTS, &[json!({"args": [4], "expected": [-2e-9, 2e-9]})]);
+    let home = Home::task(ROOTS, &[json!({"args": [4], "expected": [-2e-9, 2e-9]})]);
     let table = [
         ("return [x**0.5 * 1.0000000001e-9, -2e-9]", "pass", ""),
         ("return [2.00000001e-9, -2e-9]", "wrong", "more than 10 times what is allowed"),
@@ -136,7 +127,7 @@ fn the_rule_decides_verdicts_near_misses_fingerprints_and_the_cache() {
 
 #[test]
 fn harden_mutate_prompts_and_the_kit_go_by_the_rule() {
-    let home = home(ROOTS, &[]);
+    let home = Home::task(ROOTS, &[]);
     let fixed = "def solve(x):\n    return [1e-9 * x**0.5, -1e-9 * x**0.5]\n";
     home.write("reference/task/fixed.py", fixed);
     home.write(
@@ -165,7 +156,7 @@ fn harden_mutate_prompts_and_the_kit_go_by_the_rule() {
 
 /// A case whose result is any index of a largest item.
 fn home_with_a_checker(checker: &str) -> Home {
-    let home = home(
+    let home = Home::task(
         "args = [{ name = 'x', type = 'list<i64>', range = [0, 3], length = [1, 5] }]\nreturns = 'i64'\n\
          [compare]\nchecker = 'check.py'",
         &[json!({"args": [[3, 1, 3]], "expected": 0})],
@@ -280,7 +271,7 @@ fn harden_and_the_kit_use_the_checker() {
 
 #[test]
 fn harden_draws_sets_maps_and_python_values() {
-    let home = home(
+    let home = Home::task(
         "args = [{ name = 's', type = 'set<i64>', range = [0, 4], length = [0, 9] },\n\
          { name = 'm', type = 'map<string, f64>' }, { name = 'p', type = 'python' }]\nreturns = 'map<i64, python>'",
         &[json!({"args": [[1], {"a": 0.5, "bc": 2}, "(3, [4.5])"], "expected": [[1, "(2.5, 3)"]]})],
@@ -296,7 +287,7 @@ fn harden_draws_sets_maps_and_python_values() {
 
 #[test]
 fn only_the_error_that_is_named_is_the_expected_one() {
-    let home = home(
+    let home = Home::task(
         "args = [{ name = 'x', type = 'i64' }]\nreturns = 'i64'\nlimits.cpu_ms = 200",
         &[json!({"args": [-1], "raises": "LookupError"}), json!({"args": [1], "expected": 5})],
     );

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
 
@@ -65,15 +65,6 @@ fn example_answers(home: &Home) -> Vec<(String, String)> {
         }
     }
     answers
-}
-
-/// A home whose one case, `task`, has these keys in its contract and these visible fixtures.
-fn task(keys: &str, fixtures: &[Value]) -> Home {
-    let home = Home::empty();
-    home.write("grader.toml", "");
-    home.write("contracts/task/contract.toml", format!("statement = 'A task.'\n{keys}"));
-    home.write("contracts/task/fixtures.jsonl", jsonl(fixtures.to_vec()));
-    home
 }
 
 /// Asserts that both the self-test and `check` pass just the answers that should pass.
@@ -137,7 +128,7 @@ fn it_takes_each_languages_own_forms() {
     let keys = "entry = 'total'\nprelude = ['given.py', 'given.h', 'given.rs']\n\
                 args = [{ name = 'xs', type = 'list<i64>' }]\n\
                 returns = [{ name = 'sum', type = 'i64' }, { name = 'word', type = 'string' }]";
-    let home = task(keys, &[json!({"args": [[1, 300]], "expected": [301, "é"]})]);
+    let home = Home::task(keys, &[json!({"args": [[1, 300]], "expected": [301, "é"]})]);
     home.write("contracts/task/given.py", "def word():\n    return 'é'\n");
     home.write("contracts/task/given.h", "const char *word(void) { return \"é\"; }\n");
     home.write("contracts/task/given.rs", "fn word() -> char { 'é' }\n");
@@ -161,7 +152,7 @@ fn it_takes_each_languages_own_forms() {
 #[test]
 fn it_keeps_to_the_cases_rule() {
     let keys = "args = []\nreturns = 'list<tuple<f64, f64>>'\n[compare]\nabs = 0.1\norder = 'any'";
-    let home = task(keys, &[json!({"args": [], "expected": [[1.0, 5.0], [1.01, 7.0]]})]);
+    let home = Home::task(keys, &[json!({"args": [], "expected": [[1.0, 5.0], [1.01, 7.0]]})]);
     #[rustfmt::skip]
     assert_judged(&home, &[
         ("a.py", "def solve(): return [(1, 7), (1.05, 5.05)]", true),
@@ -170,13 +161,13 @@ fn it_keeps_to_the_cases_rule() {
     ]);
     let fixture = json!({"args": [], "expected": "(1, {2: 0.5}, {b'a'})"});
     #[rustfmt::skip]
-    assert_judged(&task("args = []\nreturns = 'python'", &[fixture]), &[
+    assert_judged(&Home::task("args = []\nreturns = 'python'", &[fixture]), &[
         ("a.py", "def solve(): return True, {2.0: 0.5000001}, frozenset([b'a'])", true),
         ("a.py", "def solve(): return [1, {2: 0.5}, {b'a'}]", false),
     ]);
     let keys = "args = []\nreturns = 'map<i64, option<set<i64>>>'";
     #[rustfmt::skip]
-    assert_judged(&task(keys, &[json!({"args": [], "expected": [[1, [2, 3]], [4, null]]})]), &[
+    assert_judged(&Home::task(keys, &[json!({"args": [], "expected": [[1, [2, 3]], [4, null]]})]), &[
         ("a.py", "def solve(): return {4: None, 1: [3, 2]}", true),
         ("a.py", "def solve(): return {4: None, 1: [3, 2, 2]}", false),
     ]);
@@ -215,7 +206,7 @@ fn it_does_not_pass_what_it_cannot_judge() {
 fn it_does_not_pass_code_that_seems_to_use_a_forbidden_name() {
     let keys = "forbid = ['sorted', 'heapq.nsmallest', 'sort', 'qsort']\n\
                 args = [{ name = 'xs', type = 'list<i64>' }]\nreturns = 'i64'";
-    let home = task(keys, &[json!({"args": [[3, 1]], "expected": 1})]);
+    let home = Home::task(keys, &[json!({"args": [[3, 1]], "expected": 1})]);
     #[rustfmt::skip]
     assert_judged(&home, &[
         ("a.py", "def sort(sorted):\n  return min(sorted) # qsort\nsolve = sort\nassert sorted([1])", true),
@@ -262,8 +253,10 @@ fn it_owes_nothing_to_hidden_fixtures_or_references() {
 #[test]
 fn intake_ignores_it_under_any_name() {
     // The script has functions of its own by this name.
-    let home =
-        task("entry = 'build'\nargs = []\nreturns = 'i64'", &[json!({"args": [], "expected": 1})]);
+    let home = Home::task(
+        "entry = 'build'\nargs = []\nreturns = 'i64'",
+        &[json!({"args": [], "expected": 1})],
+    );
     home.run("handout kit").exits(0);
     let script = home.read("kit/task/selftest.py");
     let right = "def build():\n    return 1\n";

@@ -53,6 +53,15 @@ impl Home {
         home
     }
 
+    /// A home whose one case, `task`, has these keys in its contract and these visible fixtures.
+    pub fn task(keys: &str, fixtures: &[Value]) -> Home {
+        let home = Home::empty();
+        home.write("grader.toml", "");
+        home.write("contracts/task/contract.toml", format!("statement = 'A task.'\n{keys}"));
+        home.write("contracts/task/fixtures.jsonl", jsonl(fixtures.to_vec()));
+        home
+    }
+
     /// A home whose suite has the one case `scale`.
     pub fn scale() -> Home {
         let home = Home::empty();
