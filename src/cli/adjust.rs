@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::terminal;
-use crate::course::adjust_sheet::{self, AdjustSheet};
+use crate::course::adjust_sheet::{self, AdjustSheet, People};
 use crate::course::gradebook::Gradebook;
 use crate::error::Error;
 use crate::intake::SelectedCases;
@@ -37,7 +37,8 @@ pub fn gather(
         }
     }
     if let Some(path) = sheet {
-        let sheet = AdjustSheet::read(path, wanted, &inputs.people())?;
+        let roster = book.map(|book| book.roster(plan)).unwrap_or_default();
+        let sheet = AdjustSheet::read(path, wanted, &People::new(&inputs.people(), &roster))?;
         for note in &sheet.notes {
             terminal::warn(&text::inert_line(note));
         }
@@ -68,7 +69,8 @@ pub fn show(run: &RunResults) -> Result<(), Error> {
     for item in run.mistakes_nobody_makes() {
         terminal::warn(&text::inert_line(&item.why));
     }
-    if run.plan.adjustments.late_penalty > 0.0 {
+    let has_students = run.tally.rows.iter().any(|row| !row.is_model);
+    if has_students && run.plan.adjustments.late_penalty > 0.0 {
         note_lateness(run);
     }
     Ok(())

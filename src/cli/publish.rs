@@ -56,10 +56,13 @@ fn print_run(run: &RunResults, out: &Path) -> Result<(), Error> {
     terminal::print_line(&last_line)
 }
 
-/// Prints what needs a person, except the unreadable inputs, which go to standard error.
+/// Prints what needs a person, except what goes to standard error: the unreadable inputs, and the
+/// mistakes that nobody makes.
 fn print_attention(run: &RunResults) -> Result<(), Error> {
     let mut attention = run.attention();
     attention.retain(|item| !run.plan.unreadable.iter().any(|why| *why == item.why));
+    let warned_of = run.mistakes_nobody_makes();
+    attention.retain(|item| !warned_of.iter().any(|warning| warning.why == item.why));
     if attention.is_empty() {
         return Ok(());
     }

@@ -28,14 +28,17 @@ struct Upload<'a> {
     counted: HashSet<usize>,
     /// Whether the submitter has an answer for each case, here or in another path.
     has_every_answer: bool,
+    /// Whether an answer here counts, or the submitter has none in any path.
+    decides_lateness: bool,
 }
 
 /// The answers to grade, in the order of the paths. What became of each file is added to `notes`.
 pub fn latest_answers(
-    paths: Vec<PathContents>,
+    mut paths: Vec<PathContents>,
     wanted: SelectedCases,
     notes: &mut Vec<FileNote>,
 ) -> Vec<KeptAnswer> {
+    share_names(&mut paths);
     let mut by_submitter: HashMap<&str, Vec<(&str, &Bundle)>> = HashMap::new();
     for PathContents { path, bundles, .. } in &paths {
         for bundle in bundles {
@@ -53,7 +56,9 @@ pub fn latest_answers(
                 settled_uploads(&by_submitter[submitter.as_str()], wanted).into()
             });
             let upload = uploads.pop_front().expect("each bundle has an upload");
-            notes.extend(upload.work.notes(upload.bundle, upload.has_every_answer));
+            for note in upload.work.notes(upload.bundle, upload.has_every_answer) {
+                notes.push(FileNote { decides_lateness: upload.decides_lateness, ..note });
+            }
             for (case, attempt) in upload.work.attempts.into_iter().enumerate() {
                 if upload.counted.contains(&case) {
                     answers.push(keeper.keep(attempt.answer));
@@ -62,6 +67,21 @@ pub fn latest_answers(
         }
     }
     answers
+}
+
+/// Gives each bundle that has no name the one that its submitter has in another path.
+fn share_names(paths: &mut [PathContents]) {
+    let mut names = HashMap::new();
+    for bundle in paths.iter().flat_map(|contents| &contents.bundles) {
+        if let Some(name) = &bundle.name {
+            names.insert(bundle.submitter.clone(), name.clone());
+        }
+    }
+    for bundle in paths.iter_mut().flat_map(|contents| &mut contents.bundles) {
+        if bundle.name.is_none() {
+            bundle.name = names.get(&bundle.submitter).cloned();
+        }
+    }
 }
 
 /// An upload for each of one submitter's bundles, which come with the paths that they are in.
@@ -78,6 +98,7 @@ fn settled_uploads<'a>(
             work,
             counted: HashSet::new(),
             has_every_answer: false,
+            decides_lateness: false,
         });
     }
     settle(&mut uploads, wanted.cases.len());
@@ -95,6 +116,7 @@ fn settle(uploads: &mut [Upload], cases: usize) {
         has_every_answer &= answer.is_own_work();
         if !answer.is_missing() {
             lateness.push(answer.submission.late);
+            uploads[winner].decides_lateness = true;
         }
         let counted = answer.submission.clone();
         let counted_path = uploads[winner].path;
@@ -108,6 +130,7 @@ fn settle(uploads: &mut [Upload], cases: usize) {
     let is_on_time = !lateness.is_empty() && !lateness.contains(&true);
     for upload in uploads {
         upload.has_every_answer = has_every_answer;
+        upload.decides_lateness |= lateness.is_empty();
         for attempt in &mut upload.work.attempts {
             if is_on_time && attempt.answer.is_missing() {
                 attempt.answer.submission.late = false;

@@ -31,6 +31,7 @@ impl Bundle {
             why: why.to_owned(),
             name: self.name.clone(),
             platform: self.platform,
+            decides_lateness: false,
         }
     }
 }

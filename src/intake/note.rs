@@ -29,6 +29,10 @@ pub struct FileNote {
     /// `submitter` is. Only a gradebook needs this, and a shard has no gradebook.
     #[serde(skip)]
     pub platform: Option<&'static str>,
+    /// Whether the file came in a path whose work counts, so that the path says whether its
+    /// submitter is late. Only a gradebook needs this.
+    #[serde(skip)]
+    pub decides_lateness: bool,
 }
 
 impl FileNote {
@@ -49,6 +53,7 @@ impl FileNote {
             why: why.to_owned(),
             name: None,
             platform: None,
+            decides_lateness: false,
         }
     }
 

@@ -119,28 +119,33 @@ impl RunResults {
         items
     }
 
-    /// The instructor's decisions about a mistake that no record has. A shard cannot tell.
+    /// Each mistake that the instructor decided on, and that no record has.
     pub fn mistakes_nobody_makes(&self) -> Vec<Attention<'_>> {
-        let mut items = Vec::new();
-        if self.plan.shard.is_some() {
-            return items;
-        }
+        let mut items: Vec<Attention> = Vec::new();
         for (place, decision) in self.plan.adjustments.decisions.iter().enumerate() {
-            let case = decision.case.as_deref();
-            let is_graded = case.is_none_or(|case| self.plan.column_of(case).is_some());
-            if let Some(mistake) = decision.mistake()
-                && is_graded
-                && !self.decisions_used.contains(&place)
+            if let Some(why) = self.why_unused(place)
+                && !items.iter().any(|item| item.why == why)
             {
-                let why = format!(
-                    "nobody makes the mistake `{mistake}` now, so its row adjusts nothing. \
-                     Fingerprints change with the fixtures: to-adjust.csv has the current ones"
-                );
-                let about = case.unwrap_or("--adjust");
+                let about = decision.case.as_deref().unwrap_or("--adjust");
                 items.push(Attention { submitter: "", about, why: why.into() });
             }
         }
         items
+    }
+
+    /// What to say if the decision at this place is about a mistake that no record has. A shard
+    /// cannot tell.
+    pub fn why_unused(&self, place: usize) -> Option<String> {
+        let decision = &self.plan.adjustments.decisions[place];
+        let mistake = decision.mistake()?;
+        let is_used = self.decisions_used.contains(&place);
+        if is_used || self.plan.shard.is_some() || !decision.is_for_a_case_of(&self.plan) {
+            return None;
+        }
+        Some(format!(
+            "nobody makes the mistake `{mistake}` now, so its row adjusts nothing. Fingerprints \
+             change with the fixtures: to-adjust.csv has the current ones"
+        ))
     }
 }
 

@@ -148,14 +148,17 @@ fn one_sheet_serves_a_term_and_a_mistake_that_nobody_makes_is_listed() {
     let home = class();
     home.add_scale("other");
     home.write("sheet.csv", "submitter,mistake,case,score\n99,,other,1\n,0123abcd,scale,1\n");
-    home.run("grade --case scale --adjust sheet.csv")
+    let ran = home
+        .run("grade --case scale --adjust sheet.csv")
         .exits(0)
         .says("left 1 row aside")
         .says("warning: nobody makes the mistake `0123abcd`");
+    assert_eq!(ran.all().matches("nobody makes").count(), 1);
     let summary = home.json("results/summary.json");
     assert!(text(&summary["needs_a_person"][0]["why"]).contains("0123abcd"));
     let sheet = home.read("results/to-adjust.csv");
     assert!(sheet.contains("\n99,,other,1,") && sheet.contains("\n,0123abcd,scale,1,"), "{sheet}");
+    assert_eq!(sheet.lines().filter(|line| line.contains("0123abcd")).count(), 1, "{sheet}");
 }
 
 #[test]
@@ -177,4 +180,76 @@ fn shards_merge_to_the_same_adjusted_results() {
     for file in ["results.jsonl", "summary.json", "grades.csv", "to-adjust.csv"] {
         assert_eq!(home.read(&format!("all/{file}")), home.read(&format!("results/{file}")));
     }
+}
+
+#[test]
+fn a_team_is_never_adjusted_by_a_participants_id_or_name() {
+    let home = Home::scale();
+    home.write("submissions/Red_7_assignsubmission_file/scale.py", RIGHT_PY);
+    home.write("submissions/Blue_8_assignsubmission_file/scale.py", "def solve(x n): pass");
+    home.write(
+        "moodle.csv",
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade\n\
+         Participant 8,Al One,Submitted,Red,,10\nParticipant 21,Bea Two,Submitted,Red,,10\n\
+         Participant 22,Cal Three,Submitted,Blue,,10\n",
+    );
+    home.write("sheet.csv", "submitter,score\n8,0.5\nAl One,0.5\n21,0.5\n");
+    home.run("grade --gradebook moodle.csv --adjust sheet.csv")
+        .exits(2)
+        .says("`8` is ambiguous: it could be Blue (8) or Al One (8) of Red. Write `Blue (8)` or")
+        .says("sheet.csv:3: Al One (8) is in Red, whose mark is shared")
+        .says("sheet.csv:4: Bea Two (21) is in Red");
+    home.write("sheet.csv", "submitter,score,comment\nBlue (8),0.5,\nCal Three,,Seen\nRed,0.75,\n");
+    for sheet in ["sheet.csv", "results/to-adjust.csv"] {
+        home.run(&format!("grade --gradebook moodle.csv --adjust {sheet}")).exits(0).says("Seen");
+        assert_eq!(points(&home), [0.75, 0.5]);
+    }
+    assert!(sheet_rows(&home)[1][8].contains("line 1: SyntaxError: invalid syntax"));
+}
+
+#[test]
+fn work_in_a_later_path_keeps_its_name_and_is_not_late_by_the_worksheet() {
+    let home = Home::scale();
+    home.write("grader.toml", "[scoring]\nlate_penalty = 0.1");
+    let mut worksheet = "Identifier,Full name,Status,Grade,Maximum Grade\n".to_owned();
+    for (id, name) in [(1, "Ada Lovelace"), (2, "Ben Okri"), (3, "Cleo Wu")] {
+        home.write(&format!("moodle/{name}_{id}_assignsubmission_file/scale.py"), RIGHT_PY);
+        worksheet += &format!("Participant {id},{name},Submitted - 3 hours late,,10\n");
+    }
+    home.write("moodle.csv", worksheet);
+    home.write("extra/2/scale.py", RIGHT_PY);
+    home.write("extra/3/scale.py", RIGHT_PY);
+    home.write("sheet.csv", "submitter,comment\nBen Okri,By email\n");
+    home.run("grade moodle extra --gradebook moodle.csv --adjust sheet.csv")
+        .exits(0)
+        .says("Ben Okri (2): taken as on time");
+    assert_eq!(points(&home), [0.9, 1.0, 1.0]);
+    assert_eq!(home.record("2", "scale")["name"], "Ben Okri");
+    home.run("grade extra moodle --gradebook moodle.csv").exits(0);
+    assert_eq!(points(&home), [0.9, 0.9, 0.9]);
+}
+
+#[test]
+fn a_decision_for_every_case_stays_so_in_its_subjects_one_row() {
+    let home = class();
+    home.write("grader.toml", "[scoring]\nlate_penalty = 0.1");
+    home.write("sheet.csv", "submitter,score,days_late\n1,,0\n5,0.5,\n");
+    for sheet in ["sheet.csv", "results/to-adjust.csv"] {
+        home.run(&format!("grade --adjust {sheet}")).exits(0);
+        let mut rows = sheet_rows(&home);
+        rows.retain(|row| row[0] == "1" || row[0] == "5");
+        rows.sort();
+        let cases: Vec<&str> = rows.iter().map(|row| row[2].as_str()).collect();
+        assert_eq!(cases, ["", "scale"]);
+        assert_eq!((&*rows[0][4], &*rows[0][8]), ("0", "1 day late"));
+    }
+}
+
+#[test]
+fn nothing_is_said_of_lateness_in_a_run_of_models() {
+    let home = Home::scale();
+    home.write("grader.toml", "[scoring]\nlate_penalty = 0.1");
+    let sample = json!({"task_id": "scale", "language": "python", "completion": RIGHT_PY});
+    home.write("samples.jsonl", sample.to_string());
+    assert!(!home.run("grade samples.jsonl").exits(0).all().contains("as late"));
 }

@@ -210,11 +210,17 @@ fn it_does_not_pass_code_that_seems_to_use_a_forbidden_name() {
     #[rustfmt::skip]
     assert_judged(&home, &[
         ("a.py", "def sort(sorted):\n  return min(sorted) # qsort\nsolve = sort\nassert sorted([1])", true),
+        ("a.py", "import typing\nclass R(typing.NamedTuple):\n  sorted: int\n  def __repr__(self): return str(sorted(self))\ndef solve(xs): return R(min(xs)).sorted", true),
         ("a.c", "int sort(int *xs) { int qsort = 1; return xs[qsort]; }\nint solve(int *xs, int n) { return sort(xs); }", true),
     ]);
     #[rustfmt::skip]
     let uses = [
         ("a.py", "from heapq import nsmallest as least\ndef solve(xs): return least(1, xs)[0]"),
+        ("a.py", "class Solution:\n  sorted = 0\n  def solve(self, xs): return sorted(xs)[0]"),
+        ("a.py", "def solve(xs): return sorted([sorted for sorted in xs])[0]"),
+        ("a.py", "OPS = {}\nOPS['a'] = sorted\ndef solve(xs): return OPS['a'](xs)[0]"),
+        ("a.py", "order = sorted\ndef sorted(xs): return order(xs)\ndef solve(xs): return sorted(xs)[0]"),
+        ("a.py", "class Solution:\n  sort = True\n  def solve(self, xs):\n    xs.sort()\n    return xs[0]"),
         ("a.rs", "fn solve(mut xs: Vec<i64>) -> i64 { xs.sort(); xs[0] }"),
         ("a.cpp", "#include <algorithm>\nvoid sort(long *xs) { std::sort(xs, xs + 2); }\nlong solve(long *xs, int n) { sort(xs); return *xs; }"),
     ];

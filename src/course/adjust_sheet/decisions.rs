@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use super::cells;
+use super::people::People;
 use super::rows::{self, Row, Rows};
-use super::{cells, people};
 use crate::error::Error;
 use crate::files::{self, Links, MIB};
 use crate::intake::SelectedCases;
 use crate::results::adjustments::{Decision, Subject};
-use crate::submission::Person;
 use crate::text;
 
 /// At most this many faulty rows are reported.
@@ -29,11 +29,7 @@ struct PlacedDecision {
 
 impl AdjustSheet {
     /// Reads the sheet for a run that grades the `wanted` cases of `people`.
-    pub fn read(
-        path: &Path,
-        wanted: SelectedCases,
-        people: &[Person],
-    ) -> Result<AdjustSheet, Error> {
+    pub fn read(path: &Path, wanted: SelectedCases, people: &People) -> Result<AdjustSheet, Error> {
         let Rows { rows, unknown_titles } = read_rows(path)?;
         let file = path.display();
         let mut placed: Vec<PlacedDecision> = Vec::new();
@@ -75,7 +71,7 @@ fn read_rows(path: &Path) -> Result<Rows, Error> {
     rows::parse(&bytes).map_err(|why| Error::Input(format!("{}: {why}", path.display())))
 }
 
-fn decision_of(row: &Row, wanted: SelectedCases, people: &[Person]) -> Result<Decision, String> {
+fn decision_of(row: &Row, wanted: SelectedCases, people: &People) -> Result<Decision, String> {
     let case = case_of(row, wanted)?;
     let subject = match (row.submitter.as_str(), row.mistake.as_str()) {
         ("", "") => return Err("the row names no submitter and no mistake; fill in one".to_owned()),
@@ -89,7 +85,7 @@ fn decision_of(row: &Row, wanted: SelectedCases, people: &[Person]) -> Result<De
         (submitter, "") if !is_graded(case.as_deref(), wanted) => {
             Subject::Submitter(submitter.to_owned())
         }
-        (submitter, "") => Subject::Submitter(people::find(submitter, people)?.id.to_owned()),
+        (submitter, "") => Subject::Submitter(people.find(submitter, &row.who)?.id.to_owned()),
         _ => return Err("the row names both a submitter and a mistake; clear one".to_owned()),
     };
     Ok(Decision {
@@ -107,13 +103,11 @@ fn case_of(row: &Row, wanted: SelectedCases) -> Result<Option<String>, String> {
         let case = wanted.suite.case(&row.case).map_err(|unknown| unknown.to_string())?;
         return Ok(Some(case.id.clone()));
     }
-    if let [only] = wanted.cases {
-        return Ok(Some(only.id.clone()));
+    match wanted.cases {
+        _ if row.score.is_empty() => Ok(None),
+        [only] => Ok(Some(only.id.clone())),
+        _ => Err("a score needs a `case`, since several cases are graded".to_owned()),
     }
-    if !row.score.is_empty() {
-        return Err("a score needs a `case`, since several cases are graded".to_owned());
-    }
-    Ok(None)
 }
 
 fn is_graded(case_id: Option<&str>, wanted: SelectedCases) -> bool {

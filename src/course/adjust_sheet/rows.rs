@@ -6,7 +6,7 @@ use crate::text;
 /// The columns that are read.
 pub const DECISION_COLUMNS: [&str; 6] =
     ["submitter", "mistake", "case", "score", "days_late", "comment"];
-/// The further columns of `to-adjust.csv`, which only inform the instructor.
+/// The further columns of `to-adjust.csv`, which decide nothing.
 pub const INFORMATION_COLUMNS: [&str; 3] = ["count", "who", "about"];
 
 /// A row that decides something. A cell that is blank, or whose column was left out, is empty.
@@ -20,6 +20,8 @@ pub struct Row {
     pub score: String,
     pub days_late: String,
     pub comment: String,
+    /// Whom `to-adjust.csv` says that the row is about.
+    pub who: String,
 }
 
 /// What a sheet holds.
@@ -92,6 +94,7 @@ fn read_row(sheet: &Sheet, place: usize, titles: &[String]) -> Row {
             "score" => row.score = unescape(cell),
             "days_late" => row.days_late = unescape(cell),
             "comment" => row.comment = unescape(cell),
+            "who" => row.who = unescape(cell),
             _ => {}
         }
     }

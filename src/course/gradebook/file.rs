@@ -9,6 +9,7 @@ use super::fill_report::FillReport;
 use super::form::Form;
 use super::lateness::{self, LatenessReport};
 use super::matching;
+use super::roster::{self, Enrolled};
 use super::sheet::Sheet;
 use crate::course::platform::Platform;
 use crate::course::platforms;
@@ -73,7 +74,16 @@ impl Gradebook {
         }
         let submitters = matching::owners_of(files);
         let matches = matching::match_all(&submitters, self.platform, &self.form, &self.sheet);
-        lateness::read(&submitters, &matches)
+        let platform = Some(self.platform.platform_name());
+        let downloaded = files.iter().filter(|it| it.decides_lateness && it.platform == platform);
+        lateness::read(&submitters, &matches, &downloaded.map(|it| it.submitter.as_str()).collect())
+    }
+
+    /// Each of the gradebook's students, with the submitter whose mark they get.
+    pub fn roster(&self, plan: &Plan) -> Vec<Enrolled> {
+        let submitters = matching::owners_of(&plan.files);
+        let matches = matching::match_all(&submitters, self.platform, &self.form, &self.sheet);
+        roster::of(&self.form.students, &submitters, &matches)
     }
 
     /// Enters a run's marks, and reports what was entered and what was not.
@@ -104,6 +114,7 @@ mod tests {
                 why: String::new(),
                 name: Some(name.to_owned()),
                 platform: Some("Moodle"),
+                decides_lateness: true,
             });
         }
         Gradebook::parse(csv.as_bytes(), None).unwrap().lateness(&files)

@@ -100,7 +100,7 @@ pub fn find_in_columns<'a>(id: &str, columns: &[IdColumn<'a>]) -> StudentMatch<'
 }
 
 /// The number in an id such as `Participant 42`, `00042`, or a spreadsheet's `42.0`.
-fn number_in(cell: &str) -> Option<u128> {
+pub fn number_in(cell: &str) -> Option<u128> {
     let digits = cell.trim_start_matches(|c: char| !c.is_ascii_digit());
     digits.strip_suffix(".0").unwrap_or(digits).parse().ok()
 }

@@ -1,6 +1,6 @@
 //! How late each submitter is, by a gradebook that says so.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::form::{Lateness, Student};
 use super::ids::{StudentMatch, Submitter};
@@ -15,10 +15,24 @@ pub struct LatenessReport {
 }
 
 /// Reads the lateness in each submitter's rows. `matches` has a match for each submitter.
-pub fn read(submitters: &[Submitter], matches: &[StudentMatch]) -> LatenessReport {
+///
+/// A row dates only the work in its platform's download. `downloaded` has the ids of the submitters
+/// for whom that work counts.
+pub fn read(
+    submitters: &[Submitter],
+    matches: &[StudentMatch],
+    downloaded: &HashSet<&str>,
+) -> LatenessReport {
     let mut report = LatenessReport::default();
     for (submitter, found) in submitters.iter().zip(matches) {
         match found {
+            StudentMatch::Found(students) if !downloaded.contains(submitter.id) => {
+                if students.iter().any(|student| student.lateness != Lateness::OnTime) {
+                    let why = "taken as on time, since the work that counts is not from the \
+                               platform's download";
+                    report.doubt(submitter, why);
+                }
+            }
             StudentMatch::Found(students) => report.add(submitter, students),
             StudentMatch::NotFound | StudentMatch::InDoubt(_) => {
                 report.doubt(submitter, "taken as on time, since no row is certainly theirs");

@@ -11,7 +11,9 @@ pub(super) mod ids;
 mod lateness;
 mod matching;
 pub(super) mod points;
+mod roster;
 pub(super) mod sheet;
 
 pub use file::{FILE, Gradebook};
 pub use fill_report::FillReport;
+pub use roster::Enrolled;

@@ -21,7 +21,7 @@ const LAUNCHER: &str = include_str!("templates/selftest/launcher.py");
 /// The launcher's line whose place the modules take.
 const PLACE_OF_MODULES: &str = "# mutagrade puts the modules here.\n";
 /// The name and the source of each of the script's own modules.
-const MODULES: [[&str; 2]; 22] = [
+const MODULES: [[&str; 2]; 23] = [
     ["abi", include_str!("templates/selftest/abi.py")],
     ["c_build", include_str!("templates/selftest/c_build.py")],
     ["c_compiler", include_str!("templates/selftest/c_compiler.py")],
@@ -36,6 +36,7 @@ const MODULES: [[&str; 2]; 22] = [
     ["forbid", include_str!("templates/selftest/forbid.py")],
     ["python_build", include_str!("templates/selftest/python_build.py")],
     ["python_host", include_str!("templates/selftest/python_host.py")],
+    ["python_words", include_str!("templates/selftest/python_words.py")],
     ["rule", include_str!("templates/selftest/rule.py")],
     ["rust_build", include_str!("templates/selftest/rust_build.py")],
     ["rust_items", include_str!("templates/selftest/rust_items.py")],

@@ -5,7 +5,7 @@ fn words(case: &Case, results: &str) -> String {
     describe_behaviour(case, Selection::All, &evaluation(case, results)).unwrap_or_default()
 }
 
-/// `solve(a, k)`, whose right results are `9 2 6 4 3 | 8 5`.
+/// `solve(a, k)`, whose right results are `9 2 6 4 3 | 8 5 7`.
 fn lookup() -> Case {
     let contract = "args = [{ name = 'a', type = 'list<i64>' }, { name = 'k', type = 'i64' }]\n\
                     returns = 'i64'";
@@ -15,7 +15,8 @@ fn lookup() -> Case {
                      {"args": [[4, 8, 9], 2000], "expected": 4}
                      {"args": [[3, 9, 1], 9], "expected": 3}"#;
     let hidden = r#"{"args": [[8], 1], "expected": 8}
-                    {"args": [[5, 2, 0], 5000], "expected": 5}"#;
+                    {"args": [[5, 2, 0], 5000], "expected": 5}
+                    {"args": [[2, 7, 7, 1], 3], "expected": 7}"#;
     TestCase::new(contract).visible(visible).hidden(hidden).load()
 }
 
@@ -23,16 +24,15 @@ fn lookup() -> Case {
 fn a_trigger_is_named_where_it_holds_on_the_failing_fixtures_and_no_others() {
     let case = lookup();
     for (results, wanted) in [
-        ("null 2 6 4 3 | 8 5", "returns None when `a` is empty"),
+        ("null 2 6 4 3 | 8 5 7", "returns None when `a` is empty"),
         (
-            "9 raises:IndexError 6 4 3 | raises:IndexError 5",
+            "9 raises:IndexError 6 4 3 | raises:IndexError 5 7",
             "raises IndexError when `k` equals len(`a`)",
         ),
-        ("9 2 6 timeout 3 | 8 timeout", "times out when `k` is over 1000"),
-        ("9 2 6 4 -1 | 8 5", "returns -1 when `k` is in `a`"),
-        ("0 2 0 0 3 | 8 0", "returns 0 when `k` is over every item of `a`"),
-        ("9 2 0 4 3 | 8 5", "returns 0 when `a` has a repeated item"),
-        ("9 2 6 4 3 | null 5", "returns None when `a` has one item"),
+        ("9 2 6 timeout 3 | 8 timeout 7", "times out when `k` is over 1000"),
+        ("0 2 0 0 3 | 8 0 7", "returns 0 when `k` is over every item of `a`"),
+        ("9 2 0 4 3 | 8 5 0", "returns 0 when `a` has a repeated item"),
+        ("9 2 6 4 3 | null 5 7", "returns None when `a` has one item"),
     ] {
         assert_eq!(words(&case, results), wanted);
     }
@@ -42,9 +42,12 @@ fn a_trigger_is_named_where_it_holds_on_the_failing_fixtures_and_no_others() {
 fn without_a_trigger_the_failures_are_counted() {
     let case = lookup();
     for (results, wanted) in [
-        ("9 0 6 0 3 | 8 5", "returns 0 on 2 of 5 visible fixtures"),
+        ("9 0 6 0 3 | 8 5 7", "returns 0 on 2 of 5 visible fixtures"),
         // One fixture with the largest `k` is no evidence of a bound.
-        ("9 2 6 4 3 | 8 77", "returns a wrong value on 1 of 2 hidden fixtures"),
+        ("9 2 6 4 3 | 8 77 7", "returns a wrong value on 1 of 3 hidden fixtures"),
+        // Nor is the one in which `k` is in `a`, or one in which `a` has a repeated item.
+        ("9 2 6 4 -1 | 8 5 7", "returns -1 on 1 of 5 visible fixtures"),
+        ("9 2 0 4 3 | 8 5 7", "returns 0 on 1 of 5 visible fixtures"),
     ] {
         assert_eq!(words(&case, results), wanted);
     }
@@ -72,7 +75,7 @@ fn a_pattern_is_said_of_every_input_only_if_the_hidden_results_have_it_too() {
 #[test]
 fn two_ways_of_failing_are_described_and_any_more_are_counted() {
     assert_eq!(
-        words(&lookup(), "raises:KeyError 2 0 4 timeout | 8 crash"),
+        words(&lookup(), "raises:KeyError 2 0 4 timeout | 8 crash 0"),
         "raises KeyError when `a` is empty, and returns 0 when `a` has a repeated item, and fails 2 \
          more in other ways"
     );

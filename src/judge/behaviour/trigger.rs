@@ -9,11 +9,12 @@ use crate::value::{Field, Value};
 
 /// The most characters of a value that a trigger may quote.
 const VALUE_WIDTH: usize = 24;
-/// How many fixtures must fail before a bound or a single value is taken for their cause. One
+/// How many fixtures must fail, and how many must not, before an arbitrary trigger is named. One
 /// fixture's argument is often the largest, or unlike any other, by chance.
-const FAILURES_FOR_A_BOUND: usize = 2;
-/// How many fixtures an inequality of two numbers must tell apart. Some inequality fits any few.
-const FIXTURES_FOR_AN_INEQUALITY: usize = 6;
+const FEWEST_ON_A_SIDE: usize = 2;
+/// How many pairs of a failing fixture and another an arbitrary trigger must tell apart. Among so many
+/// triggers, one fits any few.
+const FEWEST_PAIRS: usize = 12;
 
 /// Something that one argument may be, in the words that follow its name.
 struct Property {
@@ -21,23 +22,23 @@ struct Property {
     holds: fn(&Value) -> bool,
 }
 
-/// The properties that most often set off a mistake.
-const EDGES: [Property; 5] = [
+/// The properties that most often set off a mistake, which are named on any evidence.
+const EDGES: [Property; 9] = [
     Property { words: "is None", holds: |value| *value == Value::Null },
     Property { words: "is empty", holds: |value| length(value) == Some(0) },
     Property { words: "is 0", holds: |value| value.as_f64() == Some(0.0) },
     Property { words: "is negative", holds: is_negative },
     Property { words: "is true", holds: |value| *value == Value::Bool(true) },
+    Property { words: "is false", holds: |value| *value == Value::Bool(false) },
+    Property { words: "has one item", holds: |value| value.items().len() == 1 },
+    Property { words: "is not empty", holds: |value| length(value).is_some_and(|n| n > 0) },
+    Property { words: "is not 0", holds: |value| value.as_f64().is_some_and(|x| x != 0.0) },
 ];
 
 /// Properties that are tried only if no edge and no comparison fits.
-const PATTERNS: [Property; 12] = [
-    Property { words: "is false", holds: |value| *value == Value::Bool(false) },
-    Property { words: "is not empty", holds: |value| length(value).is_some_and(|n| n > 0) },
-    Property { words: "is not 0", holds: |value| value.as_f64().is_some_and(|x| x != 0.0) },
+const PATTERNS: [Property; 8] = [
     Property { words: "is positive", holds: |value| value.as_f64().is_some_and(|x| x > 0.0) },
     Property { words: "is 0 or less", holds: |value| value.as_f64().is_some_and(|x| x <= 0.0) },
-    Property { words: "has one item", holds: |value| value.items().len() == 1 },
     Property { words: "has a repeated item", holds: has_a_repeated_item },
     Property { words: "has a negative item", holds: |value| value.items().iter().any(is_negative) },
     Property { words: "has only negative items", holds: has_only_negative_items },
@@ -109,12 +110,17 @@ struct Search<'a> {
 /// as "`k` equals len(`a`)". Neither list may be empty.
 pub fn find(fields: &[Field], failed: &[&Trial], others: &[&Trial]) -> Option<String> {
     let search = Search { fields, failed, others };
+    let edge = search.property(&EDGES);
+    let is_evidence_enough = failed.len().min(others.len()) >= FEWEST_ON_A_SIDE
+        && failed.len() * others.len() >= FEWEST_PAIRS;
+    if edge.is_some() || !is_evidence_enough {
+        return edge;
+    }
     search
-        .property(&EDGES)
-        .or_else(|| search.comparison(&[EQUALITY]))
+        .comparison(&[EQUALITY])
         .or_else(|| search.item_relation())
         .or_else(|| search.property(&PATTERNS))
-        .or_else(|| search.inequality())
+        .or_else(|| search.comparison(&INEQUALITIES))
         .or_else(|| search.single_value())
         .or_else(|| search.bound())
 }
@@ -158,13 +164,6 @@ impl Search<'_> {
         None
     }
 
-    fn inequality(&self) -> Option<String> {
-        if self.failed.len() + self.others.len() < FIXTURES_FOR_AN_INEQUALITY {
-            return None;
-        }
-        self.comparison(&INEQUALITIES)
-    }
-
     /// A trigger that says how one argument stands to the items of another.
     fn item_relation(&self) -> Option<String> {
         for relation in &ITEM_RELATIONS {
@@ -187,9 +186,6 @@ impl Search<'_> {
 
     /// A trigger that gives an argument's value.
     fn single_value(&self) -> Option<String> {
-        if self.failed.len() < FAILURES_FOR_A_BOUND {
-            return None;
-        }
         for (place, field) in self.fields.iter().enumerate() {
             let value = &self.failed[0].fixture.args[place];
             if self.is_trigger(|args| args[place] == *value)
@@ -203,9 +199,6 @@ impl Search<'_> {
 
     /// A trigger that says that a number is over or under all those of the other trials.
     fn bound(&self) -> Option<String> {
-        if self.failed.len() < FAILURES_FOR_A_BOUND {
-            return None;
-        }
         for quantity in self.quantities() {
             let others = self.others.iter().filter_map(|trial| quantity.of(&trial.fixture.args));
             let Some(highest) = others.clone().reduce(f64::max) else { continue };

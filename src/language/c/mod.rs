@@ -2,6 +2,7 @@
 
 pub mod abi;
 mod build;
+mod classes;
 mod compiler;
 mod crash_sites;
 mod form;

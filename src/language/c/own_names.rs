@@ -2,17 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::classes::Classes;
 use crate::language::syntax::SyntaxNode;
 use crate::language::uses::NamePath;
 
 #[derive(Default)]
 pub struct OwnNames<'a> {
-    /// Each function, with the most arguments that any function of that name takes.
+    /// Each function that is no method, with the most arguments that any function of that name takes.
     pub functions: HashMap<&'a str, usize>,
     /// The types, namespaces, macros, constants and global variables.
     pub others: HashSet<&'a str>,
-    /// The fields and methods of classes.
-    pub members: HashSet<&'a str>,
+    pub classes: Classes<'a>,
     /// What `using std::sort` and `namespace s = std` make a name stand for.
     pub aliases: HashMap<&'a str, NamePath<'a>>,
     /// The namespace of each `using namespace`.
@@ -22,9 +22,13 @@ pub struct OwnNames<'a> {
 }
 
 impl<'a> OwnNames<'a> {
-    pub fn add_file(&mut self, root: SyntaxNode<'a>) {
+    /// `file` is the file's place among the solver's files.
+    pub fn add_file(&mut self, file: usize, root: SyntaxNode<'a>) {
+        self.classes.add_file(file, root);
         for node in root.subtree() {
-            self.add(node);
+            if node.kind() != "function_definition" || !self.classes.has_method(file, node) {
+                self.add(node);
+            }
         }
         for node in root.pruned_subtree(|node| node.kind() == "compound_statement") {
             if node.kind() == "declaration" {
@@ -42,11 +46,6 @@ impl<'a> OwnNames<'a> {
                 let declarator = node.field("declarator")?;
                 let most = self.functions.entry(declared_names(declarator).pop()?).or_default();
                 *most = most_arguments(declarator).max(*most);
-            }
-            "field_declaration_list" => {
-                for member in node.pruned_subtree(|it| it.field("declarator").is_some()) {
-                    self.members.extend(names_declared_by(member));
-                }
             }
             "type_definition" => self.others.extend(names_declared_by(node)),
             "preproc_def" | "preproc_function_def" => {
@@ -80,14 +79,11 @@ impl<'a> OwnNames<'a> {
         Some(())
     }
 
-    /// Whether the name is the solver's own. With more `arguments` than its own function takes, a call
-    /// is of a library's overload.
+    /// Whether the name is the solver's own outside any class. With more `arguments` than its own
+    /// function takes, a call is of a library's overload.
     pub fn has(&self, name: &str, arguments: usize) -> bool {
-        match self.functions.get(name) {
-            Some(&most) if arguments <= most => true,
-            Some(_) => self.others.contains(name),
-            None => self.others.contains(name) || self.members.contains(name),
-        }
+        self.others.contains(name)
+            || self.functions.get(name).is_some_and(|&most| arguments <= most)
     }
 
     /// The children of a node, without the branch of `#if 0` or of an `#ifdef DEBUG` that is off.
@@ -162,7 +158,7 @@ pub fn is_prototype(declarator: SyntaxNode) -> bool {
         && function.field("declarator").is_some_and(|it| it.kind() != "parenthesized_declarator")
 }
 
-fn function_declarator(declarator: SyntaxNode<'_>) -> Option<SyntaxNode<'_>> {
+pub fn function_declarator(declarator: SyntaxNode<'_>) -> Option<SyntaxNode<'_>> {
     declarator.subtree().into_iter().find(|node| node.kind() == "function_declarator")
 }
 

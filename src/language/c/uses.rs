@@ -10,8 +10,9 @@ use crate::language::uses::{
 use crate::value::DEFAULT_ENTRY;
 
 /// The nodes at whose end the variables that they declare go out of scope.
-const SCOPES: &str = "catch_clause compound_statement for_range_loop for_statement \
-    function_definition if_statement lambda_expression switch_statement while_statement";
+const SCOPES: &str = "catch_clause compound_statement field_declaration_list for_range_loop \
+    for_statement function_definition if_statement lambda_expression switch_statement \
+    while_statement";
 
 /// `support` gives the tokens of macros, which the grammar leaves as text.
 pub fn find(
@@ -30,11 +31,11 @@ pub fn find(
         }
     };
     let trees = uses::parse_all(&grammar.into(), files.iter().map(|file| file.text));
-    for (tree, file) in trees.iter().zip(files) {
-        own.add_file(tree.root());
+    for (file, tree) in trees.iter().enumerate() {
+        own.add_file(file, tree.root());
         if tree.root().contains_error() {
             // A macro can hide a definition from the grammar.
-            for name in support.definitions(file.text) {
+            for name in support.definitions(files[file].text) {
                 own.functions.entry(name).or_insert(usize::MAX);
             }
         }
@@ -62,6 +63,7 @@ fn items<'a>(own: &OwnNames<'a>, root: SyntaxNode<'a>) -> Vec<Item<'a>> {
     while let Some(Item { code, reached_by: mut class }) = waiting.pop() {
         let name = code.field("name").map(path_of).unwrap_or_default();
         match code.kind() {
+            "function_definition" if is_for_printing(code) => {}
             "function_definition" => {
                 // An operator has no name, so its class alone reaches it.
                 class.extend(names_declared_by(code));
@@ -97,6 +99,12 @@ fn items<'a>(own: &OwnNames<'a>, root: SyntaxNode<'a>) -> Vec<Item<'a>> {
     items
 }
 
+/// Whether a function is the `operator<<` that writes a value to a stream.
+fn is_for_printing(function: SyntaxNode) -> bool {
+    let declarator = function.field("declarator").map_or("", SyntaxNode::text);
+    declarator.replace(' ', "").contains("operator<<") && declarator.contains("ostream")
+}
+
 fn is_the_c_entry_point(item: &Item) -> bool {
     item.reached_by == [DEFAULT_ENTRY]
         && item.code.field("declarator").is_some_and(|it| it.text().contains("solve_args"))
@@ -124,7 +132,7 @@ impl<'a> Reader<'_, 'a> {
             "preproc_def" | "preproc_function_def" => return self.read_macro(node),
             "field_identifier" => self.definition.mentions.extend([node.text()]),
             "identifier" | "type_identifier" | "qualified_identifier" => {
-                self.note_name(path_of(node), 0, node.line());
+                self.read_name(node, 0);
                 inside = template_arguments(node);
             }
             "call_expression" => inside = self.read_callee(node).unwrap_or(inside),
@@ -142,12 +150,26 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
+    /// Reads a name that is called with this many arguments, or with 0 if it is not called.
+    fn read_name(&mut self, name: SyntaxNode<'a>, arguments: usize) {
+        let path = path_of(name);
+        let defined = &self.definition.reached_by;
+        if let [bare] = path[..]
+            && !self.locals.contains(&bare)
+            && self.own.classes.is_in_scope(bare, self.file, name.span().start, defined)
+        {
+            self.definition.mentions.insert(bare);
+        } else {
+            self.note_name(path, arguments, name.line());
+        }
+    }
+
     /// Notes what a call calls, and gives the parts of the call that are still to be read.
     fn read_callee(&mut self, call: SyntaxNode<'a>) -> Option<Vec<SyntaxNode<'a>>> {
         let callee = call.field("function")?;
         let arguments = call.field("arguments")?;
         if callee.kind() == "identifier" {
-            self.note_name(vec![callee.text()], arguments.children().len(), callee.line());
+            self.read_name(callee, arguments.children().len());
             return Some(vec![arguments]);
         }
         if let Some(method) = callee.field("field") {
@@ -168,6 +190,15 @@ impl<'a> Reader<'_, 'a> {
                 continue;
             }
             self.definition.mentions.extend(&name.path);
+            // The macro may be used inside a class.
+            let may_be_a_member = match name.path[..] {
+                [bare] if name.is_called => self.own.classes.has_callable(bare),
+                [bare] => self.own.classes.has_member(bare),
+                _ => false,
+            };
+            if may_be_a_member {
+                continue;
+            }
             if name.is_member && name.is_called {
                 self.note_method(name.path[0], line);
             } else if !name.is_member && (name.is_called || name.path.len() > 1 || is_an_alias) {
@@ -177,7 +208,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn note_method(&mut self, name: &'a str, line: usize) {
-        if !self.own.members.contains(name) {
+        if !self.own.classes.has_callable(name) {
             self.note(&[name], UseKind::Method, line);
         }
     }

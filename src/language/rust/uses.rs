@@ -57,8 +57,10 @@ fn items<'a>(own: &OwnNames<'a>, root: SyntaxNode<'a>) -> Vec<Item<'a>> {
                     && last_part(code.field("trait")).iter().any(|name| !own.items.contains(name));
                 for code in members {
                     let mut reached_by = own_type.clone();
-                    if !is_called_unseen {
-                        reached_by.extend(last_part(code.field("name")));
+                    let name = last_part(code.field("name"));
+                    // The `fmt` of `Display` or `Debug` is only for printing.
+                    if !is_called_unseen || name == ["fmt"] {
+                        reached_by.extend(name);
                     }
                     items.push(Item { code, reached_by });
                 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::results::plan::Plan;
 use crate::results::record::Record;
 
 /// Whose work a decision is about.
@@ -38,6 +39,10 @@ impl Decision {
                 record.mistake_names().any(|own| own.eq_ignore_ascii_case(name))
             }
         }
+    }
+
+    pub fn is_for_a_case_of(&self, plan: &Plan) -> bool {
+        self.case.as_deref().is_none_or(|case| plan.column_of(case).is_some())
     }
 
     pub fn mistake(&self) -> Option<&str> {

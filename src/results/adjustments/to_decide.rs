@@ -45,8 +45,11 @@ pub fn list(run: &RunResults) -> io::Result<Vec<Topic<'_>>> {
     topics.add_failures(run)?;
     topics.add_what_needs_a_person(run);
     topics.add_late_submitters(run);
-    for decision in &run.plan.adjustments.decisions {
-        topics.add_decision(decision, run);
+    for (place, decision) in run.plan.adjustments.decisions.iter().enumerate() {
+        let topic = topics.add_decision(decision, run);
+        if let Some(why) = run.why_unused(place) {
+            topic.add_remark(&why);
+        }
     }
     let mut list = topics.list;
     list.sort_by_key(|topic| match topic.subject {
@@ -108,7 +111,11 @@ impl<'a> Topics<'a> {
     }
 
     fn add_what_needs_a_person(&mut self, run: &RunResults) {
+        let said_with_decisions = run.mistakes_nobody_makes();
         for item in run.attention() {
+            if said_with_decisions.iter().any(|said| said.why == item.why) {
+                continue;
+            }
             // An item is about a case or about a file.
             let named_case = run.plan.cases.iter().find(|case| case.id == item.about);
             let case = named_case.or(run.plan.only_case()).map(|case| case.id.as_str());
@@ -137,18 +144,27 @@ impl<'a> Topics<'a> {
         }
     }
 
-    fn add_decision(&mut self, decision: &'a Decision, run: &RunResults) {
-        let case = decision.case.as_deref();
-        let topic = match &decision.subject {
-            Subject::Submitter(id) => self.submitters_topic(id, case, run),
-            Subject::Mistake(_) => self.topic(decision.subject.clone(), case),
-        };
-        if topic.decision.is_none() {
-            topic.decision = Some(decision);
-        } else {
-            let further = Topic::new(Some(decision.subject.clone()), decision.case.clone());
-            self.list.push(Topic { decision: Some(decision), ..further });
+    /// Puts a decision in its subject's topic, or in a further one if that has a decision already.
+    fn add_decision(&mut self, decision: &'a Decision, run: &RunResults) -> &mut Topic<'a> {
+        let Decision { subject, case, .. } = decision;
+        // In a run of one case, that case's topic also takes a decision that is for every case.
+        let topic_case = case.clone().or(run.plan.only_case().map(|only| only.id.clone()));
+        let key = (subject.clone(), topic_case);
+        let free = self.places.get(&key).filter(|&&place| self.list[place].decision.is_none());
+        let place = free.copied().unwrap_or(self.list.len());
+        if place == self.list.len() {
+            self.list.push(Topic::new(Some(subject.clone()), None));
         }
+        let topic = &mut self.list[place];
+        topic.decision = Some(decision);
+        topic.case = case.clone();
+        // The submitter of a row that was left aside has not been looked up.
+        if let Subject::Submitter(id) = subject
+            && decision.is_for_a_case_of(&run.plan)
+        {
+            topic.people = run.tally.row_of(id).map(|row| row.label()).into_iter().collect();
+        }
+        topic
     }
 }
 
@@ -175,11 +191,29 @@ impl<'a> Topic<'a> {
     }
 }
 
+/// A message's first line. Where that only says where the fault is, the reason follows it.
+fn gist(message: &str) -> String {
+    let mut lines = message.trim_start().lines();
+    let first = lines.next().unwrap_or_default();
+    let reason = if first.starts_with("File \"") {
+        lines.find(|line| line.starts_with(char::is_alphabetic))
+    } else if first.ends_with([':', ',']) && !first.contains("error") {
+        // A C compiler starts with a line such as `a.c: In function 'solve':`.
+        lines.find(|line| line.contains("error: "))
+    } else {
+        None
+    };
+    match reason {
+        Some(reason) => format!("{}: {reason}", first.trim_end_matches([':', ','])),
+        None => first.to_owned(),
+    }
+}
+
 /// A line on how a record failed.
 fn describe(record: &Record, detail: Option<&Detail>) -> String {
     let behaviour = detail.and_then(|detail| detail.behaviour.as_deref());
-    let first_line = record.message.lines().next().unwrap_or_default();
-    let what = text::shorten(behaviour.unwrap_or(first_line), MESSAGE_SHOWN);
+    let gist = gist(&record.message);
+    let what = text::shorten(behaviour.unwrap_or(&gist), MESSAGE_SHOWN);
     let mut about = format!("{}: {what}", record.verdict);
     if let Some(repair) = &record.repair {
         about += &format!(" | In the first answer, {}", repair.in_words());

@@ -3,6 +3,7 @@
 //! Reading starts at the function, and goes on to each statement that gives a value to a name that it
 //! reads. So a test beside the function is never read, and neither is an import that nothing uses.
 
+mod attributes;
 mod lookup;
 
 use std::collections::{HashMap, HashSet};
@@ -14,6 +15,8 @@ use crate::language::uses::{self, LibraryUse, MAX_DEPTH, SolverFile, UseKind};
 
 /// How many meanings of one name are followed.
 const MAX_MEANINGS: usize = 16;
+/// The special methods that only make an object into text, for printing.
+const FORMATTERS: [&str; 3] = ["__repr__", "__str__", "__format__"];
 
 pub fn find(files: &[SolverFile], entry: &str) -> Vec<LibraryUse> {
     let texts: Vec<String> = files.iter().map(|file| without_magics(file.text)).collect();
@@ -25,7 +28,7 @@ pub fn find(files: &[SolverFile], entry: &str) -> Vec<LibraryUse> {
     let modules = trees.iter().map(|tree| Names::of_module(tree.root())).collect();
     let mut reader = Reader {
         scopes: Scopes::new(files, modules),
-        own_attributes: trees.iter().flat_map(|tree| own_attributes(tree.root())).collect(),
+        own_methods: trees.iter().flat_map(|tree| attributes::callable(tree.root())).collect(),
         attributes_read: HashSet::from([entry]),
         unreached_methods: HashMap::new(),
         waiting: Vec::new(),
@@ -58,8 +61,8 @@ struct BindingId<'a> {
 
 struct Reader<'a> {
     scopes: Scopes<'a>,
-    /// The methods and attributes that the solver's files define.
-    own_attributes: HashSet<&'a str>,
+    /// The methods that the solver's files define, and their attributes that may hold a function.
+    own_methods: HashSet<&'a str>,
     attributes_read: HashSet<&'a str>,
     /// The methods of the classes that have been reached, until their names are read.
     unreached_methods: HashMap<&'a str, Vec<Reached<'a>>>,
@@ -134,6 +137,8 @@ impl<'a> Reader<'a> {
     fn read_inside(&mut self, node: SyntaxNode<'a>, scope: usize) {
         match node.kind() {
             "import_statement" | "import_from_statement" | "type" | "case_pattern" => {}
+            // `max: int` declares a name, and reads none.
+            "assignment" if node.field("right").is_none() => {}
             "keyword_argument" => self.read_all(node.field("value"), scope),
             "global_statement" => self.read_all(node.children(), self.scopes.all[scope].file),
             "function_definition" | "lambda" => self.read_function(node, scope),
@@ -166,7 +171,7 @@ impl<'a> Reader<'a> {
             let name = code.field("definition").unwrap_or(code).field("name").map(SyntaxNode::text);
             let reached = Reached { code, scope: inner };
             match name {
-                Some(name) if !name.ends_with("__") && !self.attributes_read.contains(name) => {
+                Some(name) if !is_called_unseen(name) && !self.attributes_read.contains(name) => {
                     self.unreached_methods.entry(name).or_default().push(reached);
                 }
                 _ => self.waiting.push(reached),
@@ -187,7 +192,7 @@ impl<'a> Reader<'a> {
     ) -> Option<Vec<Meaning<'a>>> {
         let name = attribute.field("attribute")?;
         let objects = self.meanings(attribute.field("object")?, scope);
-        if is_called && objects.is_empty() && !self.own_attributes.contains(name.text()) {
+        if is_called && objects.is_empty() && !self.own_methods.contains(name.text()) {
             self.note(&[name.text()], UseKind::Method, name, scope);
         }
         Some(self.members(objects, name.text()))
@@ -296,18 +301,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The names that a module's classes define, and those of the attributes that it assigns to.
-fn own_attributes(module: SyntaxNode<'_>) -> Vec<&str> {
-    let mut names = Vec::new();
-    for node in module.subtree() {
-        if node.kind() == "class_definition" {
-            names.extend(Names::of_definition(node).bindings.into_keys());
-        } else if node.kind() == "assignment" {
-            let attribute = node.field("left").and_then(|target| target.field("attribute"));
-            names.extend(attribute.map(SyntaxNode::text));
-        }
-    }
-    names
+/// Whether Python itself may call this method in working out a result, as `<` calls `__lt__`.
+fn is_called_unseen(method: &str) -> bool {
+    method.ends_with("__") && !FORMATTERS.contains(&method)
 }
 
 fn unquoted(string: SyntaxNode<'_>) -> &str {

@@ -10,7 +10,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from . import forbid
+from . import forbid, python_words
 from .case import CASE, ENTRY, Refused
 from .source import extension_of, read
 from .supervisor import Program
@@ -34,7 +34,7 @@ def build(file: Path, notes: list[str]) -> Program:
     program = Program(code=for_the_worker(source, helpers, file.parent.name))
     if CASE["forbid"]:
         preludes = [it["text"] for it in CASE["languages"]["python"]["preludes"]]
-        words = forbid.words_in_python([source, *helpers.values()], preludes)
+        words = python_words.find([source, *helpers.values()], preludes)
         program.doubts = forbid.doubts(words, "python")
     return program
 
