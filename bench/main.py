@@ -19,6 +19,7 @@ import deriving
 import explaining
 import grader
 import hardening
+import pack
 import public
 from grader import CASE, Measurement, Stream, sample_line
 from samples import EXTENSIONS, solvers
@@ -39,6 +40,7 @@ PARTS = [
     "harden",
     "explain",
     "classroom",
+    "many_cases",
     "scale_up",
     "endurance",
 ]
@@ -288,10 +290,28 @@ class Benchmark:
             f"{run.seconds:.1f} s"
         )
 
+    def many_cases(self) -> None:
+        """Measures the memory for a class on a large suite, of which each student answers a few."""
+        students, cases = self.scaled(400), 500
+        files = {"grader.toml": ""}
+        solver = "def solve(n):\n    return n\n"
+        for case in range(cases):
+            contract = 'statement = ""\nargs = [{ name = "n", type = "i64" }]\nreturns = "i64"\n'
+            files[f"contracts/case-{case}/contract.toml"] = contract
+            files[f"contracts/case-{case}/fixtures.jsonl"] = '{"args": [1], "expected": 1}\n'
+            files[f"reference/case-{case}/fixed.py"] = solver
+        for answer in range(5 * students):
+            files[f"submissions/{answer // 5}/case-{answer % cases}.py"] = f"{solver}# {answer}\n"
+        for name, text in files.items():
+            Path("many", name).parent.mkdir(parents=True, exist_ok=True)
+            Path("many", name).write_text(text)
+        run = grader.measure("grade", "--suite=many", f"--jobs={self.jobs}")
+        print(f"{students} students on {cases} cases: {run.seconds:.1f} s, peak {run.peak_mb} MB")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    names = [*PARTS, *PUBLIC_PARTS]
+    names = [*PARTS, *PUBLIC_PARTS, "pack"]
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(names)}")
     parser.add_argument("--scale", type=float, default=1.0, help="a share of the usual samples")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
@@ -304,13 +324,15 @@ def main() -> None:
     for part in args.parts:
         if part not in names:
             parser.error(f"there is no part {part}")
-        if part in PUBLIC_PARTS and not args.data:
+        if part not in PARTS and not args.data:
             parser.error(f"the part {part} needs --data")
     data = args.data and args.data.resolve()
     with tempfile.TemporaryDirectory() as home:
         benchmark = Benchmark(Path(home), args.scale, args.jobs)
         for part in args.parts or (names if data else PARTS):
-            if part in PUBLIC_PARTS:
+            if part == "pack":
+                pack.print_ratios(data, args.jobs, args.scale)
+            elif part in PUBLIC_PARTS:
                 PUBLIC_PARTS[part](data, args.jobs)
             else:
                 getattr(benchmark, part)()

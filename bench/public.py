@@ -61,6 +61,18 @@ def evalplus_verdict(sample: dict[str, Any]) -> Verdict:
     return True, True
 
 
+def own_cpu_seconds(sample: dict[str, Any]) -> float:
+    """The CPU time of a passing sample's calls, with no harness around them."""
+    task = tasks[sample["task_id"]]
+    names: dict[str, Any] = {}
+    exec(task["prompt"] + sample["completion"], names)
+    inputs = copy.deepcopy([args for part in PARTS for args in task[part]])
+    start = time.process_time()
+    for args in inputs:
+        names[task["entry_point"]](*args)
+    return time.process_time() - start
+
+
 def import_suite(data: Path, folder: str) -> grader.Measurement:
     """Makes a suite of HumanEval+ in a new folder, with an empty cache."""
     grader.clear_cache_and_results()
@@ -88,7 +100,9 @@ def print_agreement(data: Path, jobs: int) -> None:
     expecting = time.perf_counter() - start
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork")) as pool:
         theirs = list(pool.map(evalplus_verdict, samples))
-    checking = time.perf_counter() - start - expecting
+        checking = time.perf_counter() - start - expecting
+        passing = [sample for sample, (_, passes) in zip(samples, theirs) if passes]
+        own_seconds = sum(pool.map(own_cpu_seconds, passing))
     tasks.clear()
 
     imported = import_suite(data, "agree")
@@ -104,6 +118,10 @@ def print_agreement(data: Path, jobs: int) -> None:
             f"HumanEval+, {len(samples)} samples, {what}: EvalPlus {baseline:.1f} s, "
             f"mutagrade {own:.1f} s, ratio {baseline / own:.2f}"
         )
+    print(
+        f"the passing samples' own calls take {own_seconds:.1f} CPU s, and all of mutagrade's "
+        f"{jobs} jobs {jobs * seconds / own_seconds:.2f} times that"
+    )
     print(f"base and plus verdicts equal EvalPlus's: {sum(a == b for a, b in zip(ours, theirs))}")
     for sample, own_verdict, their_verdict in zip(samples, ours, theirs):
         if own_verdict != their_verdict:
