@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use crate::build::{Artifact, Built, Precompiled, Route};
@@ -73,6 +74,7 @@ pub struct Ladder {
     /// The paths that no submitted code may read.
     secrets: Vec<PathBuf>,
     precompiled: Precompiled,
+    expects_early_errors: AtomicBool,
     /// These are started on first use, since a run that is all in the cache needs no sandbox.
     servers: OnceLock<Result<Servers, MachineError>>,
 }
@@ -84,8 +86,15 @@ impl Ladder {
         suite: PathBuf,
         secrets: Vec<PathBuf>,
     ) -> Ladder {
-        let precompiled = Precompiled::default();
-        Ladder { toolchains, protections, suite, secrets, precompiled, servers: OnceLock::new() }
+        Ladder {
+            toolchains,
+            protections,
+            suite,
+            secrets,
+            precompiled: Precompiled::default(),
+            expects_early_errors: AtomicBool::new(true),
+            servers: OnceLock::new(),
+        }
     }
 
     pub fn servers(&self) -> Result<&Servers, MachineError> {
@@ -188,6 +197,7 @@ impl Ladder {
             toolchain: self.toolchains.get(language)?,
             sandbox: &self.servers()?.sandbox,
             precompiled: &self.precompiled,
+            expects_early_errors: &self.expects_early_errors,
             limits,
             is_traced: false,
         })

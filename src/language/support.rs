@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use super::dialect::Dialect;
 use super::pieces::{Piece, braces};
@@ -293,6 +294,8 @@ pub struct BuildTools<'a> {
     pub sandbox: &'a Sandbox,
     pub toolchain: &'a Toolchain,
     pub precompiled: &'a Precompiled,
+    /// Whether the run's last batch had errors of syntax or of names. It only chooses a route.
+    pub expects_early_errors: &'a AtomicBool,
     pub limits: Limits,
     /// Whether the build is for a traced worker, and so is to keep what shows where a crash was.
     pub is_traced: bool,

@@ -1,7 +1,7 @@
 //! Grading: the engine runs each submission, and a record is made of what came of it.
 
 use super::collector::Collector;
-use super::detail::Detail;
+use super::detail::{Detail, DetailFilter};
 use super::graded::Graded;
 use super::record::Record;
 use super::{broken_cells, credit};
@@ -72,19 +72,23 @@ impl<'a> Grader<'a> {
     ) -> Result<(), Error> {
         // After a failure to write, the rest are still graded, but are not added.
         let mut added = Ok(());
+        let mut filter = DetailFilter::default();
         self.grade(
             submissions,
             |graded| {
                 if !graded.submission.is_superseded() {
                     on_graded();
                 }
+                if !filter.may_need_one(&graded.record) {
+                    return (graded.record, None);
+                }
                 let case = self.cases.verification(&graded.record.case).case;
                 let detail = Detail::of(&graded, case, self.selection);
-                (graded.record, detail)
+                (graded.record, Some(detail))
             },
             |(record, detail)| {
                 if added.is_ok() {
-                    added = collector.add(record, Some(detail));
+                    added = collector.add(record, detail);
                 }
             },
         );

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 
 use super::attention::{self, Attention};
-use super::detail::Detail;
+use super::detail::{DETAILED_SAMPLES, Detail};
 use super::plan::Plan;
 use super::record::Record;
 use super::same_answers::SameAnswers;
@@ -13,8 +13,6 @@ use super::spool::RecordSpool;
 use super::tally::Tally;
 use crate::verdict::Verdict;
 
-/// Of a model's samples for a case, the first this many keep their detail.
-const DETAILED_SAMPLES: usize = 3;
 /// The first sample with each mistake keeps its detail too, for this many mistakes of a case.
 const DETAILED_MISTAKES: usize = 30;
 

@@ -5,6 +5,8 @@
 //! other error the solver is built alone, so that no message can tell of a neighbour.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::process::Command;
+use std::sync::atomic::Ordering;
 
 use serde::Deserialize;
 
@@ -23,6 +25,8 @@ use crate::verdict::SolverError;
 /// An unknown name, a wrong count or type of arguments, a move, and a missing `mut`. None of these
 /// keeps `rustc` from finding the errors in other modules, as some other kinds do.
 const LOCAL_ERRORS: [&str; 5] = ["E0425", "E0061", "E0308", "E0382", "E0384"];
+/// An unknown type, value, import or module.
+const UNKNOWN_NAME: [&str; 4] = ["E0412", "E0425", "E0432", "E0433"];
 /// Text that an error holds only if it tells of the batch.
 const SIGNS_OF_THE_BATCH: [&str; 3] = ["mutagrade", "your-submission-", "super::"];
 const CRATE_ROOT: &str = "batch.rs";
@@ -41,6 +45,20 @@ pub fn build(
     let mut left = batch.members.clone();
     // The members whose errors were local, in a run that may have stopped before it found them all.
     let mut to_recheck = BTreeSet::new();
+    // A run that fails costs nearly as much as one that succeeds. Reading the code costs a sixth of
+    // that and finds the commonest errors, so it comes first while the run's batches have those.
+    let mut has_early_errors = false;
+    if tools.expects_early_errors.load(Ordering::Relaxed) {
+        for (member, errors) in batch.read(&left)? {
+            has_early_errors = true;
+            left.remove(&member);
+            if diagnostics == Diagnostics::Unread && !errors.are_in_the_wrapper {
+                outcomes[member] = Built::Refused(compile_error(&errors.text));
+            } else if errors.are_local {
+                to_recheck.insert(member);
+            }
+        }
+    }
     // Some errors are found only once others are gone, so the rest are compiled until none is left.
     while !left.is_empty() {
         let errors = match batch.compile(&left)? {
@@ -53,6 +71,7 @@ pub fn build(
         };
         let are_final = diagnostics == Diagnostics::Unread || are_all_local(&errors);
         for (member, errors) in errors {
+            has_early_errors |= errors.has_an_early_one;
             left.remove(&member);
             if errors.are_in_the_wrapper {
                 // Alone, the function may be called in another way.
@@ -65,6 +84,7 @@ pub fn build(
             }
         }
     }
+    tools.expects_early_errors.store(has_early_errors, Ordering::Relaxed);
     for (member, errors) in batch.recheck(to_recheck)? {
         outcomes[member] = Built::Refused(compile_error(&errors.text));
     }
@@ -76,6 +96,8 @@ struct MemberErrors {
     /// The errors, with the file named as it is when it is built alone.
     text: String,
     are_local: bool,
+    /// Whether any is one that [`Batch::read`] would find.
+    has_an_early_one: bool,
     /// Whether none of them is on a line of the member's own.
     are_in_the_wrapper: bool,
 }
@@ -172,14 +194,26 @@ impl<'a> Batch<'a> {
         Ok(Batch { workspace, solvers, members, glue })
     }
 
+    /// The errors that the compiler finds by reading these members, before it checks any type.
+    fn read(&self, members: &BTreeSet<usize>) -> Result<ErrorsByMember, MachineError> {
+        match self.run(build::only_reading(&self.workspace, CRATE_ROOT), members)? {
+            Round::Compiled => Ok(ErrorsByMember::new()),
+            Round::Failed(errors) => Ok(errors),
+        }
+    }
+
     /// Compiles these members to one object file.
     fn compile(&self, members: &BTreeSet<usize>) -> Result<Round, MachineError> {
+        self.run(build::unoptimised(&self.workspace, CRATE_ROOT), members)
+    }
+
+    /// Runs the compiler on a crate of these members.
+    fn run(&self, mut command: Command, members: &BTreeSet<usize>) -> Result<Round, MachineError> {
         let mut root = self.glue.clone();
         for &member in members {
             root += &format!("#[path = \"{}\"] mod mutagrade_{member};\n", file_of(member));
         }
         self.workspace.write(CRATE_ROOT, &root)?;
-        let mut command = build::unoptimised(&self.workspace, CRATE_ROOT);
         command.arg("--error-format=json");
         match self.workspace.run(command) {
             Ok(compiled) if compiled.succeeded => Ok(Round::Compiled),
@@ -251,12 +285,14 @@ impl<'a> Batch<'a> {
             let errors = by_member.entry(member).or_insert(MemberErrors {
                 text: String::new(),
                 are_local: true,
+                has_an_early_one: false,
                 are_in_the_wrapper: true,
             });
             errors.are_in_the_wrapper &=
                 error.origin().is_some_and(|origin| origin.line > own_lines);
             errors.text += &text;
             errors.are_local &= is_local;
+            errors.has_an_early_one |= error.is_found_early();
         }
         if some_error_is_nobodys {
             for errors in by_member.values_mut() {
@@ -314,6 +350,11 @@ impl Diagnostic {
 
     fn is_of_a_local_kind(&self) -> bool {
         self.code.as_ref().is_some_and(|code| LOCAL_ERRORS.contains(&code.code.as_str()))
+    }
+
+    /// Whether it is likely to be an error of syntax, which has no code, or of a name.
+    fn is_found_early(&self) -> bool {
+        self.code.as_ref().is_none_or(|code| UNKNOWN_NAME.contains(&code.code.as_str()))
     }
 
     /// Whether it points only at a member's first `lines` lines, and so not at the added entry point.

@@ -45,6 +45,13 @@ pub fn unoptimised(workspace: &Workspace, crate_root: &str) -> Command {
     command
 }
 
+/// The command that only lists a crate's files. For that, the compiler parses them and looks up every name.
+pub fn only_reading(workspace: &Workspace, crate_root: &str) -> Command {
+    let mut command = workspace.compiler();
+    command.args(FLAGS).args(["--emit=dep-info", crate_root, "-o", "files.d"]);
+    command
+}
+
 /// The command that compiles, optimises and links a crate.
 fn in_full(workspace: &Workspace, crate_root: &str) -> Command {
     let mut command = workspace.compiler();
