@@ -11,7 +11,7 @@ from mutagrade._grader import Grader
 from mutagrade._stream import log
 
 Message = Mapping[str, Any]
-Completion = Union[str, Message, Sequence[Message], None]
+Completion = Union[str, Message, Sequence[Message]]
 
 
 class Reward:
@@ -102,8 +102,10 @@ def _answer_text(completion: Completion) -> str:
 
     What a tool or a user said is not the model's answer, and nor is a call to a tool.
     """
-    if completion is None or isinstance(completion, str):
-        return completion or ""
+    if completion is None:
+        raise InputError("a completion is None, as after a request that failed; leave it out")
+    if isinstance(completion, str):
+        return completion
     messages = [completion] if isinstance(completion, Mapping) else completion
     for message in reversed(messages):
         if not isinstance(message, Mapping):

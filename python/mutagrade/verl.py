@@ -5,6 +5,7 @@ verl may load this file by its path, outside the package, so every import here i
 
 from __future__ import annotations
 
+import inspect
 import multiprocessing
 import os
 from collections.abc import Mapping
@@ -17,6 +18,7 @@ from mutagrade._stream import START_LOCK, log
 # verl makes a call for each sample, so each process keeps its graders, by their settings.
 _graders: dict[str, Grader] = {}
 _IMPORTING_PROCESS = os.getpid()
+_GRADER_OPTIONS = frozenset(inspect.signature(Grader).parameters)
 
 
 def compute_score(
@@ -28,25 +30,28 @@ def compute_score(
     suite: str | os.PathLike[str] | None = None,
     on_error: float | None = None,
     jobs: int | None = None,
-    allow_weak_sandbox: bool = False,
-    **ignored: object,
+    **others: Any,
 ) -> float:
     """Scores the reply `solution_str`, from 0 to 1, on the case that `ground_truth` names.
 
     `suite` is the suite's folder. A `language` in `extra_info` says what the answer must be
     written in. Where the grader failed, this returns `on_error`, or raises GraderError if that is
-    None. A bad suite or an unknown task raises InputError.
+    None. A bad suite or an unknown task raises InputError. `Grader`'s options may be given too.
     """
     if suite is None:
         raise InputError("give the suite's folder as `suite`, in verl's `reward_kwargs`")
+    if solution_str is None:
+        raise InputError("give the model's reply as `solution_str`")
     if jobs is None and _is_a_pool_worker():
         # Such a worker scores one sample at a time, and its pool already fills the cores.
         jobs = 1
-    sample = {"task_id": ground_truth, "completion": solution_str or ""}
+    sample = {"task_id": ground_truth, "completion": solution_str}
     if isinstance(extra_info, Mapping):
         sample["language"] = extra_info.get("language")
 
-    grader = _shared_grader(os.path.abspath(suite), jobs, allow_weak_sandbox)
+    # verl adds keywords of its own, which differ between its versions.
+    options = {name: value for name, value in others.items() if name in _GRADER_OPTIONS}
+    grader = _shared_grader(os.path.abspath(suite), {**options, "jobs": jobs})
     [record] = grader.grade([sample])
     if record["score"] is not None:
         return float(record["score"])
@@ -61,10 +66,10 @@ def _is_a_pool_worker() -> bool:
     return multiprocessing.parent_process() is not None or os.getpid() != _IMPORTING_PROCESS
 
 
-def _shared_grader(suite: str, jobs: int | None, allow_weak_sandbox: bool) -> Grader:
+def _shared_grader(suite: str, options: dict[str, Any]) -> Grader:
     """The grader with these settings, which all of this process's threads use."""
-    settings = repr((suite, jobs, allow_weak_sandbox))
+    settings = repr((suite, sorted(options.items())))
     with START_LOCK:
         if settings not in _graders:
-            _graders[settings] = Grader(suite, jobs=jobs, allow_weak_sandbox=allow_weak_sandbox)
+            _graders[settings] = Grader(suite, **options)
         return _graders[settings]

@@ -64,6 +64,8 @@ class RewardTest(SuiteTest):
         for task_ids, why in [(None, "needs a column"), ([], "0 values"), (["nope"], "nope")]:
             with self.assertRaisesRegex(InputError, why):
                 self.rewards([RIGHT], on_error=0, task_id=task_ids)
+        with self.assertRaisesRegex(InputError, "is None"):
+            self.rewards([None], on_error=0)
         (self.suite / "grader.toml").write_text("limits = ")
         with self.assertRaisesRegex(InputError, "grader.toml"):
             Reward(self.suite, on_error=0)
@@ -129,3 +131,7 @@ class VerlTest(SuiteTest):
         )
         self.assertEqual(score(extra_info={"num_turns": None}), 1)
         self.assertEqual(score(extra_info={"language": "rust"}), 0)
+        with self.assertRaisesRegex(InputError, "solution_str"):
+            score(solution_str=None, completion=RIGHT)
+        with self.assertRaisesRegex(InputError, "nope"):
+            score(cases=["nope"])

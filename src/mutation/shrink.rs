@@ -35,7 +35,7 @@ pub fn shrink(
     let mut random = Random::new(0, "shrinking");
     for _ in 0..MOST_STEPS {
         let candidates = harness.sampler.space.simpler(&best.args, &mut random);
-        let Some(simpler) = search.simplest_failure(candidates, &best.args)? else { break };
+        let Some(simpler) = search.simplest_failure(candidates, Some(&best.args))? else { break };
         best = simpler;
     }
     Ok(Some(best))
@@ -54,18 +54,19 @@ impl<'a> FailureSearch<'a> {
         FailureSearch { harness, solver, values: 0, timeouts: 0 }
     }
 
-    /// The simplest of the candidates that is allowed, fair, failed, and simpler than `to_beat`.
+    /// The simplest of the candidates that is allowed, fair, failed, and simpler than any `to_beat`.
     pub fn simplest_failure(
         &mut self,
         mut candidates: Vec<Input>,
-        to_beat: &Input,
+        to_beat: Option<&Input>,
     ) -> Result<Option<AnsweredInput>, MachineError> {
         if self.values > MOST_VALUES || self.timeouts >= MOST_TIMEOUTS {
             return Ok(None);
         }
-        let own = complexity(to_beat);
         remove_duplicates(&mut candidates);
-        candidates.retain(|other| complexity(other) < own);
+        if let Some(own) = to_beat.map(complexity) {
+            candidates.retain(|other| complexity(other) < own);
+        }
         candidates.sort_by_cached_key(complexity);
         candidates.truncate(MOST_CANDIDATES);
         self.values += candidates.iter().flatten().map(|it| it.measure().values).sum::<usize>();

@@ -178,6 +178,7 @@ impl Record {
     pub fn add_findings(&mut self, findings: Findings, submission: &Submission) {
         self.counterexample = findings.counterexample;
         self.repair = findings.repair;
+        self.needs_a_person.extend(findings.for_a_person.as_deref().map(text::inert_line));
         for note in &findings.notes {
             self.notes.push(text::inert(&submission.with_own_file_name(note)).into_owned());
         }

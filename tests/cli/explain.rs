@@ -58,12 +58,42 @@ fn a_hidden_failure_shrinks_to_the_smallest_input_that_the_contract_allows() {
 }
 
 #[test]
+fn equal_numbers_shrink_together() {
+    let home = largest("");
+    home.write("contracts/it/hidden.jsonl", r#"{"args": [[712, 712, 712]], "expected": 712}"#);
+    let source = "def solve(xs):\n    return max(xs) + (xs.count(xs[0]) > 2)\n";
+    assert_eq!(explained(&home, "a.py", source)["counterexample"]["args"], json!([[0, 0, 0]]));
+}
+
+#[test]
+fn a_fixture_that_breaks_the_contract_is_no_counterexample() {
+    let record = explained(&largest("requires = ['min(xs) >= 0']"), "a.py", STARTS_AT_ZERO);
+    assert!(record["counterexample"].is_null());
+    assert!(text(&record["needs_a_person"][0]).contains("`min(xs) >= 0`"), "{record}");
+}
+
+#[test]
+fn an_edit_that_is_right_is_preferred_to_one_that_only_passes_the_fixtures() {
+    let home = largest("");
+    home.write("contracts/it/hidden.jsonl", r#"{"args": [[-1, -1]], "expected": -1}"#);
+    let source = "def solve(xs):\n    first = xs[0]\n    return max(xs + [0])\n";
+    let record = explained(&home, "a.py", source);
+    home.write("contracts/it/hidden.jsonl", r#"{"args": [[-70]], "expected": -70}"#);
+    home.write("a.py", repaired(source, &record));
+    home.run("check a.py").exits(0);
+}
+
+#[test]
 fn a_generators_input_is_shown_unchanged() {
     let home = largest("inputs = 'inputs.py'");
     let draw = "def draw(rng):\n    return ([rng.randrange(-9, 9) * 100 - 7] * 4,)\n";
     home.write("contracts/it/inputs.py", draw);
     let record = explained(&home, "a.py", STARTS_AT_ZERO);
     assert_eq!(record["counterexample"]["args"], json!([[-7, -7, -7, -7]]));
+
+    home.write("contracts/it/hidden.jsonl", r#"{"args": [[-7, -7, -7, -7]], "expected": -7}"#);
+    let record = explained(&home, "a.py", STARTS_AT_ZERO);
+    assert_eq!(record["counterexample"]["args"], json!([[-107, -107, -107, -107]]));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod options;
 mod search;
 mod step_budget;
 mod trial;
+mod unreached;
 
 use std::collections::HashSet;
 
@@ -64,10 +65,12 @@ pub fn derive<'a>(
 
     let prompt = case.contract.prompt.as_ref().map_or("", |prompt| &prompt.text);
     let source = without_comments(reference.code.source(), language, prompt);
+    let source =
+        unreached::without_unreached(&source, language, &case.contract.signature.entry, prompt);
     let fixed = Code::new(language, source.as_bytes());
     let Some(runner) = Runner::new(engine, case, &fixed)? else {
         return Err(Error::Input(format!(
-            "{path}: fails once its comments and docstrings are removed; make it do without them"
+            "{path}: fails once its comments, docstrings, tests and unused definitions are removed; make it do without them"
         )));
     };
     let mut shown = vec![prompt];

@@ -2,24 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::reference::PreparedReference;
 use super::wrong_answer::WrongAnswer;
 use crate::build::{Artifact, Route};
 use crate::error::Error;
 use crate::judge::{FixtureFeedback, JudgedCall, Outcome};
-use crate::mutation::harness::Harness;
 use crate::mutation::input::AnsweredInput;
 use crate::mutation::shrink::{FailureSearch, shrink};
-use crate::random::Random;
 use crate::run::RunSettings;
 use crate::text;
 use crate::value::Value;
 
-/// How many inputs are drawn in the hope of a simpler start than any fixture gives.
-const DRAWS: usize = 100;
-/// How many inputs come from an author's generator, since those cannot be shrunk.
-const GENERATED: usize = 1000;
-/// How many failed fixtures are tried alone, if the shrunk input passes alone.
-const FIXTURES_TRIED: usize = 3;
+/// How many of the simplest failed fixtures are looked at.
+const FIXTURES_TRIED: usize = 4;
 
 /// A record's `counterexample`. Users read these fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,28 +36,52 @@ pub struct Confirmed {
     pub words: String,
 }
 
-/// The simplest failing input that can be found. There is none if the code fails only after other calls.
-pub fn find(answer: WrongAnswer, harness: &Harness) -> Result<Option<Confirmed>, Error> {
+/// What came of the search.
+pub enum Search {
+    Found(Confirmed),
+    /// The code fails only after other calls.
+    PassesAlone,
+    /// The fixtures that it fails break this condition of the contract's, and no other input failed.
+    OnlyInvalidFixtures(String),
+}
+
+/// Looks for the simplest input that the code fails.
+///
+/// A drawn input is a better start than a hidden fixture, which would be given away if it cannot shrink.
+pub fn find(answer: WrongAnswer, reference: &PreparedReference) -> Result<Search, Error> {
+    let harness = &reference.harness;
     let settings = RunSettings::of(&answer.case.contract);
     let solver = match answer.engine.build(answer.code, settings, Route::Full) {
         Ok(solver) => solver,
         Err(error) => return Err(Error::Input(error.into_failure()?.message)),
     };
-    let mut failed = answer.failed_fixtures();
-    failed.truncate(FIXTURES_TRIED);
-    let Some(simplest) = failed.first() else { return Ok(None) };
-
-    let sampler = &harness.sampler;
-    let count = harness.effort.draws(if sampler.only_generates { GENERATED } else { DRAWS });
-    let drawn = sampler.draw(count, sampler.bias(), &mut Random::new(0, "explaining"))?;
-    let start = FailureSearch::new(harness, &solver).simplest_failure(drawn, &simplest.args)?;
-    let shrunk = shrink(harness, &solver, vec![start.unwrap_or(simplest.clone())])?;
-    for input in shrunk.into_iter().chain(failed) {
-        if let Some(confirmed) = confirm(answer, &solver, input)? {
-            return Ok(Some(confirmed));
+    let mut failed = Vec::new();
+    let mut broken_condition = None;
+    for fixture in answer.failed_fixtures().into_iter().take(FIXTURES_TRIED) {
+        match harness.sampler.first_breach(&[&fixture.args])? {
+            Some(breach) => broken_condition = Some(breach.condition),
+            None => failed.push(fixture),
         }
     }
-    Ok(None)
+
+    let drawn = reference.drawn.iter().map(|input| input.args.clone()).collect();
+    let mut starts =
+        Vec::from_iter(FailureSearch::new(harness, &solver).simplest_failure(drawn, None)?);
+    for fixture in &failed {
+        let is_visible = answer.case.visible.iter().any(|visible| visible.args == fixture.args);
+        if is_visible || starts.is_empty() {
+            starts.push(fixture.clone());
+        }
+    }
+    if let (true, Some(condition)) = (starts.is_empty(), broken_condition) {
+        return Ok(Search::OnlyInvalidFixtures(condition));
+    }
+    for input in shrink(harness, &solver, starts)?.into_iter().chain(failed) {
+        if let Some(confirmed) = confirm(answer, &solver, input)? {
+            return Ok(Search::Found(confirmed));
+        }
+    }
+    Ok(Search::PassesAlone)
 }
 
 /// Calls the solver on one input, in a worker of its own and under the case's own limits.

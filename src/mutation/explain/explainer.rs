@@ -5,21 +5,21 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::counterexample::{self, FailingInput};
+use super::counterexample::{self, FailingInput, Search};
+use super::reference::PreparedReference;
 use super::repair;
 use super::wrong_answer::WrongAnswer;
 use crate::code::Code;
 use crate::engine::{Engine, FixtureSet};
 use crate::error::Error;
 use crate::judge::{Evaluation, Selection};
-use crate::mutation::harness::Harness;
 use crate::mutation::mutants::LineEdit;
 use crate::suite::Case;
 use crate::verdict::Verdict;
 use crate::{digest, text};
 
-/// How many cases keep their harness at a time, since each holds open files.
-const HARNESSES_KEPT: usize = 32;
+/// How many cases keep their prepared reference at a time, since each holds open files.
+const REFERENCES_KEPT: usize = 32;
 
 const NO_REFERENCE: &str =
     "No small failing input is shown, since the case has no reference to give its expected result.";
@@ -34,21 +34,23 @@ pub struct Findings {
     pub repair: Option<LineEdit>,
     /// What the submitter is told. Of the repair, that is only its line.
     pub notes: Vec<String>,
+    /// Why a person should look at the verdict, if the search gave a reason.
+    pub for_a_person: Option<String>,
 }
 
-/// A case's harness, or why it has none. It is made by whichever thread needs it first.
-type SharedHarness<'a> = Arc<OnceLock<Result<Harness<'a>, String>>>;
+/// A case's prepared reference, or why it has none. It is made by whichever thread needs it first.
+type SharedReference<'a> = Arc<OnceLock<Result<PreparedReference<'a>, String>>>;
 
 pub struct Explainer<'a> {
     engine: &'a Engine,
     /// By the case's id, with the one that was last used last.
-    harnesses: Mutex<VecDeque<(&'a str, SharedHarness<'a>)>>,
+    references: Mutex<VecDeque<(&'a str, SharedReference<'a>)>>,
     warnings: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(engine: &'a Engine) -> Explainer<'a> {
-        Explainer { engine, harnesses: Mutex::default(), warnings: Mutex::default() }
+        Explainer { engine, references: Mutex::default(), warnings: Mutex::default() }
     }
 
     /// Explains code that has this evaluation. Nothing is found for a pass, or for code that never ran.
@@ -96,25 +98,32 @@ impl<'a> Explainer<'a> {
     fn search(&self, case: &'a Case, answer: WrongAnswer) -> Result<Findings, Error> {
         tracing::debug!("searching for an explanation");
         let mut findings = Findings::default();
-        let mut failing_input = None;
+        let mut further_inputs = Vec::new();
         if has_a_reference(case) {
-            let shared = self.harness_of(case);
-            let harness = shared.get_or_init(|| {
-                Harness::without_mutants(self.engine, case, None).map_err(|why| why.to_string())
+            let shared = self.reference_of(case);
+            let reference = shared.get_or_init(|| {
+                PreparedReference::of(self.engine, case).map_err(|why| why.to_string())
             });
-            let harness = harness.as_ref().map_err(|why| Error::Input(why.clone()))?;
-            match counterexample::find(answer, harness)? {
-                Some(found) => {
+            let reference = reference.as_ref().map_err(|why| Error::Input(why.clone()))?;
+            match counterexample::find(answer, reference)? {
+                Search::Found(found) => {
                     findings.notes.push(format!("A small input that fails: {}", found.words));
                     findings.counterexample = Some(found.shown);
-                    failing_input = Some(found.input);
+                    further_inputs.push(found.input);
                 }
-                None => findings.notes.push(PASSES_ALONE.to_owned()),
+                Search::PassesAlone => findings.notes.push(PASSES_ALONE.to_owned()),
+                Search::OnlyInvalidFixtures(condition) => {
+                    findings.for_a_person = Some(format!(
+                        "it fails a fixture that breaks the contract's {condition}, and no valid \
+                         input that --explain tried. Check that fixture"
+                    ));
+                }
             }
+            further_inputs.extend_from_slice(&reference.drawn);
         } else {
             findings.notes.push(NO_REFERENCE.to_owned());
         }
-        findings.repair = repair::find(answer, failing_input)?;
+        findings.repair = repair::find(answer, &further_inputs)?;
         if let Some(LineEdit { line, .. }) = &findings.repair {
             let file = answer.code.language.working_name();
             findings
@@ -124,13 +133,13 @@ impl<'a> Explainer<'a> {
         Ok(findings)
     }
 
-    fn harness_of(&self, case: &'a Case) -> SharedHarness<'a> {
-        let Ok(mut harnesses) = self.harnesses.lock() else { return SharedHarness::default() };
-        let place = harnesses.iter().position(|(id, _)| *id == case.id);
-        let (_, shared) = place.and_then(|place| harnesses.remove(place)).unwrap_or_default();
-        harnesses.push_back((&case.id, shared.clone()));
-        if harnesses.len() > HARNESSES_KEPT {
-            harnesses.pop_front();
+    fn reference_of(&self, case: &'a Case) -> SharedReference<'a> {
+        let Ok(mut references) = self.references.lock() else { return SharedReference::default() };
+        let place = references.iter().position(|(id, _)| *id == case.id);
+        let (_, shared) = place.and_then(|place| references.remove(place)).unwrap_or_default();
+        references.push_back((&case.id, shared.clone()));
+        if references.len() > REFERENCES_KEPT {
+            references.pop_front();
         }
         shared
     }

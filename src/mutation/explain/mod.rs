@@ -5,6 +5,7 @@
 
 mod counterexample;
 mod explainer;
+mod reference;
 mod repair;
 mod wrong_answer;
 

@@ -24,9 +24,9 @@ const MOST_EDITS: usize = 400;
 const MOST_EDITS_COMPILED_ALONE: usize = 80;
 /// How many edits are built together at first. Each later round has twice as many.
 const FIRST_ROUND: usize = 16;
-/// The search ends once this many edits have timed out, or have been graded in vain.
+/// The search ends once this many edits have timed out, or have been graded.
 const MOST_TIMEOUTS: usize = 24;
-const MOST_GRADED: usize = 4;
+const MOST_GRADED: usize = 5;
 
 /// What screening made of an edit.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,39 +45,29 @@ struct Screen<'a> {
     settings: RunSettings<'a>,
 }
 
-/// The likeliest edit that passes every selected fixture, and the counterexample if there is one.
+/// The likeliest edit that passes every selected fixture.
+///
+/// An edit may pass the fixtures by luck, so one that also passes `further_inputs` is preferred.
 pub fn find(
     answer: WrongAnswer,
-    counterexample: Option<AnsweredInput>,
+    further_inputs: &[AnsweredInput],
 ) -> Result<Option<LineEdit>, MachineError> {
-    let mut inputs: Vec<AnsweredInput> = counterexample.into_iter().collect();
-    inputs.extend(answer.failed_fixtures());
-    inputs.extend(answer.other_fixtures());
-    let screen = Screen::new(answer, &inputs);
-
+    let mut fixtures = answer.failed_fixtures();
+    fixtures.extend(answer.other_fixtures());
+    let mut search = EditSearch {
+        on_fixtures: Screen::new(answer, &fixtures),
+        on_further_inputs: Screen::new(answer, further_inputs),
+        best: None,
+        timeouts: 0,
+        graded: 0,
+    };
     let edits = edits_to_try(answer);
     let mut untried = &edits[..];
     let mut round_size = FIRST_ROUND;
-    let mut timeouts = 0;
-    let mut graded = 0;
     while !untried.is_empty() {
         let (round, rest) = untried.split_at(untried.len().min(round_size));
-        let edited: Vec<Code> = round.iter().map(|edit| edit.apply(answer.code)).collect();
-        for ((edit, code), artifact) in round.iter().zip(&edited).zip(screen.build(&edited)?) {
-            let Some(artifact) = artifact else { continue };
-            match screen.run(&artifact)? {
-                Screened::Fails => {}
-                Screened::TimesOut => timeouts += 1,
-                Screened::MayPass => {
-                    if answer.engine.evaluate(answer.fixtures, code)?.verdict() == Verdict::Pass {
-                        return Ok(Some(edit.clone()));
-                    }
-                    graded += 1;
-                }
-            }
-            if timeouts >= MOST_TIMEOUTS || graded >= MOST_GRADED {
-                return Ok(None);
-            }
+        if search.try_round(round)?.is_break() {
+            break;
         }
         untried = rest;
         // Only a batch gains from a larger round.
@@ -85,7 +75,50 @@ pub fn find(
             round_size *= 2;
         }
     }
-    Ok(None)
+    Ok(search.best)
+}
+
+/// The search for one submission's repair, and what it has cost so far.
+struct EditSearch<'a> {
+    on_fixtures: Screen<'a>,
+    on_further_inputs: Screen<'a>,
+    /// An edit that has been graded, and has passed.
+    best: Option<LineEdit>,
+    timeouts: usize,
+    graded: usize,
+}
+
+impl EditSearch<'_> {
+    /// Builds some edits together, tries each, and says whether the search is over.
+    fn try_round(&mut self, edits: &[LineEdit]) -> Result<ControlFlow<()>, MachineError> {
+        let answer = self.on_fixtures.answer;
+        let edited: Vec<Code> = edits.iter().map(|edit| edit.apply(answer.code)).collect();
+        let artifacts = self.on_fixtures.build(&edited)?;
+        for ((edit, code), artifact) in edits.iter().zip(&edited).zip(artifacts) {
+            if self.timeouts >= MOST_TIMEOUTS || self.graded >= MOST_GRADED {
+                return Ok(ControlFlow::Break(()));
+            }
+            let Some(artifact) = artifact else { continue };
+            let screened = self.on_fixtures.run(&artifact)?;
+            self.timeouts += usize::from(screened == Screened::TimesOut);
+            if screened != Screened::MayPass {
+                continue;
+            }
+            let further = self.on_further_inputs.run(&artifact)?;
+            self.timeouts += usize::from(further == Screened::TimesOut);
+            if further != Screened::MayPass && self.best.is_some() {
+                continue;
+            }
+            self.graded += 1;
+            if answer.engine.evaluate(answer.fixtures, code)?.verdict() == Verdict::Pass {
+                self.best = Some(edit.clone());
+                if further == Screened::MayPass {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
 }
 
 fn edits_to_try(answer: WrongAnswer) -> Vec<LineEdit> {

@@ -55,18 +55,18 @@ impl LineEdit {
         LineEdit { line: edit.line(source), before: source[start..end].to_owned(), after }
     }
 
-    /// The change in one line, as in "line 7: `a < b` should be `a <= b`".
+    /// The change in one line, as in "line 7: `a < b` could be `a <= b`".
     pub fn in_words(&self) -> String {
         let before = on_one_line(&self.before);
         let after = on_one_line(&self.after);
         let change = if after.is_empty() || after == "pass" {
-            "should go".to_owned()
+            "could go".to_owned()
         } else if before != after {
-            format!("should be `{after}`")
+            format!("could be `{after}`")
         } else if self.after.len() < self.before.len() {
-            "should be indented less".to_owned()
+            "could be indented less".to_owned()
         } else {
-            "should be indented more".to_owned()
+            "could be indented more".to_owned()
         };
         format!("line {}: `{before}` {change}", self.line)
     }
@@ -100,6 +100,9 @@ pub fn likeliest_repairs(code: &Code, evidence: &Evidence, most: usize) -> Vec<L
         let mut rank = rarity(edit.operator) - 2 * likeness_gained(&lines, &known_runs);
         if evidence.crash_line == Some(lines.line) {
             rank -= 2;
+        }
+        if odd_sums(&lines.after) > odd_sums(&lines.before) {
+            rank += 6;
         }
         ranked.push((rank, lines));
     }
@@ -192,6 +195,21 @@ fn known_runs_in(lines: &str, known_runs: &HashSet<Vec<&str>>) -> i32 {
     lines.lines().flat_map(token_runs).filter(|run| known_runs.contains(run)).count() as i32
 }
 
+/// How often some lines have a sum that nobody would write, such as `n - 0` or `1 - 1`.
+fn odd_sums(lines: &str) -> usize {
+    let mut count = 0;
+    // The mark at the end gives the last token a run of its own.
+    for run in token_runs(&format!("{lines};")) {
+        let is_odd = match run[..] {
+            ["+" | "-", "0", next] => next != ".",
+            [left, "+" | "-", "1"] => left == "1",
+            _ => false,
+        };
+        count += usize::from(is_odd);
+    }
+    count
+}
+
 /// Each run of tokens in a line. A token is a word, or any other character but a space.
 fn token_runs(line: &str) -> Vec<Vec<&str>> {
     let mut tokens = Vec::new();
@@ -252,6 +270,14 @@ mod tests {
         let wrong = "fn solve(x: f64, v: f64, dt: f64) -> f64 {\n    let w = v + 2.0 * dt;\n    x + v * dt\n}";
         let first = &repairs_of(Language::Rust, wrong, &wrong.replace("v * dt", "w * dt"))[0];
         assert_eq!((first.line, first.after.as_str()), (3, "    x + w * dt"));
+    }
+
+    #[test]
+    fn a_term_is_dropped_before_it_is_made_zero() {
+        let edits = repairs_of(Language::Python, "def solve(n):\n return n - 1", "");
+        let places =
+            [" return n", " return n - 0"].map(|it| edits.iter().position(|edit| edit.after == it));
+        assert!(places[0].unwrap() < places[1].unwrap());
     }
 
     #[test]

@@ -33,6 +33,17 @@ impl InputSpace {
                 simpler.extend(self.cut_alike(input, length, &piece));
             }
         }
+        for old in repeated_numbers(input) {
+            for new in [0, 1, 2].map(|n| {
+                if let Value::Int(_) = old { Value::Int(n) } else { Value::Float(n as f64) }
+            }) {
+                let args = self.args.iter().zip(input);
+                simpler.extend(
+                    args.map(|(space, it)| space.replacing(it, &old, &new))
+                        .collect::<Option<Input>>(),
+                );
+            }
+        }
         simpler
     }
 
@@ -59,6 +70,25 @@ impl InputSpace {
     }
 }
 
+/// The first few numbers that an input has more than once. A failure may need them to stay equal.
+fn repeated_numbers(input: &Input) -> Vec<Value> {
+    let mut seen = Vec::new();
+    let mut repeated = Vec::new();
+    let mut pending: Vec<&Value> = input.iter().collect();
+    while let Some(value) = pending.pop()
+        && seen.len() < LONG_LIST
+    {
+        if !matches!(value, Value::Int(_) | Value::Float(_)) {
+            pending.extend(value.children());
+        } else if !seen.contains(&value) {
+            seen.push(value);
+        } else if !repeated.contains(value) && repeated.len() < PLACES_TRIED {
+            repeated.push(value.clone());
+        }
+    }
+    repeated
+}
+
 fn list_length(value: &Value) -> Option<usize> {
     if let Value::List(items) = value { Some(items.len()) } else { None }
 }
@@ -77,6 +107,30 @@ impl ValueSpace {
         let mut all: Vec<Value> = self.choices.iter().take(PLACES_TRIED).cloned().collect();
         all.extend(self.simpler_of_its_shape(value));
         all
+    }
+
+    /// The value with the number `new` wherever it has `old`. None if that is outside this space.
+    fn replacing(&self, value: &Value, old: &Value, new: &Value) -> Option<Value> {
+        if value == old {
+            return if self.has_scalar(new) { Some(new.clone()) } else { None };
+        }
+        match &self.shape {
+            ValueShape::Python(inner) => {
+                Some(self.wrap(inner.replacing(value.unwrapped(), old, new)?))
+            }
+            ValueShape::List(list) => {
+                let items = value.lowered_items();
+                let replaced = items.iter().map(|item| list.item.replacing(item, old, new));
+                let gathered = list.gather(replaced.collect::<Option<_>>()?);
+                if gathered.lowered_items().len() == items.len() { Some(gathered) } else { None }
+            }
+            ValueShape::Tuple(collection, parts) => {
+                let items = parts.iter().zip(value.items());
+                let replaced = items.map(|(part, item)| part.replacing(item, old, new));
+                Some(collection.gather(replaced.collect::<Option<_>>()?))
+            }
+            _ => Some(value.clone()),
+        }
     }
 
     fn simpler_of_its_shape(&self, value: &Value) -> Vec<Value> {
