@@ -29,6 +29,8 @@ const LOCAL_ERRORS: [&str; 5] = ["E0425", "E0061", "E0308", "E0382", "E0384"];
 const UNKNOWN_NAME: [&str; 4] = ["E0412", "E0425", "E0432", "E0433"];
 /// Text that an error holds only if it tells of the batch.
 const SIGNS_OF_THE_BATCH: [&str; 3] = ["mutagrade", "your-submission-", "super::"];
+/// With fewer members than this, starting the compiler once more costs as much as it could save.
+const WORTH_READING_FIRST: usize = 16;
 const CRATE_ROOT: &str = "batch.rs";
 
 /// Builds the solvers together, and gives what became of each.
@@ -48,7 +50,8 @@ pub fn build(
     // A run that fails costs nearly as much as one that succeeds. Reading the code costs a sixth of
     // that and finds the commonest errors, so it comes first while the run's batches have those.
     let mut has_early_errors = false;
-    if tools.expects_early_errors.load(Ordering::Relaxed) {
+    let is_large = left.len() >= WORTH_READING_FIRST;
+    if is_large && tools.expects_early_errors.load(Ordering::Relaxed) {
         for (member, errors) in batch.read(&left)? {
             has_early_errors = true;
             left.remove(&member);
@@ -84,7 +87,9 @@ pub fn build(
             }
         }
     }
-    tools.expects_early_errors.store(has_early_errors, Ordering::Relaxed);
+    if is_large {
+        tools.expects_early_errors.store(has_early_errors, Ordering::Relaxed);
+    }
     for (member, errors) in batch.recheck(to_recheck)? {
         outcomes[member] = Built::Refused(compile_error(&errors.text));
     }
