@@ -15,8 +15,6 @@ const LIGHT: &str = "array assert.h cassert cctype cfloat cinttypes climits comp
 pub const ON_LEETCODE: &str = "algorithm array bitset cassert cctype cfloat climits cmath cstdint \
     cstdio cstdlib cstring deque functional iomanip iostream limits list map memory numeric optional \
     queue set sstream stack stdexcept string string_view tuple unordered_map unordered_set utility vector";
-/// Lines after which a standard header means what it would have meant before them.
-const CHANGE_NO_HEADER: [&str; 2] = ["#include \"solve.h\"", "using namespace std;"];
 /// Words that can reach a function with several versions without its header.
 const NEED_A_FULL_LINK: [&str; 4] = ["realpath", "condition_variable", "asm", "__asm__"];
 /// C's headers, whose functions throw nothing.
@@ -98,7 +96,7 @@ pub fn opening_headers(source: &str) -> BTreeSet<String> {
             continue;
         }
         let code = line.split_once("//").map_or(line, |(code, _)| code).trim_ascii();
-        if code.is_empty() || CHANGE_NO_HEADER.contains(&code) {
+        if code.is_empty() || code == "#include \"solve.h\"" {
             continue;
         }
         match standard_include(code) {
@@ -130,7 +128,7 @@ mod tests {
     #[test]
     fn comments_and_light_headers_do_not_end_the_opening() {
         let source = "/* Lab 3\n * by Ada */\n\n#include<stdio.h> // printf\n#include <limits.h>\n\
-                      #include \"solve.h\"\nusing namespace std;\n#include <math.h>\nint x;\n#include <stdlib.h>\n";
+                      #include \"solve.h\"\n#include <math.h>\nint x;\n#include <stdlib.h>\n";
         assert_eq!(opening(source), ["math.h", "stdio.h"]);
     }
 
