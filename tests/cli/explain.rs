@@ -133,7 +133,8 @@ fn the_student_gets_the_input_and_the_line_and_only_the_instructor_the_edit() {
     let after = text(&record["repair"]["after"]).trim().to_owned();
     let feedback = home.read("results/feedback/ada.txt");
     assert!(
-        feedback.contains("that fails: xs=[0, 1]\n") && feedback.contains("line 3 of it.py"),
+        feedback.contains("that fails: xs=[0, 1]\n")
+            && feedback.contains(&format!("line {} of it.py", record["repair"]["line"])),
         "{feedback}"
     );
     assert!(!feedback.contains(&after));
