@@ -7,12 +7,11 @@ mod options;
 mod search;
 mod step_budget;
 mod trial;
-mod unreached;
 
 use std::collections::HashSet;
 
 use super::known_good::choose_known_good;
-use super::mutants::slips::{Slips, without_comments};
+use super::mutants::slips::{Pruning, Slips, without_comments, without_unreached};
 use crate::code::Code;
 use crate::engine::Engine;
 use crate::error::Error;
@@ -65,12 +64,18 @@ pub fn derive<'a>(
 
     let prompt = case.contract.prompt.as_ref().map_or("", |prompt| &prompt.text);
     let source = without_comments(reference.code.source(), language, prompt);
-    let source =
-        unreached::without_unreached(&source, language, &case.contract.signature.entry, prompt);
-    let fixed = Code::new(language, source.as_bytes());
-    let Some(runner) = Runner::new(engine, case, &fixed)? else {
+    let entry = &case.contract.signature.entry;
+    let [pruned, less_pruned] = [Pruning::Everything, Pruning::FunctionsAndTests].map(|pruning| {
+        Code::new(language, without_unreached(&source, language, entry, prompt, pruning).as_bytes())
+    });
+    let (fixed, runner) = if let Some(runner) = Runner::new(engine, case, &pruned)? {
+        (pruned.clone(), runner)
+    } else if let Some(runner) = Runner::new(engine, case, &less_pruned)? {
+        (less_pruned.clone(), runner)
+    } else {
         return Err(Error::Input(format!(
-            "{path}: fails once its comments, docstrings, tests and unused definitions are removed; make it do without them"
+            "{path}: fails once its comments, docstrings, tests and unused functions are removed; \
+             make it do without them"
         )));
     };
     let mut shown = vec![prompt];

@@ -16,6 +16,9 @@ const ARITHMETIC: &[&str] = &["+", "-", "*", "/", "%"];
 const PYTHON_ARITHMETIC: &[&str] = &["+", "-", "*", "/", "%", "//", "**", "^"];
 const UPDATES: &[&str] = &["=", "+=", "-=", "*=", "/="];
 
+/// How many numbers are brought in, and how many functions. Each is tried in every place.
+const MOST_OF_A_KIND: usize = 16;
+
 /// What a repair may bring into a submission.
 #[derive(Default)]
 pub struct Ingredients<'a> {
@@ -48,7 +51,7 @@ impl<'a> Ingredients<'a> {
 }
 
 fn add_once<'a>(list: &mut Vec<&'a str>, text: &'a str) {
-    if !list.contains(&text) {
+    if list.len() < MOST_OF_A_KIND && !list.contains(&text) {
         list.push(text);
     }
 }

@@ -19,6 +19,10 @@ const MOST_NODES: usize = 3000;
 const RUN_LENGTH: usize = 3;
 /// An edit may change this many lines in a row, as when two statements change places.
 const MOST_LINES: usize = 4;
+/// Lines that are longer than this in all are data, such as a table, and are left alone.
+const MOST_BYTES: usize = 500;
+/// How many edits are ranked. Those of the rarest kinds are left out first.
+const MOST_RANKED: usize = 10_000;
 /// The most characters that are quoted of the lines of an edit.
 const LINE_SHOWN: usize = 160;
 
@@ -92,9 +96,13 @@ pub fn likeliest_repairs(code: &Code, evidence: &Evidence, most: usize) -> Vec<L
         known_runs.extend(reference.source().lines().flat_map(token_runs));
     }
     let mut ranked = Vec::new();
-    for edit in all_edits(code, evidence) {
-        let lines = LineEdit::of(&edit, code.source());
-        if lines.before == lines.after || lines.before.lines().count() > MOST_LINES {
+    let mut edits = all_edits(code, evidence);
+    edits.sort_by_key(|edit| rarity(edit.operator));
+    for edit in edits.iter().take(MOST_RANKED) {
+        let lines = LineEdit::of(edit, code.source());
+        let is_too_long =
+            lines.before.len() > MOST_BYTES || lines.before.lines().count() > MOST_LINES;
+        if lines.before == lines.after || is_too_long {
             continue;
         }
         let mut rank = rarity(edit.operator) - 2 * likeness_gained(&lines, &known_runs);
@@ -278,6 +286,14 @@ mod tests {
         let places =
             [" return n", " return n - 0"].map(|it| edits.iter().position(|edit| edit.after == it));
         assert!(places[0].unwrap() < places[1].unwrap());
+    }
+
+    #[test]
+    fn a_table_of_numbers_is_left_alone() {
+        let table = format!("{:?}", Vec::from_iter(0..400));
+        let source = format!("TABLE = {table}\ndef solve(n):\n return TABLE[n]");
+        let edits = repairs_of(Language::Python, &source, "");
+        assert!(!edits.is_empty() && edits.iter().all(|edit| edit.line == 3));
     }
 
     #[test]

@@ -12,6 +12,7 @@ use crate::value::Value;
 
 /// How many of the first items of a list are each made simpler.
 const PLACES_TRIED: usize = 12;
+/// A list is long from this many values, at any depth.
 const LONG_LIST: usize = 200;
 /// The most pieces that a list or a string is cut into, to try it without each.
 const MOST_PIECES: usize = 16;
@@ -218,7 +219,8 @@ fn simpler_lists(shape: &ListShape, items: &[Value]) -> Vec<Value> {
         }
     }
     // A long list is cut first, since a copy of it for each change of an item would cost much.
-    if items.len() > LONG_LIST {
+    let size: usize = items.iter().map(|item| item.measure().values).sum();
+    if items.len().min(PLACES_TRIED) * size > PLACES_TRIED * LONG_LIST {
         return all;
     }
     for changed in with_one_item_simpler(items, std::iter::repeat(&*shape.item)) {
@@ -251,6 +253,7 @@ fn with_one_item_simpler<'a>(
 mod tests {
     use super::*;
     use crate::judge::test_case::json;
+    use crate::mutation::space::value_space::{ClosedRange, Collection};
 
     #[test]
     fn pieces_go_from_the_whole_down_to_single_items() {
@@ -263,6 +266,20 @@ mod tests {
     fn only_a_square_matrix_loses_columns_with_its_rows() {
         assert_eq!(cut_list(&json("[[1, 2], [3, 4]]"), 2, &(0..1)), json("[[4]]"));
         assert_eq!(cut_list(&json("[[1], [3, 4]]"), 2, &(0..1)), json("[[3, 4]]"));
+    }
+
+    #[test]
+    fn a_large_matrix_is_only_cut() {
+        let list_of = |item| ListShape {
+            collection: Collection::List,
+            item: Box::new(ValueSpace { choices: Vec::new(), shape: item }),
+            length: ClosedRange { low: 0, high: 99 },
+            sorted: false,
+            unique: false,
+        };
+        let row = list_of(ValueShape::Int(ClosedRange { low: 0, high: 99 }));
+        let rows = vec![Value::List(vec![Value::Int(50); 60]); 60];
+        assert_eq!(simpler_lists(&list_of(ValueShape::List(row)), &rows).len(), pieces(60).len());
     }
 
     #[test]

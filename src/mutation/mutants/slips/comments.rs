@@ -63,6 +63,14 @@ fn is_in_a_notice(comment: Node, source: &str) -> bool {
     {
         last = later;
     }
+    // Comments that lead straight into code may go on to describe it, once the notice is over.
+    let end = last.start_byte() + syntax::text(last, source).trim_end().len();
+    if last
+        .next_named_sibling()
+        .is_some_and(|code| !source[end..code.start_byte()].contains("\n\n"))
+    {
+        first = comment;
+    }
     let words = source[first.start_byte()..last.end_byte()].to_lowercase();
     NOTICES.iter().any(|mark| words.contains(mark))
 }

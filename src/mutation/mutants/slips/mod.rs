@@ -8,6 +8,7 @@ mod habits;
 mod operators;
 mod shapes;
 mod traces;
+mod unreached;
 mod unused;
 
 #[cfg(test)]
@@ -25,6 +26,7 @@ use crate::language;
 use crate::random::Random;
 pub use comments::without_comments;
 use traces::Traces;
+pub use unreached::{Pruning, without_unreached};
 
 /// All the slips of one reference. Each is known by its index, and they are in the order of the source.
 pub struct Slips {

@@ -128,6 +128,7 @@ fn comments_go_and_leave_no_gap() {
             "/// Adds.\n/// One.\nfn f() -> &str {\n    \"// kept\" // gone\n}\n",
             "fn f() -> &str {\n    \"// kept\"\n}\n",
         ),
+        (Language::Python, "# Copyright Ada\n# Adds one.\nx = 1\n", "# Copyright Ada\nx = 1\n"),
         (
             Language::C,
             "// Copyright Ada\n// and Ben\n\n/* Adds. */\nint/* a */f(int x /* b */) {}\n",
