@@ -91,6 +91,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit, Error> {
         explainer: if args.explain { Some(Explainer::new(&engine)) } else { None },
     };
     let mut folder = publish::claim(&out)?;
+    folder.spare_inputs(&args.paths);
     if args.adjust.is_none() {
         adjust::warn_of_unused_sheet(&out);
     }

@@ -38,7 +38,8 @@ pub fn publish(
     folder: &mut Folder,
 ) -> Result<(), Error> {
     let input = ReportInput { run: &run.results, gradebook };
-    folder.publish(&run.scoring, &output_names(), |draft| write_all(&input, draft))
+    let with_code = folder.owns_code();
+    folder.publish(&run.scoring, &output_names(), |draft| write_all(&input, with_code, draft))
 }
 
 /// The names in an output folder that belong to runs, whether or not this run writes them.
@@ -48,26 +49,30 @@ fn output_names() -> Vec<&'static str> {
     names
 }
 
-fn write_all(input: &ReportInput, draft: &DraftFolder) -> io::Result<()> {
+fn write_all(input: &ReportInput, with_code: bool, draft: &DraftFolder) -> io::Result<()> {
     if input.is_shard() {
         return write_reports(input, draft);
     }
     // A file for each student takes as long as all the rest, so a second thread writes those.
     let run = input.run;
     thread::scope(|scope| {
-        let second = thread::Builder::new().spawn_scoped(scope, || write_folders(run, draft));
+        let second =
+            thread::Builder::new().spawn_scoped(scope, || write_folders(run, with_code, draft));
         write_reports(input, draft)?;
         match second {
             Ok(second) => second.join().unwrap_or_else(|why| panic::resume_unwind(why)),
             // The machine has no thread to spare.
-            Err(_) => write_folders(run, draft),
+            Err(_) => write_folders(run, with_code, draft),
         }
     })
 }
 
-fn write_folders(run: &RunResults, draft: &DraftFolder) -> io::Result<()> {
+fn write_folders(run: &RunResults, with_code: bool, draft: &DraftFolder) -> io::Result<()> {
     feedback::write(run, draft)?;
-    code_folder::write(run, draft)
+    if with_code {
+        code_folder::write(run, draft)?;
+    }
+    Ok(())
 }
 
 fn write_reports(input: &ReportInput, draft: &DraftFolder) -> io::Result<()> {

@@ -157,8 +157,13 @@ fn a_regrade_renews_the_code_and_loses_nothing_of_the_users() {
 #[test]
 fn the_code_of_an_earlier_run_is_nobodys_submission() {
     let home = class(STUB, &[("ada", SHORT), ("ben", SHORT)]);
+    home.run("grade").exits(0);
+    std::fs::rename(home.path("results"), home.path("submissions/results")).unwrap();
+    assert!(home.path("submissions/results/code").is_dir());
     for _ in 0..2 {
-        home.run("grade submissions --out submissions/results").exits(0);
+        home.run("grade submissions --out submissions/results")
+            .exits(0)
+            .says("code is not written");
         assert_eq!(home.lines("submissions/results/results.jsonl").len(), 2);
     }
 }

@@ -173,3 +173,29 @@ fn a_run_that_fails_halfway_loses_nothing_and_the_next_one_mends_it() {
         assert!(!home.path("results").join(litter).exists(), "{litter}");
     }
 }
+
+#[test]
+fn submissions_in_the_place_of_the_code_folder_are_left_alone() {
+    let home = Home::scale();
+    home.write("code/scale/ada/scale.py", RIGHT_PY);
+    home.write("code/scale/ben/scale.py", WRONG_PY);
+    for input in ["code/scale", "code/scale/ada"] {
+        home.run(&format!("grade {input} --out .")).exits(0).says("code is not written");
+        assert_eq!(files_under(&home.path("code")).len(), 2);
+    }
+    home.run("grade code/scale").exits(0);
+    home.run("grade results/code/scale/ada").exits(0).says("code is not written");
+    assert_eq!(home.read("results/code/scale/ada/scale.py"), RIGHT_PY);
+}
+
+#[test]
+fn a_file_that_a_run_would_have_written_alike_stays_the_users() {
+    let home = class();
+    home.write("mine/scale/ben/scale.c", wrong());
+    fs::create_dir(home.path("results")).unwrap();
+    std::os::unix::fs::symlink("../mine", home.path("results/code")).unwrap();
+    home.run("grade").exits(0);
+    home.remove("submissions/ben");
+    home.run("grade").exits(0);
+    assert_eq!(files_under(&home.path("mine")), [home.path("mine/scale/ben/scale.c")]);
+}

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::draft::DraftFolder;
+use super::names::CODE;
 use super::update;
 use crate::error::Error;
 use crate::files;
@@ -15,6 +16,8 @@ pub struct Folder {
     path: PathBuf,
     /// What the user must be told of their own files.
     notes: Vec<String>,
+    /// Whether `code/` is the run's to write and to clear.
+    owns_code: bool,
     _lock: File,
 }
 
@@ -27,11 +30,34 @@ impl Folder {
             return Err(Error::Input(why));
         }
         let lock = lock(path, waiting).map_err(|cause| Error::unwritable(path, cause))?;
-        Ok(Folder { path: path.to_owned(), notes: Vec::new(), _lock: lock })
+        Ok(Folder { path: path.to_owned(), notes: Vec::new(), owns_code: true, _lock: lock })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Leaves `code/` alone if one of the run's inputs lies inside it or holds it.
+    pub fn spare_inputs(&mut self, inputs: &[PathBuf]) {
+        let Ok(folder) = self.path.canonicalize() else { return };
+        let code = folder.join(CODE);
+        let code = code.canonicalize().unwrap_or(code);
+        for input in inputs {
+            let Ok(real) = input.canonicalize() else { continue };
+            if real.starts_with(&code) || code.starts_with(&real) {
+                self.owns_code = false;
+                self.notes.push(format!(
+                    "{} is not written, since it overlaps the input {}; to get it, give another --out",
+                    self.path.join(CODE).display(),
+                    input.display()
+                ));
+                return;
+            }
+        }
+    }
+
+    pub fn owns_code(&self) -> bool {
+        self.owns_code
     }
 
     /// Makes a nameless temporary file on the folder's own disk.
@@ -51,7 +77,7 @@ impl Folder {
         let path = &self.path;
         let draft = DraftFolder::new(path).map_err(|cause| Error::unwritable(path, cause))?;
         fill(&draft).map_err(|cause| Error::unwritable(path, cause))?;
-        update::apply(path, &draft, scoring, usual_names, &mut self.notes)
+        update::apply(path, &draft, scoring, usual_names, self.owns_code, &mut self.notes)
     }
 
     /// Sentences that say where the user's own files are after `publish`. There may be some even if

@@ -113,6 +113,12 @@ impl Inventory {
         self.written.contains_key(name) || self.pending.contains_key(name)
     }
 
+    /// Takes the files in this subfolder off the list.
+    pub fn forget(&mut self, subfolder: &str) {
+        self.written.retain(|name, _| !Path::new(name).starts_with(subfolder));
+        self.pending.retain(|name, _| !Path::new(name).starts_with(subfolder));
+    }
+
     pub fn origin(&self, file: &FoundFile) -> FileOrigin {
         let Some(sha256) = &file.sha256 else { return FileOrigin::Foreign };
         let name = &file.name;

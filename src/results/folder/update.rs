@@ -32,14 +32,17 @@ struct FolderUpdate<'a> {
 }
 
 /// Moves the draft's files into `folder`. What the user must be told is added to `notes`.
+///
+/// Unless the run `owns_code`, what `code/` holds stays there, and is the user's from now on.
 pub fn apply(
     folder: &Path,
     draft: &DraftFolder,
     scoring: &Scoring,
     usual_names: &[&str],
+    owns_code: bool,
     notes: &mut Vec<String>,
 ) -> Result<(), Error> {
-    let update = FolderUpdate::plan(folder, draft, usual_names)
+    let update = FolderUpdate::plan(folder, draft, usual_names, owns_code)
         .map_err(|cause| Error::unwritable(folder, cause))?;
     update.unshare_hard_links()?;
     let mut kept = KeptFolder::new(folder);
@@ -59,8 +62,12 @@ impl<'a> FolderUpdate<'a> {
         folder: &'a Path,
         draft: &DraftFolder,
         usual_names: &'a [&'a str],
+        owns_code: bool,
     ) -> io::Result<FolderUpdate<'a>> {
-        let old = Inventory::of(folder, usual_names);
+        let mut old = Inventory::of(folder, usual_names);
+        if !owns_code {
+            old.forget(CODE);
+        }
         let new = survey::hashes(draft.path())?;
         let changes = changes::decide(folder, &old, &new, usual_names)?;
         for FileChange { file, origin, action } in &changes {
@@ -73,6 +80,17 @@ impl<'a> FolderUpdate<'a> {
 
     fn with_action(&self, action: FileAction) -> impl Iterator<Item = &FileChange> {
         self.changes.iter().filter(move |change| change.action == action)
+    }
+
+    /// The new run's files. One of the user's that happens to have the drafted content stays theirs.
+    fn own_files(&self) -> Hashes {
+        let mut own = self.new.clone();
+        for FileChange { file, origin, .. } in self.with_action(FileAction::Reuse) {
+            if *origin == FileOrigin::Foreign {
+                own.remove(&file.name);
+            }
+        }
+        own
     }
 
     /// Makes sure that writing over a file cannot change its twin in `previous/`.
@@ -147,7 +165,7 @@ impl<'a> FolderUpdate<'a> {
     /// Lists the new files beside the old, so that the next run knows both if this one is killed.
     fn write_pending_inventory(&self, draft: &DraftFolder) -> Result<(), Error> {
         let mut inventory = self.old.clone();
-        inventory.pending = self.new.clone();
+        inventory.pending = self.own_files();
         for FileChange { file, origin, .. } in &self.changes {
             if *origin == FileOrigin::Unlisted
                 && let Some(sha256) = &file.sha256
@@ -202,7 +220,7 @@ impl<'a> FolderUpdate<'a> {
         scoring: &Scoring,
         notes: &mut Vec<String>,
     ) -> Result<(), Error> {
-        let mut inventory = Inventory::new(scoring.clone(), self.new.clone());
+        let mut inventory = Inventory::new(scoring.clone(), self.own_files());
         for FileChange { file, .. } in self.with_action(FileAction::Leave) {
             inventory.left.insert(file.name.clone());
             if !self.old.left.contains(&file.name) {
