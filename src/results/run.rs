@@ -1,6 +1,6 @@
 //! A whole run. Every report is made from this alone, so merged shards give the same reports.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::File;
 use std::io::{self, Write};
 
@@ -26,6 +26,8 @@ pub struct RunResults {
     mistakes_seen: Vec<HashSet<String>>,
     /// The places, among the plan's decisions, of those that are about some record.
     decisions_used: HashSet<usize>,
+    /// For each of the plan's cases, what to say of the decisions that contradict each other.
+    conflicts: Vec<BTreeSet<String>>,
     /// For each of the plan's cases, the people's answers.
     answers: Vec<SameAnswers>,
     spool: RecordSpool,
@@ -40,6 +42,7 @@ impl RunResults {
             details: BTreeMap::new(),
             mistakes_seen: vec![HashSet::new(); plan.cases.len()],
             decisions_used: HashSet::new(),
+            conflicts: vec![BTreeSet::new(); plan.cases.len()],
             answers: vec![SameAnswers::default(); plan.cases.len()],
             spool: RecordSpool::new(spool),
             record_count: 0,
@@ -59,6 +62,7 @@ impl RunResults {
                 self.decisions_used.insert(place);
             }
         }
+        self.conflicts[column].extend(self.plan.adjustments.conflict_over(record));
         if let Some(code) = detail.as_ref().and_then(|detail| detail.graded_code.as_ref()) {
             self.answers[column].add(&record.submitter, code, &self.plan.cases[column]);
         }
@@ -107,6 +111,11 @@ impl RunResults {
     /// What a person must look at.
     pub fn attention(&self) -> Vec<Attention<'_>> {
         let mut items = self.mistakes_nobody_makes();
+        for (case, conflicts) in self.plan.cases.iter().zip(&self.conflicts) {
+            for why in conflicts {
+                items.push(Attention { submitter: "", about: &case.id, why: why.into() });
+            }
+        }
         items.extend(attention::list(&self.plan, &self.tally));
         // A shard does not know what the whole class wrote.
         if self.plan.shard.is_none() {

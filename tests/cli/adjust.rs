@@ -253,3 +253,27 @@ fn nothing_is_said_of_lateness_in_a_run_of_models() {
     home.write("samples.jsonl", sample.to_string());
     assert!(!home.run("grade samples.jsonl").exits(0).all().contains("as late"));
 }
+
+#[test]
+fn the_late_rows_of_a_part_of_the_suite_name_their_cases() {
+    let home = class();
+    home.write("grader.toml", "[scoring]\nlate_penalty = 0.1");
+    home.add_scale("other");
+    home.add_scale("third");
+    for (command, cases) in
+        [("grade --case scale --case other", vec!["other", "scale"]), ("grade", vec![""])]
+    {
+        home.run(command).exits(0);
+        let mut rows = sheet_rows(&home);
+        rows.retain(|row| row[8].contains("1 day late"));
+        rows.sort();
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| row[2].as_str())), cases);
+    }
+}
+
+#[test]
+fn one_mistake_in_two_letter_cases_cannot_have_two_scores() {
+    let home = class();
+    home.write("sheet.csv", "mistake,score\nattempt,0.5\nAttempt,1\n");
+    home.run("grade --adjust sheet.csv").exits(2).says("sheet.csv:3: line 2 gives the same work");
+}

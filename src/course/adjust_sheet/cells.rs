@@ -34,7 +34,7 @@ pub fn days(cell: &str) -> Result<Option<u32>, String> {
     }
 }
 
-fn number(cell: &str) -> Option<f64> {
+pub fn number(cell: &str) -> Option<f64> {
     cell.trim().replace(',', ".").parse().ok()
 }
 

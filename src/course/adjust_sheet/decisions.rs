@@ -117,7 +117,7 @@ fn is_graded(case_id: Option<&str>, wanted: SelectedCases) -> bool {
 /// The new decision, unless an earlier one decides the same thing differently.
 fn agreeing(new: Decision, earlier: &[PlacedDecision]) -> Result<Decision, String> {
     for PlacedDecision { line, decision } in earlier {
-        if decision.subject != new.subject || decision.case != new.case {
+        if !decision.subject.is_the_same_as(&new.subject) || decision.case != new.case {
             continue;
         }
         if differ(decision.score, new.score) {

@@ -9,7 +9,11 @@ const MOST_SLIPS: usize = 2;
 /// Whether the two have the same letters, with the surname first or last.
 ///
 /// Canvas runs a name together, as in `lovelaceada`, and a folder's name may be `ada_lovelace`.
+/// With a digit it may be an id, whose words must be the same and in order: `1-2` is not `2-1`.
 pub fn are_the_same(written: &str, name: &str) -> bool {
+    if written.contains(char::is_numeric) {
+        return words(written) == words(name);
+    }
     orders(written).contains(&words(name).concat())
 }
 

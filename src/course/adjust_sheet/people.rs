@@ -223,6 +223,16 @@ mod tests {
     }
 
     #[test]
+    fn an_id_with_its_digits_in_other_places_is_nobodys() {
+        let class = ["2-1", "g11-2"].map(|id| Person { id, name: None });
+        let people = People::new(&class, &[]);
+        for cell in ["1-2", "21", "g1-12"] {
+            assert!(people.find(cell, "").is_err(), "{cell}");
+        }
+        assert_eq!(people.find("G11 2", "").unwrap().id, "g11-2");
+    }
+
+    #[test]
     fn a_gradebooks_name_finds_its_submitter_and_no_namesake() {
         let roster = [
             student("42", "King, Augusta", Some("0042")),

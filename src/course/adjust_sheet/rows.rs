@@ -1,5 +1,6 @@
 //! The rows of a sheet of adjustments, as text.
 
+use super::cells;
 use crate::course::gradebook::sheet::Sheet;
 use crate::text;
 
@@ -42,6 +43,7 @@ pub fn parse(bytes: &[u8]) -> Result<Rows, String> {
             DECISION_COLUMNS.join(",")
         ));
     };
+    sheet.check_quotes()?;
     let titles: Vec<String> = (0..sheet.width()).map(|at| normal(sheet.title(at))).collect();
     let mut found = Rows::default();
     for (column, title) in titles.iter().enumerate() {
@@ -55,10 +57,10 @@ pub fn parse(bytes: &[u8]) -> Result<Rows, String> {
     }
     for place in sheet.body() {
         let row = read_row(&sheet, place, &titles);
-        if sheet.overflows(place) {
+        if sheet.overflows(place) || has_a_stray_cell(&sheet, place, &titles) {
             return Err(format!(
-                "line {} has more cells than the header. If a cell holds a `{}`, put that cell in \
-                 double quotes",
+                "line {} has more cells than the header has titles, or text under `count`. If a cell \
+                 holds a `{}`, put that cell in double quotes",
                 row.line,
                 char::from(sheet.delimiter)
             ));
@@ -68,6 +70,20 @@ pub fn parse(bytes: &[u8]) -> Result<Rows, String> {
         }
     }
     Ok(found)
+}
+
+/// Whether a row has what looks like the rest of a cell that a delimiter cut in two: anything under a
+/// blank title, or a `count` that is no number. Nothing can spill to the left of the first title.
+fn has_a_stray_cell(sheet: &Sheet, place: usize, titles: &[String]) -> bool {
+    for (column, title) in titles.iter().enumerate().skip_while(|(_, title)| title.is_empty()) {
+        let cell = sheet.cell(place, column);
+        let is_out_of_place =
+            title.is_empty() || (title == "count" && cells::number(cell).is_none());
+        if is_out_of_place && !cell.is_empty() {
+            return true;
+        }
+    }
+    false
 }
 
 fn is_header(cells: &[String]) -> bool {
@@ -127,6 +143,8 @@ mod tests {
             ("\u{feff}Days Late;Submitter\r\n\r\n2; ada \r\n;\r\n", 3),
             ("sep=;\nsubmitter;days-late\nben;\nada;2\n", 4),
             ("Lab 3, spring, final\nSUBMITTER\tDAYS_LATE\t\nada\t2\t\t\n", 3),
+            (",submitter,days_late,count,about\n0,ada,2,1.0,5\" wide", 2),
+            ("submitter,days_late,about\nada,\"2\",\"a\n\"\"b\"\"\"", 2),
             ("submitter,days_late\rada,2\r", 2),
         ] {
             let expected =
@@ -148,6 +166,11 @@ mod tests {
         assert_eq!(rows.unknown_titles, ["scroe"]);
         for (sheet, error) in [
             ("submitter,score\nada,0,75", "line 2 has more cells than the header"),
+            ("submitter,score,comment,\nada,0,5,good", "line 2 has more cells"),
+            ("submitter,comment,count,who\nben,Good, but slow", "line 2 has more cells"),
+            ("submitter,comment\nada,\"Nice try\nben,Good\n", "line 2 opens a quoted cell"),
+            ("submitter,comment\nada,\"Nice try\nben,\"Good\"\n", "line 2 opens a quoted cell"),
+            ("submitter,who,comment\nada,\"A\nL\",\"Say \"\"hi\"\"", "line 3 opens a quoted cell"),
             ("submitter,score,Score\nada,1,0", "two columns have the title `score`"),
             ("student,score\nada,1", "it has no header"),
             ("", "it has no header"),

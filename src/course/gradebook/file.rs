@@ -39,6 +39,7 @@ impl Gradebook {
 
     fn parse(bytes: &[u8], assignment: Option<&str>) -> Result<Gradebook, String> {
         let sheet = Sheet::parse(bytes).map_err(|cause| cause.to_string())?;
+        sheet.check_quotes()?;
         let mut candidates = platforms::ALL.to_vec();
         // Titles are surer than the shape of the cells, so a platform that knows them goes first.
         candidates.sort_by_key(|platform| !platform.is_known_by_titles(&sheet));

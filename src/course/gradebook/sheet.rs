@@ -19,6 +19,8 @@ pub struct Sheet {
     pub delimiter: u8,
     has_bom: bool,
     has_crlf: bool,
+    /// The line on which a quoted cell opens that is never closed.
+    unclosed_quote: Option<usize>,
 }
 
 impl Sheet {
@@ -60,7 +62,20 @@ impl Sheet {
             lines.push(record.position().map_or(0, |position| first_line(position, text)));
         }
         let has_bom = encoding_rs::Encoding::for_bom(bytes).is_some();
-        Ok(Sheet { rows, lines, header: 0, delimiter, has_bom, has_crlf: text.contains("\r\n") })
+        let has_crlf = text.contains("\r\n");
+        let unclosed_quote = unclosed_quote(text, delimiter);
+        Ok(Sheet { rows, lines, header: 0, delimiter, has_bom, has_crlf, unclosed_quote })
+    }
+
+    /// Refuses a sheet in which a quote was left open, since that cell has swallowed later rows.
+    pub fn check_quotes(&self) -> Result<(), String> {
+        match self.unclosed_quote {
+            Some(line) => Err(format!(
+                "line {line} opens a quoted cell that is not closed. End that cell with a `\"`, and \
+                 write each `\"` inside it twice"
+            )),
+            None => Ok(()),
+        }
     }
 
     /// The line of the file on which a row starts, counted from 1.
@@ -144,6 +159,38 @@ fn first_line(position: &csv::Position, text: &str) -> usize {
     let rest = &text.as_bytes()[position.byte() as usize..];
     let line_ends = rest.iter().take_while(|byte| b"\r\n".contains(byte));
     position.line() as usize + line_ends.filter(|&&byte| byte == b'\n').count()
+}
+
+/// The line of the first quoted cell that runs on to the end of the text, or to a quote in the middle
+/// of a later line's cell. The `csv` crate accepts both.
+fn unclosed_quote(text: &str, delimiter: u8) -> Option<usize> {
+    let cell_ends = [char::from(delimiter), '\r', '\n'];
+    let mut rest = text;
+    loop {
+        if let Some(inside) = rest.strip_prefix('"') {
+            let before = &text[..text.len() - rest.len()];
+            let Some(end) = closing_quote(inside) else { return Some(line_after(before)) };
+            rest = inside[end + 1..].trim_start_matches(' ');
+            let ends_the_cell = rest.is_empty() || rest.starts_with(cell_ends);
+            if !ends_the_cell && inside[..end].contains('\n') {
+                return Some(line_after(before));
+            }
+        }
+        (_, rest) = rest.split_once(cell_ends)?;
+    }
+}
+
+/// The place of the first quote that is not doubled.
+fn closing_quote(text: &str) -> Option<usize> {
+    let mut place = text.find('"')?;
+    while text[place..].starts_with("\"\"") {
+        place += 2 + text[place + 2..].find('"')?;
+    }
+    Some(place)
+}
+
+fn line_after(text: &str) -> usize {
+    occurrences(text, b'\n') + 1
 }
 
 fn filled_cells(row: &[String]) -> usize {

@@ -128,7 +128,7 @@ fn quote(comment: &str) -> String {
     format!("the instructor says: {comment}")
 }
 
-fn percent(share: f64) -> String {
+pub(super) fn percent(share: f64) -> String {
     format!("{}%", number(share * 100.0))
 }
 

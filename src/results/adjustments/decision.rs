@@ -15,6 +15,16 @@ pub enum Subject {
     Mistake(String),
 }
 
+impl Subject {
+    /// Whether the two are one subject. A mistake's name may be in any letter case.
+    pub fn is_the_same_as(&self, other: &Subject) -> bool {
+        match (self, other) {
+            (Subject::Mistake(one), Subject::Mistake(other)) => one.eq_ignore_ascii_case(other),
+            _ => self == other,
+        }
+    }
+}
+
 /// What the instructor decided about one subject. `shard.json` stores these fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
@@ -38,6 +48,13 @@ impl Decision {
             Subject::Mistake(name) => {
                 record.mistake_names().any(|own| own.eq_ignore_ascii_case(name))
             }
+        }
+    }
+
+    pub(super) fn names_the_fingerprint_of(&self, record: &Record) -> bool {
+        match (self.mistake(), &record.fingerprint) {
+            (Some(name), Some(fingerprint)) => name.eq_ignore_ascii_case(fingerprint),
+            _ => false,
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::adjustment::Adjustment;
+use super::changes::percent;
 use super::decision::Decision;
 use crate::results::record::Record;
 
@@ -45,6 +46,20 @@ impl Adjustments {
         record.late |= self.days_by_gradebook.contains_key(&record.submitter);
         let adjustment = self.adjustment_of(record);
         record.adjustment = if adjustment.is_empty() { None } else { Some(adjustment) };
+    }
+
+    /// What to tell a person if the rows for the two names of a record's mistake differ in score.
+    pub fn conflict_over(&self, record: &Record) -> Option<String> {
+        let mut scored = self.decisions_in_force(record);
+        scored.retain(|decision| decision.score.is_some());
+        let winner = scored.last()?;
+        let loser = scored.iter().find(|decision| decision.score != winner.score)?;
+        let (won, lost) = (winner.mistake()?, loser.mistake()?);
+        Some(format!(
+            "the rows for the mistakes `{lost}` and `{won}` give the same work different scores. \
+             The row for `{won}` won, with {}; clear one score if that is not what you meant",
+            percent(winner.score?)
+        ))
     }
 
     fn adjustment_of(&self, record: &Record) -> Adjustment {
@@ -90,7 +105,10 @@ impl Adjustments {
             in_force.clear();
         }
         in_force.extend(own);
-        in_force.sort_by_key(|decision| (decision.mistake().is_none(), decision.case.is_some()));
+        in_force.sort_by_key(|decision| {
+            let by_fingerprint = decision.names_the_fingerprint_of(record);
+            (decision.mistake().is_none(), decision.case.is_some(), by_fingerprint)
+        });
         in_force
     }
 }
@@ -99,7 +117,7 @@ impl Adjustments {
 mod tests {
     use super::*;
     use crate::results::adjustments::Subject;
-    use crate::results::testing::{decision, record};
+    use crate::results::testing::{decision, plan, record, run};
     use crate::verdict::Verdict;
 
     fn ada() -> Decision {
@@ -166,6 +184,24 @@ mod tests {
         let decisions = vec![for_a, Decision { days_late: Some(2), ..ada() }];
         assert_eq!(adjusted(record("ada", "a", Verdict::Pass), decisions.clone()).days_late, 1);
         assert_eq!(adjusted(record("ada", "b", Verdict::Pass), decisions).days_late, 2);
+    }
+
+    #[test]
+    fn a_fingerprints_score_wins_over_a_names_in_either_order_and_a_person_is_told() {
+        let record = Record { fingerprint: Some("0a".into()), ..made_the_attempt(Verdict::Wrong) };
+        let narrow = Decision { score: Some(0.25), ..decision(Subject::Mistake("0A".into())) };
+        for decisions in [vec![narrow.clone(), attempt()], vec![attempt(), narrow]] {
+            assert_eq!(adjusted(record.clone(), decisions.clone()).given, Some(0.25));
+            let mut plan = plan(&["a"]);
+            plan.adjustments.decisions = decisions;
+            let run = run(plan, &[record.clone(), record.clone()]);
+            let items = run.attention();
+            assert_eq!(items.len(), 1);
+            assert!(items[0].why.contains("The row for `0A` won, with 25%"));
+        }
+        let alike = Decision { subject: Subject::Mistake("0a".into()), ..attempt() };
+        let agreeing = Adjustments { decisions: vec![alike, attempt()], ..Adjustments::default() };
+        assert_eq!(agreeing.conflict_over(&record), None);
     }
 
     #[test]

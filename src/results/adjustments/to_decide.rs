@@ -137,10 +137,18 @@ impl<'a> Topics<'a> {
         if adjustments.late_penalty == 0.0 {
             return;
         }
-        let case = run.plan.only_case().map(|case| case.id.as_str());
+        // A row with no case would also apply to the assignments that other runs grade.
+        let is_a_part = run.plan.cases.len() < run.plan.suite_cases;
+        let cases: Vec<Option<&str>> = if is_a_part || run.plan.only_case().is_some() {
+            run.plan.cases.iter().map(|case| Some(case.id.as_str())).collect()
+        } else {
+            vec![None]
+        };
         for row in run.tally.rows.iter().filter(|row| row.late) {
             let days = adjustments.days_reported(&row.submitter);
-            self.submitters_topic(&row.submitter, case, run).add_remark(&how_late(days));
+            for &case in &cases {
+                self.submitters_topic(&row.submitter, case, run).add_remark(&how_late(days));
+            }
         }
     }
 
