@@ -205,6 +205,11 @@ pub fn number(value: f64) -> String {
     (rounded + 0.0).to_string()
 }
 
+/// A share from 0 to 1 as a percentage, such as "12.5%".
+pub fn percent(share: f64) -> String {
+    format!("{}%", number(share * 100.0))
+}
+
 /// The candidate that `word` is most likely a misspelling of, whatever the letter case.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = shorten(word, 100).to_lowercase();

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use super::adjustments::Adjustments;
+use super::adjustments::{Adjustments, Decision};
 use crate::code::Language;
 use crate::intake::{FileNote, InputSummary, Shard};
 use crate::language::Shape;
@@ -85,6 +85,11 @@ impl Plan {
             unreadable: intake.problems.iter().map(ToString::to_string).collect(),
             adjustments: Adjustments::default(),
         }
+    }
+
+    /// Whether the run grades any case that a decision is about.
+    pub fn grades_a_case_of(&self, decision: &Decision) -> bool {
+        decision.case.as_deref().is_none_or(|case| self.column_of(case).is_some())
     }
 
     /// The case of a run that grades just one.

@@ -146,7 +146,7 @@ impl RunResults {
         let decision = &self.plan.adjustments.decisions[place];
         let mistake = decision.mistake()?;
         let is_used = self.decisions_used.contains(&place);
-        if is_used || self.plan.shard.is_some() || !decision.is_for_a_case_of(&self.plan) {
+        if is_used || self.plan.shard.is_some() || !self.plan.grades_a_case_of(decision) {
             return None;
         }
         Some(format!(

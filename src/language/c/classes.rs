@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::own_names::{self, path_of};
+use super::declarators::{self, path_of};
 use crate::language::syntax::SyntaxNode;
 use crate::language::uses::NamePath;
 
@@ -47,7 +47,7 @@ impl<'a> Classes<'a> {
 
     /// Whether a function's definition is that of a method, in its class or outside it.
     pub fn has_method(&self, file: usize, definition: SyntaxNode) -> bool {
-        let names = own_names::names_declared_by(definition);
+        let names = declarators::names_declared_by(definition);
         let start = definition.span().start;
         self.all.iter().any(|class| match names[..] {
             [.., owner, _] => class.name == Some(owner),
@@ -94,8 +94,8 @@ fn members_in(body: SyntaxNode<'_>) -> Vec<Member<'_>> {
         let type_kind = node.field("type").map(SyntaxNode::kind);
         let is_plain = matches!(type_kind, Some("primitive_type" | "sized_type_specifier"));
         for declarator in node.fields("declarator") {
-            let may_be_called = !is_plain || own_names::function_declarator(declarator).is_some();
-            for name in own_names::declared_names(declarator) {
+            let may_be_called = !is_plain || declarators::function_declarator(declarator).is_some();
+            for name in declarators::declared_names(declarator) {
                 members.push(Member { name, may_be_called, start: node.span().start });
             }
         }

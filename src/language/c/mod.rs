@@ -5,6 +5,7 @@ mod build;
 mod classes;
 mod compiler;
 mod crash_sites;
+mod declarators;
 mod form;
 mod glue;
 mod includes;

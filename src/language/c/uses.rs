@@ -1,6 +1,7 @@
 //! The names from libraries that a C or C++ solver's function can reach.
 
-use super::own_names::{self, OwnNames, names_declared_by, path_of};
+use super::declarators::{self, names_declared_by, path_of};
+use super::own_names::{self, OwnNames};
 use super::variant::Variant;
 use crate::language::support::LanguageSupport;
 use crate::language::syntax::SyntaxNode;
@@ -75,9 +76,11 @@ fn items<'a>(own: &OwnNames<'a>, root: SyntaxNode<'a>) -> Vec<Item<'a>> {
             "base_class_clause" => items.push(Item { code, reached_by: class }),
             "declaration" | "field_declaration" | "type_definition" => {
                 for declarator in code.fields("declarator") {
-                    if !own_names::is_prototype(declarator) {
-                        items
-                            .push(Item { code, reached_by: own_names::declared_names(declarator) });
+                    if !declarators::is_prototype(declarator) {
+                        items.push(Item {
+                            code,
+                            reached_by: declarators::declared_names(declarator),
+                        });
                     }
                 }
                 waiting.extend(code.field("type").map(|code| Item { code, reached_by: class }));

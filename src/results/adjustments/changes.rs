@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::adjustment::Adjustment;
 use crate::results::plan::CaseInfo;
 use crate::results::tally::{CaseTally, SubmitterTally};
-use crate::text::{self, number};
+use crate::text::{self, number, percent};
 
 /// One step from the points that the fixtures gave to those that count. A comment is a step that
 /// changes no points. `summary.json` has these fields. The submitter may be told all of it.
@@ -126,10 +126,6 @@ pub(super) fn how_late(days: u32) -> String {
 
 fn quote(comment: &str) -> String {
     format!("the instructor says: {comment}")
-}
-
-pub(super) fn percent(share: f64) -> String {
-    format!("{}%", number(share * 100.0))
 }
 
 /// Joins the steps that each of the run's cases has, for one reason, into a step for them all.

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::results::plan::Plan;
 use crate::results::record::Record;
 
 /// Whose work a decision is about.
@@ -56,10 +55,6 @@ impl Decision {
             (Some(name), Some(fingerprint)) => name.eq_ignore_ascii_case(fingerprint),
             _ => false,
         }
-    }
-
-    pub fn is_for_a_case_of(&self, plan: &Plan) -> bool {
-        self.case.as_deref().is_none_or(|case| plan.column_of(case).is_some())
     }
 
     pub fn mistake(&self) -> Option<&str> {

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::adjustment::Adjustment;
-use super::changes::percent;
 use super::decision::Decision;
 use crate::results::record::Record;
+use crate::text::percent;
 
 /// All that adjusts the points of a run. `shard.json` stores these fields.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

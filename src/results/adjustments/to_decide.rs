@@ -168,7 +168,7 @@ impl<'a> Topics<'a> {
         topic.case = case.clone();
         // The submitter of a row that was left aside has not been looked up.
         if let Subject::Submitter(id) = subject
-            && decision.is_for_a_case_of(&run.plan)
+            && run.plan.grades_a_case_of(decision)
         {
             topic.people = run.tally.row_of(id).map(|row| row.label()).into_iter().collect();
         }
