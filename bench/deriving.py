@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import resource
 import subprocess
 import time
 from pathlib import Path
@@ -16,19 +15,13 @@ TASKS = "HumanEval.jsonl.gz"
 BUGS_PER_CASE = 40
 
 
-def cpu_seconds() -> float:
-    """The CPU time of every process that this one has waited for, with their own children."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def print_costs(data: Path, jobs: int) -> None:
     os.mkdir("humaneval")
     Path("humaneval/grader.toml").touch()
     grader.run("import", "--suite=humaneval", str(data / TASKS))
     grader.clear_cache_and_results()
 
-    cpu_before = cpu_seconds()
+    cpu_before = grader.cpu_seconds_of_children()
     options = [f"--count={BUGS_PER_CASE}", "--edits=2", "--seed=1"]
     start = time.perf_counter()
     grader.run("derive", "--suite=humaneval", "derived", *options)
@@ -37,7 +30,7 @@ def print_costs(data: Path, jobs: int) -> None:
     distinct = len({path.read_text() for path in broken})
     print(
         f"derive on HumanEval, two edits: {distinct} distinct tasks in {seconds:.0f} s, "
-        f"{cpu_seconds() - cpu_before:.0f} CPU s"
+        f"{grader.cpu_seconds_of_children() - cpu_before:.0f} CPU s"
     )
     print_stream_costs(Path("derived"), jobs)
 

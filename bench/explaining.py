@@ -8,7 +8,6 @@ import statistics
 from pathlib import Path
 
 import grader
-from hardening import cpu_seconds_of_children
 
 SUITE = Path("mistakes")
 
@@ -23,9 +22,9 @@ def print_language(language: str) -> None:
         if json.loads(grader.run(*check))["verdict"] == "pass":
             print(f"explain: left out {path}, which the fixtures do not catch")
             continue
-        before = cpu_seconds_of_children()
+        before = grader.cpu_seconds_of_children()
         records.append(json.loads(grader.run(*check, "--explain")))
-        seconds.append(cpu_seconds_of_children() - before)
+        seconds.append(grader.cpu_seconds_of_children() - before)
     counterexamples = sum(record["counterexample"] is not None for record in records)
     repairs = sum(record["repair"] is not None for record in records)
     print(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import resource
 import shutil
 import subprocess
 import threading
@@ -47,6 +48,12 @@ def peak_memory_mb(pid: int) -> int:
     """A process's peak memory so far. Raises OSError or IndexError once the process has ended."""
     status = Path(f"/proc/{pid}/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) // 1024
+
+
+def cpu_seconds_of_children() -> float:
+    """The CPU time of every process that this one has waited for, with their own children."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def open_descriptors(pid: int) -> int:

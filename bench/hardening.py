@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import resource
 import statistics
 from pathlib import Path
 
@@ -103,14 +102,9 @@ def cpu_seconds_to_harden(name: str, args: str, returns: str, reference: str) ->
     for path, text in files.items():
         (suite / path).parent.mkdir(parents=True, exist_ok=True)
         (suite / path).write_text(text)
-    before = cpu_seconds_of_children()
+    before = grader.cpu_seconds_of_children()
     grader.run("--suite", str(suite), "harden")
-    return cpu_seconds_of_children() - before
-
-
-def cpu_seconds_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return grader.cpu_seconds_of_children() - before
 
 
 def print_costs() -> None:

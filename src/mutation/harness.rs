@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::crowd::Crowd;
 use super::effort::{Effort, SLOW_BY_THE_CLOCK};
 use super::fairness::{DropCounts, Fairness, InputSource};
-use super::input::{AnsweredInput, Input, in_growing_steps, remove_duplicates};
+use super::input::{AnsweredInput, Input, in_growing_steps, remove_duplicates, until_a_failure};
 use super::judging::Judging;
 use super::known_good::{build_oracle, choose_known_good, with_cpu_ms, with_part_of_the_time};
 use super::mutants::{self, Mutant};
@@ -176,9 +176,7 @@ impl<'a> Harness<'a> {
 
     /// How a mutant or a known-bad file is run on these inputs: until a failure that costs it its worker.
     pub fn settings_for(&self, inputs: &[AnsweredInput]) -> RunSettings<'a> {
-        // An error that is expected must not end the calls.
-        let stop_at_failure = inputs.iter().all(|input| input.expected.value().is_some());
-        RunSettings { stop_at_failure, ..self.settings }
+        until_a_failure(self.settings, inputs)
     }
 
     /// What a mutant or a known-bad file does on some inputs, which `calls` has encoded.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::run::RunSettings;
 use crate::suite::{Expected, Fixture};
 use crate::value::Value;
 
@@ -64,6 +65,14 @@ pub fn can_be_written(value: &Value) -> bool {
         | Value::BigInt(_)
         | Value::Unfit(_) => false,
     }
+}
+
+/// The settings for calling a solver on these inputs until it crashes or goes over a limit.
+///
+/// If any input expects an error, the calls go on, since that error must not end them.
+pub fn until_a_failure<'a>(settings: RunSettings<'a>, inputs: &[AnsweredInput]) -> RunSettings<'a> {
+    let stop_at_failure = inputs.iter().all(|input| input.expected.value().is_some());
+    RunSettings { stop_at_failure, ..settings }
 }
 
 /// The inputs, cut into parts of which each is four times as long as the one before.

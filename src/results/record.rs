@@ -213,10 +213,7 @@ impl Record {
     /// The name by which an instructor knows the record's mistake: the known-bad file that was matched,
     /// or else the fingerprint. A pass has none, and nor has code that was never run.
     pub fn mistake_name(&self) -> Option<&str> {
-        if self.verdict == Verdict::Pass {
-            return None;
-        }
-        self.matches.as_deref().or(self.fingerprint.as_deref())
+        self.mistake_names().next()
     }
 
     /// A key that the records of one case share if they went wrong in the same way. A pass has none.

@@ -47,8 +47,8 @@ pub fn build(
     let mut left = batch.members.clone();
     // The members whose errors were local, in a run that may have stopped before it found them all.
     let mut to_recheck = BTreeSet::new();
-    // A run that fails costs nearly as much as one that succeeds. Reading the code costs a sixth of
-    // that and finds the commonest errors, so it comes first while the run's batches have those.
+    // A compile that fails costs nearly as much as one that succeeds. Only parsing the code and looking
+    // up its names is far cheaper, so that comes first if the last large batch had errors of those kinds.
     let mut has_early_errors = false;
     let is_large = left.len() >= WORTH_READING_FIRST;
     if is_large && tools.expects_early_errors.load(Ordering::Relaxed) {

@@ -73,7 +73,9 @@ pub fn find(answer: WrongAnswer, reference: &PreparedReference) -> Result<Search
             starts.push(fixture.clone());
         }
     }
-    if let (true, Some(condition)) = (starts.is_empty(), broken_condition) {
+    if starts.is_empty()
+        && let Some(condition) = broken_condition
+    {
         return Ok(Search::OnlyInvalidFixtures(condition));
     }
     for input in shrink(harness, &solver, starts)?.into_iter().chain(failed) {
@@ -86,7 +88,8 @@ pub fn find(answer: WrongAnswer, reference: &PreparedReference) -> Result<Search
 
 /// Calls the solver on one input, in a worker of its own and under the case's own limits.
 ///
-/// Shrinking gave it less time. And a worker that had seen other inputs could give those away.
+/// Gives nothing if the solver passes. A failure that shrinking found may be owed to its shorter time
+/// limit. And a solver that had been called on hidden inputs could put those in the result that is shown.
 fn confirm(
     answer: WrongAnswer,
     solver: &Artifact,

@@ -12,7 +12,7 @@ use crate::error::MachineError;
 use crate::judge::{Observation, Outcome};
 use crate::language;
 use crate::mutation::harness::MUTANT_TIME_DIVISOR;
-use crate::mutation::input::{AnsweredInput, in_growing_steps};
+use crate::mutation::input::{AnsweredInput, in_growing_steps, until_a_failure};
 use crate::mutation::known_good::with_part_of_the_time;
 use crate::mutation::mutants::{Evidence, LineEdit, likeliest_repairs};
 use crate::run::{Calls, RunSettings};
@@ -22,7 +22,7 @@ use crate::verdict::Verdict;
 /// How many edits are tried of code that needs no compiler run of its own, and of code that does.
 const MOST_EDITS: usize = 400;
 const MOST_EDITS_COMPILED_ALONE: usize = 80;
-/// How many edits are built together at first. Each later round has twice as many.
+/// How many edits are built together at first. Where they share a batch, each round doubles that.
 const FIRST_ROUND: usize = 16;
 /// The search ends once this many edits have timed out, or have been graded.
 const MOST_TIMEOUTS: usize = 24;
@@ -106,6 +106,7 @@ impl EditSearch<'_> {
             }
             let further = self.on_further_inputs.run(&artifact)?;
             self.timeouts += usize::from(further == Screened::TimesOut);
+            // An edit that passes only the fixtures is a fallback, and one fallback is enough.
             if further != Screened::MayPass && self.best.is_some() {
                 continue;
             }
@@ -157,10 +158,7 @@ impl<'a> Screen<'a> {
         let steps = in_growing_steps(inputs);
         let calls = steps.iter().map(|step| answer.judging().encode_calls(step)).collect();
         let full = RunSettings::of(&answer.case.contract);
-        // An error that is expected must not end the calls.
-        let stop_at_failure = inputs.iter().all(|input| input.expected.value().is_some());
-        let settings =
-            RunSettings { stop_at_failure, ..with_part_of_the_time(full, MUTANT_TIME_DIVISOR) };
+        let settings = until_a_failure(with_part_of_the_time(full, MUTANT_TIME_DIVISOR), inputs);
         Screen { answer, steps, calls, settings }
     }
 
@@ -170,6 +168,7 @@ impl<'a> Screen<'a> {
         self.answer.engine.build_all(&Vec::from_iter(edited), settings, Route::Shortcut)
     }
 
+    /// Runs an edit's artifact on the inputs, step by step, until it fails one or times out.
     fn run(&self, artifact: &Artifact) -> Result<Screened, MachineError> {
         let mut screened = Screened::MayPass;
         let mut steps_done = 0;
