@@ -86,3 +86,17 @@ fn the_default_number_of_jobs_follows_cpu_affinity() {
         .for_each(|i| home.write(&format!("submissions/s{i}/scale.py"), format!("{solver}# {i}")));
     assert_eq!((servers_on_one_cpu(&home, ""), servers_on_one_cpu(&home, "--jobs 2")), (1, 2));
 }
+
+#[test]
+fn a_case_that_nobody_answered_counts_in_the_points_and_not_among_the_verdicts() {
+    let home = Home::scale();
+    home.add_scale("other");
+    home.write("submissions/ada/scale.py", RIGHT_PY);
+    home.run("grade")
+        .exits(0)
+        .says("1 of 2\n")
+        .says("1 submitter: 1 pass\n")
+        .says("Nobody answered 1 of the 2 cases")
+        .says("--case scale\n");
+    home.run("grade --case scale").exits(0).says("1 of 1\n");
+}
